@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(Pinion VERSION 0.1.0 LANGUAGES C CXX)
+
+option(PINION_TESTS "Build the tests and the benchmark" ON)
+option(PINION_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(resources)
+add_subdirectory(core)
+add_subdirectory(rig)
+add_subdirectory(io)
+add_subdirectory(viewport)
+add_subdirectory(app)
+
+if(PINION_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

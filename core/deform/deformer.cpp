@@ -1,0 +1,120 @@
+#include "core/deform/deformer.h"
+
+#include "core/parallel.h"
+
+namespace pinion {
+namespace {
+
+constexpr int kWidth = SkinningBlocks::kWidth;
+constexpr int kBlocksPerTask = 256;
+
+Vec3 offset_at(const MorphTarget& target, int vertex) {
+  const auto found = std::ranges::lower_bound(target.vertices, vertex);
+  return found != target.vertices.end() && *found == vertex ? target.offsets[found - target.vertices.begin()] : Vec3(0);
+}
+
+void put(SkinningBlocks::Vertices& vertices, int lane, Vec3 position, Vec3 normal) {
+  for (int axis = 0; axis < 3; ++axis) {
+    vertices[axis].values[lane] = position[axis];
+    vertices[3 + axis].values[lane] = normal[axis];
+  }
+}
+
+}  // namespace
+
+Deformer::Deformer(Shared<Mesh> mesh, Shared<Weights> weights, std::vector<Shared<Morph>> morphs)
+    : mesh_(std::move(mesh)), weights_(std::move(weights)), morphs_(std::move(morphs)), split_(split_at_seams(*mesh_)) {
+  blocks_.vertex_count = count(split_.positions);
+  blocks_.rest.resize((blocks_.vertex_count + kWidth - 1) / kWidth);
+  for (int v = 0; v < blocks_.vertex_count; ++v) {
+    put(blocks_.rest[v / kWidth], v % kWidth, split_.positions[v], split_.normals[v]);
+  }
+  lay_out_joints();
+  lay_out_targets();
+}
+
+const VertexWeights& Deformer::weights_of(int split_vertex) const {
+  static constexpr VertexWeights kRigid{{{0, 1}}};
+  return weights_->empty() ? kRigid : (*weights_)[split_.source_vertices[split_vertex]];
+}
+
+void Deformer::lay_out_joints() {
+  std::vector<int> joints;
+  for (int first = 0; first < blocks_.vertex_count; first += kWidth) {
+    const int last = std::min(first + kWidth, blocks_.vertex_count);
+    joints.clear();
+    for (int v = first; v < last; ++v) {
+      for (const Influence& influence : used(weights_of(v))) {
+        if (!contains(joints, influence.joint)) joints.push_back(influence.joint);
+      }
+    }
+    std::ranges::sort(joints);
+    const int start = count(blocks_.joints);
+    append(blocks_.joints, joints);
+    blocks_.weights.resize(blocks_.joints.size());
+    for (int v = first; v < last; ++v) {
+      for (const auto& [joint, weight] : used(weights_of(v))) {
+        blocks_.weights[start + index_of(joints, joint)].values[v - first] = weight;
+      }
+    }
+    blocks_.joint_starts.push_back(count(blocks_.joints));
+  }
+}
+
+void Deformer::lay_out_targets() {
+  for (const Shared<Morph>& morph : morphs_) {
+    for (const MorphTarget& each : *morph) targets_.push_back(&each);
+  }
+  normal_targets_.resize(targets_.size());
+  std::vector<std::vector<std::pair<int, SkinningBlocks::Vertices>>> moved_blocks(targets_.size());
+  if (!targets_.empty()) {
+    const std::vector<Triangle> triangles = vertex_triangles(*mesh_);
+    const std::vector<Vec3> smooth = smooth_normals(mesh_->positions, triangles);
+    parallel_each(target_count(), 1, [&](int t) {
+      normal_targets_[t] = normal_offsets(mesh_->positions, triangles, smooth, target(t));
+      std::vector<bool> moves(mesh_->positions.size());
+      for (const int v : target(t).vertices) moves[v] = true;
+      for (const int v : normal_targets_[t].vertices) moves[v] = true;
+      auto& moved = moved_blocks[t];
+      for (int v = 0; v < blocks_.vertex_count; ++v) {
+        const int source = split_.source_vertices[v];
+        if (!moves[source]) continue;
+        if (moved.empty() || moved.back().first != v / kWidth) moved.emplace_back().first = v / kWidth;
+        put(moved.back().second, v % kWidth, offset_at(target(t), source), offset_at(normal_targets_[t], source));
+      }
+    });
+  }
+  std::vector<int> next(targets_.size(), 0);
+  for (int block = 0; block < count(blocks_.rest); ++block) {
+    for (int t = 0; t < target_count(); ++t) {
+      if (next[t] == count(moved_blocks[t]) || moved_blocks[t][next[t]].first != block) continue;
+      blocks_.targets.push_back(t);
+      blocks_.offsets.push_back(moved_blocks[t][next[t]++].second);
+    }
+    blocks_.target_starts.push_back(count(blocks_.targets));
+  }
+}
+
+void Deformer::deform(const Palette& palette, std::span<const float> target_shares, DeformedMesh& result) const {
+  result.positions.resize(blocks_.vertex_count);
+  result.normals.resize(blocks_.vertex_count);
+  const auto work = [&](int begin, int end) {
+    skin_blocks(blocks_, begin, end, palette, target_shares.data(), result.positions.data(), result.normals.data());
+  };
+  parallel_ranges(count(blocks_.rest), kBlocksPerTask, std::ref(work));
+}
+
+std::pair<Vec3, Vec3> Deformer::position_and_normal(int split_vertex, const Palette& palette,
+                                                    std::span<const float> target_shares) const {
+  Vec3 position = split_.positions[split_vertex], normal = split_.normals[split_vertex];
+  const int source = split_.source_vertices[split_vertex];
+  for (int t = 0; t < target_count(); ++t) {
+    if (target_shares[t] == 0) continue;
+    position += offset_at(target(t), source) * target_shares[t];
+    normal += offset_at(normal_targets_[t], source) * target_shares[t];
+  }
+  const Mat4 matrix = skinning_matrix(palette, weights_of(split_vertex));
+  return {transform_point(matrix, position), unit_or(transform_vector(matrix, normal), Vec3(0))};
+}
+
+}  // namespace pinion
