@@ -30,7 +30,7 @@ function(pinion_configure target)
     return()
   endif()
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
-    -fno-math-errno -fno-semantic-interposition "$<$<CONFIG:Release>:$<IF:$<BOOL:${ARG_QUICK}>,-Og,-O2>>"
+    -fno-math-errno -fno-trapping-math -fno-semantic-interposition "$<$<CONFIG:Release>:$<IF:$<BOOL:${ARG_QUICK}>,-Og,-O2>>"
     "$<$<BOOL:${PINION_WARNINGS_AS_ERRORS}>:-Werror>")
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 reports these inside std::string and std::vector for correct code.

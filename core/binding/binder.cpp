@@ -1,5 +1,7 @@
 #include "core/binding/binder.h"
 
+#include <map>
+
 #include "core/binding/surface_graph.h"
 #include "core/mesh/surface_query.h"
 #include "core/parallel.h"
@@ -13,7 +15,7 @@ constexpr int kVoxels = 1'000'000;
 constexpr int kMostSolvedPoints = 15'000;
 constexpr int kBonesTried = 8;
 static float P(const char* n, float d) { const char* v = getenv(n); return v ? atof(v) : d; }
-static const float kAirCost = P("AIR", 4), kSharp = P("SHARP", 24), kFirm = P("FIRM", 1), kStub = P("STUB", 1), kSpring = P("SPRING", 1), kRigid = P("RIGID", 0.8), kTrim=P("TRIM",0), kNear=P("NEAR",0.004);
+static const float kAirCost = P("AIR", 4), kSharp = P("SHARP", 24), kFirm = P("FIRM", 1), kStub = P("STUB", 1), kSpring = P("SPRING", 1), kRigid = P("RIGID", 0.8), kTrim=P("TRIM",0), kNear=P("NEAR",0.004), kGirth=P("GIRTH",0.5), kFacing=P("FACING",0.5), kSide=P("SIDE",0.5), kVote=P("VOTE",0.5);
 
 // The mesh, and which points lie in the open air around it.
 class Body {
@@ -50,6 +52,22 @@ class Body {
   float size;
 };
 
+// Right up to their sign, even where faces are flipped.
+std::vector<Vec3> unoriented_normals(const TriangleMesh& mesh) {
+  std::vector<Mat3> spreads(mesh.positions.size(), Mat3(0));
+  for (const Triangle& triangle : mesh.triangles) {
+    const Vec3 normal = area_normal(mesh.positions, triangle);
+    for (const int v : triangle) spreads[v] += outerProduct(normal, unit_or(normal, Vec3(0)));
+  }
+  std::vector<Vec3> normals;
+  normals.reserve(spreads.size());
+  for (const Mat3& spread : spreads) {
+    const Vec3 start = unit_or(spread[best_index(3, [&](int axis) { return spread[axis][axis]; })], kY);
+    normals.push_back(unit_or(spread * unit_or(spread * start, kY), kY));
+  }
+  return normals;
+}
+
 void close_open_ends(const Body& body, std::vector<Bone>& bones) {
   for (Bone& bone : bones) {
     if (!bone.open_ended) continue;
@@ -71,9 +89,42 @@ void drop_outside_bones(const Body& body, std::vector<Bone>& bones) {
   if (!kept.empty()) bones = std::move(kept);
 }
 
-Claim claim_at(Vec3 place, const Body& body, std::span<const Bone> bones, float smoothness) {
+// A thick trunk's bone reaches farther than a thin leg's: without this, legs would claim the belly between them.
+std::vector<float> handicaps(const Body& body, std::span<const Bone> bones) {
+  constexpr int kRays = 24;
+  std::vector<float> result;
+  for (const Bone& bone : bones) {
+    const Quat frame = look_along(bone.end - bone.start, kY);
+    std::array<float, kRays> widths{};
+    for (int i = 0; i < kRays; ++i) {
+      const float share = (static_cast<float>(i) + 0.5F) / kRays;
+      const Vec3 across = frame * angleAxis(5 * kPi * share, kZ) * kX;
+      for (const Vec3 direction : {across, -across}) {
+        const std::optional<SurfaceHit> hit = body.surface.cast({mix(bone.start, bone.end, 0.2F + 0.6F * share), direction});
+        widths[i] += hit ? hit->distance : 0;
+      }
+    }
+    std::ranges::sort(widths);
+    result.push_back(std::pow(std::max(widths[kRays / 3] / body.size, 0.01F), -kGirth));
+  }
+  return result;
+}
+
+// A joint with several children mostly moves what lies along the way to the one straight ahead; the bones to the
+// others, such as from the hips to each thigh, stop short.
+void shorten_side_bones(std::vector<Bone>& bones) {
+  std::map<int, std::pair<Vec3, int>> sums;
+  for (const Bone& bone : bones) sums[bone.joint].first += bone.end - bone.start, ++sums[bone.joint].second;
+  for (Bone& bone : bones) {
+    const auto& [sum, children] = sums[bone.joint];
+    if (children > 1 && std::abs(dot(unit_or(sum, kY), unit_or(bone.end - bone.start, kY))) < 0.85F) bone.end = mix(bone.start, bone.end, kSide);
+  }
+}
+
+Claim claim_at(Vec3 place, Vec3 normal, const Body& body, std::span<const Bone> bones, std::span<const float> handicap, float smoothness) {
   struct Candidate {
     float cost;
+    float least_cost;
     float gap;
     Vec3 goal;
     int joint;
@@ -83,18 +134,22 @@ Claim claim_at(Vec3 place, const Body& body, std::span<const Bone> bones, float 
   candidates.clear();
   for (const Bone& bone : bones) {
     const Vec3 goal = nearest_on_segment(place, mix(bone.start, bone.end, kTrim), mix(bone.end, bone.start, kTrim));
-    candidates.push_back({kInfinity, std::max(distance(place, goal), 1e-4F * body.size), goal, bone.joint});
+    const float gap = std::max(distance(place, goal), 1e-4F * body.size);
+    // A bone straight beneath the skin counts for more than one that lies off to the side.
+    const float facing = std::abs(dot(normal, goal - place)) / gap;
+    candidates.push_back({kInfinity, gap * handicap[count(candidates)] / mix(1.F, facing, kFacing), gap, goal, bone.joint});
   }
   const int tried = std::min(count(candidates), 3 * kBonesTried);
-  std::ranges::partial_sort(candidates, candidates.begin() + tried, {}, &Candidate::gap);
+  std::ranges::partial_sort(candidates, candidates.begin() + tried, {}, &Candidate::least_cost);
   candidates.resize(tried);
-  float best = kInfinity, best_gap = 0;
+  float best = kInfinity, squared_reach = 0;
   for (Candidate& each : candidates) {
-    if (each.gap > 1.2F * best) break;
+    if (each.least_cost > 1.3F * best) break;
     const float air = body.air_between(place, each.goal);
     // Even a thin gap means another limb.
-    each.cost = each.gap + kAirCost * (air + std::min(10 * air, 0.25F * each.gap));
-    if (each.cost < best) best = each.cost, best_gap = each.gap;
+    const float detour = 1 + kAirCost * (air / each.gap + std::min(10 * air / each.gap, 0.25F));
+    each.cost = each.least_cost * detour;
+    if (each.cost < best) best = each.cost, squared_reach = square(each.gap) * detour;
   }
   for (int i = 0; i < tried; ++i) {
     // Of one joint's several bones only the best counts.
@@ -103,17 +158,30 @@ Claim claim_at(Vec3 place, const Body& body, std::span<const Bone> bones, float 
     };
     if (std::ranges::none_of(candidates, outdoes)) sum.add(candidates[i].joint, std::pow(best / candidates[i].cost, kSharp));
   }
-  return {sum.take(), kFirm / (square(smoothness) * best * best_gap)};
+  return {sum.take(), kFirm / (square(smoothness) * squared_reach)};
+}
+
+// On a separate piece, such as an armour plate, the joints that claim most of it gain on the rest.
+void favour_majorities(const SurfaceGraph& graph, std::span<const int> piece_of, std::vector<Claim>& claims) {
+  const int piece_count = label_count(piece_of);
+  std::vector<WeightSum> votes(piece_count);
+  for (int v = 0; v < count(claims); ++v) votes[piece_of[v]].add(claims[v].weights, graph.areas[v] + 1e-20F);
+  Weights shares(piece_count);
+  std::ranges::transform(votes, shares.begin(), [](WeightSum& vote) { return vote.take(); });
+  for (int v = 0; v < count(claims); ++v) {
+    const VertexWeights& piece = shares[piece_of[v]];
+    if (piece.back().weight > 0.01F) continue;  // a whole body, not a segment
+    claims[v].firmness *= std::pow(std::max(weight_of(piece, claims[v].weights[0].joint), 0.01F) / piece[0].weight, kVote);
+  }
 }
 
 // Pieces that touch or overlap, such as clothes and feather cards, are tied to the larger piece beneath them.
-void tie_pieces(const TriangleMesh& mesh, std::span<const int> pieces, std::span<const int> point_of, std::span<const Claim> claims, float size, SurfaceGraph& graph) {
+void tie_pieces(const TriangleMesh& mesh, std::span<const int> pieces, std::span<const int> point_of, std::span<const int> piece_of, std::span<const Claim> claims, float size, SurfaceGraph& graph) {
   const int piece_count = label_count(pieces);
   if (piece_count < 2) return;
   std::vector<float> areas(piece_count, 0);
   for (const Triangle& triangle : mesh.triangles) areas[pieces[triangle[0]]] += length(area_normal(mesh.positions, triangle));
-  std::vector<int> piece_of(graph.positions.size()), order(graph.positions.size());
-  for (int v = 0; v < count(point_of); ++v) piece_of[point_of[v]] = pieces[v], order[point_of[v]] = point_of[v];
+  
   const SurfaceQuery query(mesh);
   for (int point = 0; point < count(piece_of); ++point) {
     const int own = piece_of[point];
@@ -156,6 +224,8 @@ Weights bind_to_bones(const TriangleMesh& mesh, std::vector<Bone> bones, const B
   const Body body(welded.mesh);
   close_open_ends(body, bones);
   drop_outside_bones(body, bones);
+  shorten_side_bones(bones);
+  const std::vector<float> handicap = handicaps(body, bones);
   report_progress(0.2F);
 
   const SurfaceGraph fine = graph_of(welded.mesh);
@@ -167,10 +237,18 @@ Weights bind_to_bones(const TriangleMesh& mesh, std::vector<Bone> bones, const B
   for (int v = 0; v < count(point_of) && !coarse; ++v) point_of[v] = v;
   report_progress(0.4F);
 
-  std::vector<Claim> claims(graph.positions.size());
-  parallel_each(count(claims), 64, [&](int v) { claims[v] = claim_at(graph.positions[v], body, bones, options.smoothness); });
   const std::vector<int> pieces = neighbours.component_labels();
-  tie_pieces(welded.mesh, pieces, point_of, claims, body.size, graph);
+  const std::vector<Vec3> fine_normals = unoriented_normals(welded.mesh);
+  std::vector<int> piece_of(graph.positions.size());
+  std::vector<Vec3> normals(graph.positions.size());
+  for (int v = 0; v < count(point_of); ++v) {
+    piece_of[point_of[v]] = pieces[v];
+    if (fine.positions[v] == graph.positions[point_of[v]]) normals[point_of[v]] = fine_normals[v];
+  }
+  std::vector<Claim> claims(graph.positions.size());
+  parallel_each(count(claims), 64, [&](int v) { claims[v] = claim_at(graph.positions[v], normals[v], body, bones, handicap, options.smoothness); });
+  favour_majorities(graph, piece_of, claims);
+  tie_pieces(welded.mesh, pieces, point_of, piece_of, claims, body.size, graph);
   report_progress(0.7F);
 
   Weights weights = diffuse(graph, claims, std::ranges::max(bones, {}, &Bone::joint).joint + 1);

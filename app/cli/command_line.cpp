@@ -1,0 +1,107 @@
+#include "app/cli/command_line.h"
+
+#include <CLI/CLI.hpp>
+
+#include "app/cli/commands.h"
+#include "rig/body/templates.h"
+#include "rig/edit/document_edits.h"
+#include "rig/examples/examples.h"
+
+namespace pinion {
+namespace {
+
+class Parser {
+ public:
+  CLI::App app{"Pinion rigs creatures, feathers their wings, and exports FBX and glTF that move the same everywhere.", "pinion"};
+  Request request;
+  EditorStart start;
+  int (*chosen)(const Request&, Console) = nullptr;
+
+  Parser() {
+    app.set_version_flag("--version", "Pinion " PINION_VERSION);
+    app.add_option("FILE", start.file, "A project or a model to open in the editor");
+    app.add_option("--example", start.example, "Open the editor on a bundled example")->check(CLI::IsMember(example_names()));
+    app.require_subcommand(0, 1);
+
+    CLI::App& example = command("example", "Write a bundled example", run_example);
+    example.add_option("NAME", request.name, "Which one")->required()->check(CLI::IsMember(example_names()));
+    add_outputs(example);
+    add_report(command("info", "List meshes, joints, morphs, clips, modules and settings", run_info));
+    add_report(command("check", "List what would go wrong on export or in motion; exit 1 if anything would", run_check));
+    add_outputs(add_input(command("export", "Convert a project or a model", run_export)));
+
+    CLI::App& render = add_outputs(add_input(command("render", "Draw a PNG picture; a name with {} gets every frame of the clip", run_render)));
+    render.add_option("--size", request.size, "WIDTHxHEIGHT in pixels")->capture_default_str();
+    shorthand(render, "--view", "render.view");
+
+    CLI::App& rig = add_outputs(add_input(command("rig", "Fit guides, build controls and bind", run_rig)));
+    rig.add_option("--template", request.name, fmt::format("{}; a template's .json file; or 'existing', to put controls on IN's own skeleton", CLI::detail::join(template_names(), ", ")))->required();
+    rig.add_option("--bake-clip", request.baked_clips, "With 'existing': move this clip's keys onto the controls")->allow_extra_args(false);
+
+    CLI::App& bind = add_outputs(add_input(command("bind", "Compute fresh weights for the skeleton that IN has", run_bind)));
+    bind.add_option("--weights", request.weights_in, "Load this .pinionweights file instead of computing");
+    bind.add_option("--save-weights", request.weights_out, "Also save the weights to this file");
+
+    shorthand(add_outputs(add_input(command("wing", "Build both wings, fitting a bird skeleton first if IN has none", run_wing))), "--preset", "wing.preset");
+    command("settings", "List every setting, as a Markdown table", run_settings);
+  }
+
+ private:
+  CLI::App& command(const char* name, const char* help, int (*run)(const Request&, Console)) {
+    return *app.add_subcommand(name, help)->callback([this, run] { chosen = run; });
+  }
+
+  CLI::App& add_input(CLI::App& to) {
+    to.add_option("IN", request.input, "A .pinion project, or a model")->required();
+    return to;
+  }
+
+  void add_report(CLI::App& to) { add_input(to).add_flag("--json", request.json, "Print JSON"); }
+
+  void add_setting(const std::string& assignment) {
+    try {
+      request.settings.push_back(parse_setting(assignment));
+    } catch (const Error& error) {
+      throw CLI::ValidationError(error.what());
+    }
+  }
+
+  void shorthand(CLI::App& to, const std::string& flag, const std::string& key) {
+    to.add_option_function<std::string>(flag, [this, key](const std::string& text) { add_setting(key + "=" + text); },
+                                        fmt::format("{}: {}", setting_for(key).help, setting_for(key).accepted()));
+  }
+
+  CLI::App& add_outputs(CLI::App& to) {
+    to.add_option("-o,--output", request.outputs, "A file to write, whose extension picks the format; may be repeated")->required()->allow_extra_args(false);
+    to.add_option_function<std::vector<std::string>>("--set", [this](const std::vector<std::string>& all) {
+        for (const std::string& assignment : all) add_setting(assignment);
+      }, "KEY=VALUE, for any setting; may be repeated")->allow_extra_args(false);
+    to.add_option("--clip", request.clip, "Only this clip");
+    to.add_option("--time", request.seconds, "Hold the pose of this moment, in seconds")->check(CLI::NonNegativeNumber);
+    shorthand(to, "--fps", "export.fps");
+    shorthand(to, "--max-influences", "export.max_influences");
+    return to;
+  }
+};
+
+}  // namespace
+
+int run_command_line(std::vector<std::string> arguments, Console console, const std::function<int(const EditorStart&)>& open_editor) {
+  try {
+    Parser parser;
+    try {
+      std::ranges::reverse(arguments);
+      parser.app.parse(arguments);
+      const std::string& file = parser.start.file;
+      if (!file.empty() && (parser.chosen != nullptr || extension_of(file).empty())) throw CLI::ValidationError("'" + file + "' is not a command");
+    } catch (const CLI::ParseError& error) {
+      return parser.app.exit(error, console.out, console.errors) == 0 ? 0 : 2;
+    }
+    return parser.chosen != nullptr ? parser.chosen(parser.request, console) : open_editor(parser.start);
+  } catch (const std::exception& error) {
+    console.errors << "pinion: " << error.what() << '\n';
+    return 1;
+  }
+}
+
+}  // namespace pinion

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+namespace pinion {
+
+struct Console {
+  std::ostream& out;
+  std::ostream& errors;
+};
+
+// What the editor should open, if anything.
+struct EditorStart {
+  std::string file;
+  std::string example;
+};
+
+// Gives the exit status: 0 done, 1 failed with a message, 2 wrong usage.
+int run_command_line(std::vector<std::string> arguments, Console console, const std::function<int(const EditorStart&)>& open_editor);
+
+}  // namespace pinion

@@ -1,0 +1,174 @@
+#include "app/cli/commands.h"
+
+#include <ostream>
+
+#include "io/io.h"
+#include "io/project/project_file.h"
+#include "rig/body/body_edits.h"
+#include "rig/build/playback.h"
+#include "rig/edit/document_edits.h"
+#include "rig/examples/examples.h"
+#include "rig/skin/bind.h"
+#include "rig/skin/weight_edits.h"
+#include "rig/wing/wing_edits.h"
+#include "viewport/offscreen.h"
+
+namespace pinion {
+namespace {
+
+// One command's way from its input to its outputs.
+class Job {
+ public:
+  Job(const Request& request, Console console) : request_(request), console_(console) {}
+
+  // Settings for modules that do not exist yet wait until `finish`.
+  void start(Document document) {
+    for (const auto& [key, value] : request_.settings) {
+      if (has_owner(document, key)) set_setting(document, key, value);
+    }
+    named([&] { snapshot = {std::move(document)}; });
+  }
+  void open() { start(open_document(request_.input, notes)); }
+  void edit(const Edit& change) { named([&] { snapshot.apply(change); }); }
+  SettingValues settings_in(const std::string& section) const {
+    SettingValues values;
+    for (const auto& [key, value] : request_.settings) {
+      if (setting_for(key).section() == section) values[key] = value;
+    }
+    return values;
+  }
+
+  void apply_settings() {
+    edit([&](Document& document, const Scene&) {
+      for (const auto& [key, value] : request_.settings) set_setting(document, key, value);
+    });
+    if (!request_.clip.empty()) named([&] { clip_named(snapshot.document, *snapshot.scene, request_.clip); });
+  }
+
+  int finish() {
+    apply_settings();
+    write_outputs(snapshot.document, *snapshot.scene, {request_.outputs.begin(), request_.outputs.end()}, {request_.clip, request_.seconds}, notes);
+    return report();
+  }
+
+  int report() {
+    append(notes, snapshot.scene->notes);
+    for (int i = 0; i < count(notes); ++i) {
+      if (index_of(notes, notes[i]) == i) console_.errors << "note: " << notes[i] << '\n';
+    }
+    return 0;
+  }
+
+  Snapshot snapshot;
+  Notes notes;
+
+ private:
+  void named(const std::function<void()>& work) const {
+    try {
+      work();
+    } catch (const Error& error) {
+      throw Error("{}: {}", request_.input.empty() ? request_.name : request_.input, error.what());
+    }
+  }
+
+  const Request& request_;
+  Console console_;
+};
+
+Job opened_for_export(const Request& request, Console console) {
+  for (const std::string& output : request.outputs) check_output_format(output);
+  Job job(request, console);
+  job.open();
+  return job;
+}
+
+std::pair<int, int> parse_size(const std::string& text) {
+  int width = 0, height = 0;
+  char rest = 0;
+  if (std::sscanf(text.c_str(), "%5dx%5d%c", &width, &height, &rest) != 2 || std::min(width, height) < 1 || std::max(width, height) > 8192) {
+    throw Error("--size must be WIDTHxHEIGHT, each from 1 to 8192, not '{}'", text);
+  }
+  return {width, height};
+}
+
+
+std::vector<Vec3> points_to_frame(const Scene& scene, const Playback& playback, std::span<const float> times) {
+  std::vector<Vec3> points;
+  for (const float seconds : times) {
+    Pose pose = playback.pose_at(seconds);
+    for (const DeformedMesh& mesh : deform_all(scene, pose)) {
+      for (int v = 0; v < count(mesh.positions); v += 1 + count(mesh.positions) / 4000) points.push_back(mesh.positions[v]);
+    }
+    for (int n = 0; n < count(pose.world) && scene.meshes.empty(); ++n) points.push_back(origin_of(pose.world[n]));
+  }
+  return points;
+}
+
+}  // namespace
+
+int run_example(const Request& request, Console console) {
+  Job job(request, console);
+  job.start(make_example(request.name));
+  return job.finish();
+}
+
+int run_export(const Request& request, Console console) { return opened_for_export(request, console).finish(); }
+
+int run_rig(const Request& request, Console console) {
+  Job job = opened_for_export(request, console);
+  if (request.name == "existing") {
+    job.edit([&](Document& document, const Scene& scene) { rig_existing(document, scene, job.notes); });
+  } else {
+    const BodyTemplate shape = extension_of(request.name) == ".json" ? parse_template(read_file(request.name), request.name) : find_template(request.name);
+    job.edit([&](Document& document, const Scene& scene) { rig_from_template(document, scene, shape, {}, job.settings_in("body"), job.notes); });
+  }
+  for (const std::string& clip : request.baked_clips) job.edit([&](Document& document, const Scene& scene) { bake_onto_controls(document, scene, clip); });
+  return job.finish();
+}
+
+int run_bind(const Request& request, Console console) {
+  Job job = opened_for_export(request, console);
+  if (request.weights_in.empty()) {
+    job.edit([](Document& document, const Scene& scene) { bind_meshes(document, scene, {}); });
+  } else {
+    const std::vector<MeshItem> saved = open_weights(request.weights_in);
+    job.edit([&](Document& document, const Scene& scene) { load_weights(document, scene, saved, {}, job.notes); });
+  }
+  const int status = job.finish();
+  if (!request.weights_out.empty()) write_file(request.weights_out, write_weights(weights_by_name(job.snapshot.document, *job.snapshot.scene, {})));
+  return status;
+}
+
+int run_wing(const Request& request, Console console) {
+  Job job = opened_for_export(request, console);
+  job.edit([&](Document& document, const Scene& scene) { add_wings(document, scene, "", job.settings_in("wing"), job.notes); });
+  return job.finish();
+}
+
+int run_render(const Request& request, Console console) {
+  const auto [width, height] = parse_size(request.size);
+  Job job(request, console);
+  job.open();
+  job.apply_settings();
+  const Document& document = job.snapshot.document;
+  const Scene& scene = *job.snapshot.scene;
+  const Playback playback(document, scene, request.clip.empty() ? Clip() : clip_named(document, scene, request.clip));
+  OffscreenRenderer renderer;
+  OutputFiles files;
+  for (const std::string& output : request.outputs) {
+    if (extension_of(output) != ".png") throw Error("{}: cannot be written: a picture's name must end in .png", output);
+    const std::size_t slot = output.find("{}");
+    const std::vector<float> times = slot == std::string::npos || request.clip.empty() ? std::vector{request.seconds.value_or(0)}
+                                         : frame_times(playback.clip().seconds, Settings(document.settings).number("export.fps"));
+    const std::vector<Vec3> framed = points_to_frame(scene, playback, times);
+    for (int frame = 0; frame < count(times); ++frame) {
+      Pose pose = playback.pose_at(times[frame]);
+      files.add(slot == std::string::npos ? output : std::string(output).replace(slot, 2, fmt::format("{:04}", frame)),
+                encode_png(render_pose(renderer, document, scene, pose, framed, width, height)));
+    }
+  }
+  files.commit();
+  return job.report();
+}
+
+}  // namespace pinion

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+
+#include "app/cli/command_line.h"
+#include "io/files.h"
+#include "rig/edit/workspace.h"
+
+namespace pinion {
+
+// A parsed command line.
+struct Request {
+  std::string input;
+  std::string name;  // of an example or a template
+  std::vector<std::string> outputs;
+  std::vector<std::pair<std::string, SettingValue>> settings;
+  std::string clip;
+  std::optional<float> seconds;
+  std::string size = "1280x720";
+  std::vector<std::string> baked_clips;
+  std::string weights_in;
+  std::string weights_out;
+  bool json = false;
+};
+
+// Each gives the exit status, or throws.
+int run_example(const Request& request, Console console);
+int run_export(const Request& request, Console console);
+int run_render(const Request& request, Console console);
+int run_rig(const Request& request, Console console);
+int run_bind(const Request& request, Console console);
+int run_wing(const Request& request, Console console);
+int run_info(const Request& request, Console console);
+int run_check(const Request& request, Console console);
+int run_settings(const Request& request, Console console);
+
+}  // namespace pinion

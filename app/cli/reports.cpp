@@ -1,0 +1,111 @@
+#include <nlohmann/json.hpp>
+#include <ostream>
+
+#include "app/cli/commands.h"
+#include "io/io.h"
+#include "rig/build/playback.h"
+#include "rig/check/check.h"
+#include "rig/edit/document_edits.h"
+
+namespace pinion {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json to_json(const SettingValues& values) {
+  Json json = Json::object();
+  for (const auto& [key, value] : values) json[key] = std::visit([](const auto& held) { return Json(held); }, value);
+  return json;
+}
+
+Json describe(const Document& document, const Scene& scene, Notes& notes) {
+  Json json;
+  for (const char* list : {"meshes", "joints", "controls", "morphs", "clips", "modules"}) json[list] = Json::array();
+  for (int m = 0; m < count(scene.meshes); ++m) {
+    const MeshItem& mesh = scene.meshes[m];
+    json["meshes"].push_back({{"name", mesh.name}, {"vertices", count(mesh.mesh->positions)}, {"polygons", mesh.mesh->polygon_count()},
+                              {"triangles", count(scene.rig().meshes[m].deformer->split().triangles)}, {"skinned", !mesh.skin.empty()}});
+    for (const MorphItem& morph : mesh.morphs) json["morphs"].push_back({{"name", morph.name}, {"mesh", mesh.name}});
+  }
+  for (int n = 0; n < count(scene.nodes); ++n) {
+    const Node& node = scene.nodes[n];
+    const Vec3 at = origin_of(scene.rest_worlds[n]);
+    if (node.kind == NodeKind::control) json["controls"].push_back({{"name", node.name}});
+    if (node.kind == NodeKind::joint) json["joints"].push_back({{"name", node.name}, {"parent", scene.name_of(node.parent)}, {"position", {at.x, at.y, at.z}}});
+  }
+  for (const Clip& clip : all_clips(document, scene, &notes)) json["clips"].push_back({{"name", clip.name}, {"seconds", clip.seconds}, {"loops", clip.loops}});
+  for (const Module& module : document.setup.modules) {
+    Json parts = Json::array();
+    for (const Part& part : module.parts) {
+      Json joints = Json::array();
+      for (const Id& joint : part.joints) joints.push_back(scene.name_of(joint));
+      parts.push_back({{"name", part.id}, {"role", kPartNames[static_cast<int>(part.kind)]}, {"doubtful", part.doubtful}, {"joints", joints}});
+    }
+    json["modules"].push_back({{"name", module.name}, {"kind", module.kind}, {"settings", to_json(module.settings)}, {"parts", parts}});
+  }
+  json["settings"] = to_json(document.settings);
+  json["size"] = {scene.bounds.extent().x, scene.bounds.extent().y, scene.bounds.extent().z};
+  return json;
+}
+
+std::string dumped(const Json& json, int indent) { return json.dump(indent, ' ', false, Json::error_handler_t::replace); }
+
+void print_plainly(const Json& report, std::ostream& out) {
+  const auto plain = [](const Json& value) {
+    return value.is_string() ? value.get<std::string>() : value.is_number_float() ? fmt::format("{:.4g}", value.get<double>()) : dumped(value, -1);
+  };
+  out << fmt::format("size: {} x {} x {} m\n", plain(report["size"][0]), plain(report["size"][1]), plain(report["size"][2]));
+  for (const char* list : {"meshes", "joints", "morphs", "clips", "modules"}) {
+    out << list << ": " << report[list].size() << '\n';
+    for (const Json& item : report[list]) {
+      out << "  " << plain(item["name"]);
+      for (const auto& [key, value] : item.items()) {
+        if (key != "name" && !value.is_array() && !value.empty()) out << ", " << key << ' ' << plain(value);
+      }
+      out << '\n';
+    }
+  }
+  for (const auto& [key, value] : report["settings"].items()) out << key << '=' << plain(value) << '\n';
+}
+
+}  // namespace
+
+int run_info(const Request& request, Console console) {
+  Notes notes;
+  const Snapshot snapshot{open_document(request.input, notes)};
+  append(notes, snapshot.scene->notes);
+  Json report = describe(snapshot.document, *snapshot.scene, notes);
+  report["notes"] = notes;
+  if (request.json) {
+    console.out << dumped(report, 1) << '\n';
+    return 0;
+  }
+  print_plainly(report, console.out);
+  for (const std::string& note : notes) console.errors << "note: " << note << '\n';
+  return 0;
+}
+
+int run_check(const Request& request, Console console) {
+  Notes notes;
+  const Snapshot snapshot{open_document(request.input, notes)};
+  const std::vector<Finding> findings = check(snapshot.document, *snapshot.scene);
+  Json list = Json::array();
+  for (const Finding& finding : findings) {
+    list.push_back({{"kind", finding.kind}, {"item", finding.item}, {"message", finding.message}});
+    if (!request.json) console.out << finding.item << ": " << finding.message << '\n';
+  }
+  if (request.json) console.out << dumped({{"findings", list}}, 1) << '\n';
+  if (!request.json && findings.empty()) console.out << "nothing found\n";
+  return findings.empty() ? 0 : 1;
+}
+
+int run_settings(const Request& /*request*/, Console console) {
+  console.out << "| key | default | takes | meaning |\n|---|---|---|---|\n";
+  for (const Setting& setting : all_settings()) {
+    console.out << fmt::format("| `{}` | {} | {}{} | {} |\n", setting.key, to_text(setting.initial), setting.accepted(),
+                               setting.unit.empty() ? "" : " (" + setting.unit + ")", setting.help);
+  }
+  return 0;
+}
+
+}  // namespace pinion

@@ -1,0 +1,88 @@
+#include "io/export/fbx_objects.h"
+
+namespace pinion::fbx {
+namespace {
+
+constexpr std::int32_t kLinearKey = 0x4;
+
+class ClipWriter {
+ public:
+  ClipWriter(const BakedScene::Clip& clip, float frames_per_second, Objects& objects) : objects_(objects), rate_(frames_per_second) {
+    const ObjectId stack = objects.add("AnimationStack", clip.name, "AnimStack", "");
+    Record& properties = objects.last().add("Properties70");
+    for (const std::string span : {"Local", "Reference"}) {
+      add_property(properties, span + "Start", "KTime", "Time", "", {ticks(0)});
+      add_property(properties, span + "Stop", "KTime", "Time", "", {key_ticks(clip.seconds, rate_)});
+    }
+    layer_ = objects.add("AnimationLayer", "BaseLayer", "AnimLayer", "");
+    objects.connect(layer_, stack);
+  }
+
+  // `value_at(key, component)`
+  template <class ValueAt>
+  void add(ObjectId owner, const std::string& property, const std::string& label, const std::vector<std::string>& components,
+           const std::vector<float>& times, ValueAt value_at) {
+    if (times.empty()) return;
+    const ObjectId node = objects_.add("AnimationCurveNode", label, "AnimCurveNode", "");
+    Record& properties = objects_.last().add("Properties70");
+    for (int c = 0; c < count(components); ++c) add_property(properties, components[c], "Number", "", "A", {double{value_at(0, c)}});
+    objects_.connect(node, layer_);
+    objects_.connect(node, owner, property);
+    for (int c = 0; c < count(components); ++c) {
+      std::vector<float> values(times.size());
+      for (int key = 0; key < count(times); ++key) values[key] = value_at(key, c);
+      objects_.connect(add_curve(times, std::move(values)), node, components[c]);
+    }
+  }
+
+ private:
+  ObjectId add_curve(const std::vector<float>& times, std::vector<float> values) {
+    const ObjectId id = objects_.add("AnimationCurve", "", "AnimCurve", "");
+    std::vector<std::int64_t> moments(times.size());
+    std::ranges::transform(times, moments.begin(), [&](float time) { return key_ticks(time, rate_); });
+    Record& curve = objects_.last();
+    curve.add("Default", {double{values.front()}});
+    curve.add("KeyVer", {4008});
+    curve.add_array("KeyTime", std::move(moments));
+    curve.add_array("KeyValueFloat", std::move(values));
+    curve.add_array("KeyAttrFlags", std::vector{kLinearKey});
+    curve.add_array("KeyAttrDataFloat", std::vector<float>(4, 0));
+    curve.add_array("KeyAttrRefCount", std::vector{count(times)});
+    return id;
+  }
+
+  Objects& objects_;
+  float rate_;
+  ObjectId layer_;
+};
+
+}  // namespace
+
+std::int64_t key_ticks(float seconds, float frames_per_second) {
+  const double frames = static_cast<double>(seconds) * frames_per_second;
+  return ticks((std::abs(frames - std::round(frames)) < 5e-3 ? std::round(frames) : frames) / frames_per_second);
+}
+
+void add_clip(const BakedScene& scene, const BakedScene::Clip& clip, const std::vector<NodeObject>& nodes,
+              const std::vector<std::vector<ObjectId>>& morph_channels, Objects& objects) {
+  ClipWriter writer(clip, scene.frames_per_second, objects);
+  const std::vector<std::string> axes{"d|X", "d|Y", "d|Z"};
+  for (int n = 0; n < count(nodes); ++n) {
+    const BakedScene::NodeTracks& tracks = clip.nodes[n];
+    std::vector<Vec3> angles;
+    for (const Quat turn : tracks.rotation.values) {
+      angles.push_back(to_euler(conjugate(nodes[n].pre_rotation) * turn, nodes[n].order, angles.empty() ? Vec3(0) : angles.back()));
+    }
+    writer.add(nodes[n].model, "Lcl Translation", "T", axes, tracks.translation.times, [&](int key, int axis) { return tracks.translation.values[key][axis] * kCentimetres; });
+    writer.add(nodes[n].model, "Lcl Rotation", "R", axes, tracks.rotation.times, [&](int key, int axis) { return degrees(angles[key][axis]); });
+    writer.add(nodes[n].model, "Lcl Scaling", "S", axes, tracks.scale.times, [&](int key, int axis) { return tracks.scale.values[key][axis]; });
+  }
+  for (int m = 0; m < count(morph_channels); ++m) {
+    for (int t = 0; t < count(morph_channels[m]); ++t) {
+      writer.add(morph_channels[m][t], "DeformPercent", "DeformPercent", {"d|DeformPercent"}, clip.meshes[m].times,
+                 [&](int key, int /*component*/) { return 100 * clip.meshes[m].values[key][t]; });
+    }
+  }
+}
+
+}  // namespace pinion::fbx

@@ -1,0 +1,224 @@
+#include "core/image.h"
+#include "io/export/fbx_objects.h"
+#include "io/export/writers.h"
+
+namespace pinion::fbx {
+namespace {
+
+template <class Vector>
+std::vector<double> flat(const std::vector<Vector>& vectors, double scale = 1) {
+  std::vector<double> numbers;
+  numbers.reserve(vectors.size() * Vector::length());
+  for (const Vector& vector : vectors) {
+    for (int i = 0; i < Vector::length(); ++i) numbers.push_back(vector[i] * scale);
+  }
+  return numbers;
+}
+
+std::vector<double> in_centimetres(Mat4 matrix) {
+  matrix[3] = Vec4(origin_of(matrix) * kCentimetres, 1);
+  return flat(std::vector{matrix[0], matrix[1], matrix[2], matrix[3]});
+}
+
+void add_layers(const Deformer& deformer, Record& geometry) {
+  const SplitMesh& split = deformer.split();
+  std::array<std::vector<std::string>, 2> layers;
+  const auto element = [&](const std::string& type, int layer, const std::string& name, const char* mapping, const char* reference) -> Record& {
+    layers[layer].push_back(type);
+    Record& record = geometry.add(type, {layer});
+    record.add("Version", {101});
+    record.add("Name", {name});
+    record.add("MappingInformationType", {mapping});
+    record.add("ReferenceInformationType", {reference});
+    return record;
+  };
+  const auto add_indexed = [&](const char* type, int layer, const std::string& name, const char* data, const char* index, std::vector<double> values) {
+    if (values.empty()) return;
+    Record& record = element(type, layer, name, "ByPolygonVertex", "IndexToDirect");
+    record.add_array(data, std::move(values));
+    record.add_array(index, split.corner_vertices);
+  };
+  add_indexed("LayerElementNormal", 0, "", "Normals", "NormalsIndex", flat(split.normals));
+  add_indexed("LayerElementColor", 0, "colour", "Colors", "ColorIndex", flat(split.colours));
+  for (int set = 0; set < 2; ++set) {
+    std::vector<Vec2> uvs = set == 0 ? split.uvs : split.second_uvs;
+    for (Vec2& uv : uvs) uv.y = 1 - uv.y;
+    add_indexed("LayerElementUV", set, fmt::format("map{}", set + 1), "UV", "UVIndex", flat(uvs));
+  }
+  const std::vector<int>& slots = deformer.mesh().polygon_slots;
+  element("LayerElementMaterial", 0, "", slots.empty() ? "AllSame" : "ByPolygon", "IndexToDirect").add_array("Materials", slots.empty() ? std::vector{0} : slots);
+
+  for (int index = 0; index < 2 && !layers[index].empty(); ++index) {
+    Record& layer = geometry.add("Layer", {index});
+    layer.add("Version", {100});
+    for (const std::string& type : layers[index]) {
+      Record& entry = layer.add("LayerElement");
+      entry.add("Type", {type});
+      entry.add("TypedIndex", {index});
+    }
+  }
+}
+
+ObjectId add_geometry(const BakedScene::Mesh& item, Objects& objects) {
+  const Mesh& mesh = item.deformer->mesh();
+  const ObjectId id = objects.add("Geometry", item.name, "Geometry", "Mesh");
+  std::vector<int> corners = mesh.corner_vertices;
+  for (int p = 1; p <= mesh.polygon_count(); ++p) corners[mesh.polygon_starts[p] - 1] ^= -1;
+  objects.last().add_array("Vertices", flat(mesh.positions, kCentimetres));
+  objects.last().add_array("PolygonVertexIndex", std::move(corners));
+  objects.last().add("GeometryVersion", {124});
+  add_layers(*item.deformer, objects.last());
+  return id;
+}
+
+void add_skin(const BakedScene::Mesh& mesh, ObjectId geometry, const std::vector<NodeObject>& nodes, Objects& objects) {
+  const ObjectId skin = objects.add("Deformer", mesh.name, "Deformer", "Skin");
+  objects.last().add("Version", {101});
+  objects.last().add("Link_DeformAcuracy", {50.0});
+  if (mesh.method == SkinningMethod::dual_quaternion) objects.last().add("SkinningType", {"DualQuaternion"});
+  objects.connect(skin, geometry);
+  std::vector<std::vector<int>> vertices(mesh.joints.size());
+  std::vector<std::vector<double>> weights(mesh.joints.size());
+  for (int v = 0; v < count(mesh.deformer->mesh().positions); ++v) {
+    for (const auto& [joint, weight] : used(mesh.deformer->weights_of(v))) vertices[joint].push_back(v), weights[joint].push_back(weight);
+  }
+  for (int j = 0; j < count(mesh.joints); ++j) {
+    const ObjectId id = objects.add("Deformer", "", "SubDeformer", "Cluster");
+    Record& cluster = objects.last();
+    cluster.add("Version", {100});
+    cluster.add("UserData", {"", ""});
+    if (!vertices[j].empty()) {
+      cluster.add_array("Indexes", std::move(vertices[j]));
+      cluster.add_array("Weights", std::move(weights[j]));
+    }
+    cluster.add_array("Transform", in_centimetres(mesh.inverse_binds[j]));
+    cluster.add_array("TransformLink", in_centimetres(inverse_affine(mesh.inverse_binds[j])));
+    objects.connect(id, skin);
+    objects.connect(nodes[mesh.joints[j]].model, id);
+  }
+}
+
+std::vector<ObjectId> add_morphs(const BakedScene::Mesh& mesh, ObjectId geometry, Objects& objects) {
+  std::vector<ObjectId> channels;
+  if (mesh.target_names.empty()) return channels;
+  const ObjectId blend_shape = objects.add("Deformer", mesh.name, "Deformer", "BlendShape");
+  objects.last().add("Version", {100});
+  objects.connect(blend_shape, geometry);
+  for (int t = 0; t < count(mesh.target_names); ++t) {
+    channels.push_back(objects.add("Deformer", mesh.target_names[t], "SubDeformer", "BlendShapeChannel"));
+    const double percent = 100.0 * mesh.target_shares[t];
+    objects.last().add("Version", {100});
+    add_property(objects.last().add("Properties70"), "DeformPercent", "Number", "", "A", {percent});
+    objects.last().add("DeformPercent", {percent});
+    objects.last().add_array("FullWeights", std::vector{100.0});
+    objects.connect(channels.back(), blend_shape);
+
+    MorphTarget target = mesh.deformer->target(t);
+    if (target.vertices.empty()) target = {1, {0}, {Vec3(0)}};  // readers refuse an empty shape
+    objects.connect(objects.add("Geometry", mesh.target_names[t], "Geometry", "Shape"), channels.back());
+    objects.last().add("Version", {100});
+    objects.last().add_array("Indexes", target.vertices);
+    objects.last().add_array("Vertices", flat(target.offsets, kCentimetres));
+    objects.last().add_array("Normals", std::vector<double>(3 * target.vertices.size()));
+  }
+  return channels;
+}
+
+class Materials {
+ public:
+  explicit Materials(Objects& objects) : objects_(objects) {}
+
+  // A model's slots are its connected materials in order, so one that it uses twice is written twice.
+  void connect(const std::vector<Material>& slots, ObjectId model) {
+    std::vector<int> connected;
+    for (const Material& material : slots) {
+      const int index = intern(materials_, material);
+      if (index == count(material_ids_)) material_ids_.push_back(add_material(material));
+      objects_.connect(contains(connected, index) ? add_material(material) : material_ids_[index], model);
+      connected.push_back(index);
+    }
+  }
+
+ private:
+  ObjectId add_material(const Material& material) {
+    const ObjectId id = objects_.add("Material", material.name, "Material", "");
+    objects_.last().add("Version", {102});
+    objects_.last().add("ShadingModel", {"phong"});
+    objects_.last().add("MultiLayer", {0});
+    Record& properties = objects_.last().add("Properties70");
+    add_property(properties, "DiffuseColor", "Color", "", "A", triple(Vec3(material.colour)));
+    add_property(properties, "EmissiveColor", "Color", "", "A", triple(material.emission));
+    add_property(properties, "SpecularFactor", "Number", "", "A", {0.25});
+    add_property(properties, "Shininess", "Number", "", "A", {double{square(10 * (1 - material.roughness))}});
+    add_property(properties, "Opacity", "double", "Number", "", {material.alpha == AlphaMode::blend ? material.colour.a : 1.0});
+    for (const auto& [map, property] : {std::pair{Material::colour_map, "DiffuseColor"}, {Material::normal_map, "NormalMap"}, {Material::emission_map, "EmissiveColor"}}) {
+      if (!material.maps[map].empty()) objects_.connect(texture_for(material.maps[map]), id, property);
+    }
+    return id;
+  }
+
+  ObjectId texture_for(const Image& image) {
+    const int index = intern(images_, image);
+    if (index < count(texture_ids_)) return texture_ids_[index];
+    const std::string file = fmt::format("{}_{}.{}", plain_name(image.name), index + 1, is_png(*image.bytes) ? "png" : "jpg");
+    const ObjectId video = objects_.add("Video", file, "Video", "Clip");
+    objects_.last().add("Type", {"Clip"});
+    objects_.last().add("Filename", {file});
+    objects_.last().add("RelativeFilename", {file});
+    objects_.last().add("Content", {Bytes{*image.bytes}});
+    texture_ids_.push_back(objects_.add("Texture", file, "Texture", ""));
+    objects_.last().add("Type", {"TextureVideoClip"});
+    objects_.last().add("Version", {202});
+    objects_.last().add("FileName", {file});
+    objects_.last().add("RelativeFilename", {file});
+    objects_.connect(video, texture_ids_.back());
+    return texture_ids_.back();
+  }
+
+  Objects& objects_;
+  std::vector<Material> materials_;
+  std::vector<ObjectId> material_ids_;
+  std::vector<Image> images_;
+  std::vector<ObjectId> texture_ids_;
+};
+
+void add_bind_pose(const BakedScene& scene, const std::vector<NodeObject>& nodes, Objects& objects) {
+  std::map<int, Mat4> bound;
+  for (const BakedScene::Mesh& mesh : scene.meshes) {
+    for (int j = 0; j < count(mesh.joints); ++j) bound[mesh.joints[j]] = inverse_affine(mesh.inverse_binds[j]);
+    if (!mesh.joints.empty()) bound[mesh.node] = Mat4(1);
+  }
+  if (bound.empty()) return;
+  for (int n = 0; n < count(nodes); ++n) {
+    const BakedScene::Node& node = scene.nodes[n];
+    if (node.joint) bound.try_emplace(n, (node.parent < 0 ? Mat4(1) : bound.at(node.parent)) * to_matrix(node.local));
+  }
+  objects.add("Pose", "BindPose", "Pose", "BindPose");
+  Record& pose = objects.last();
+  pose.add("Type", {"BindPose"});
+  pose.add("Version", {100});
+  pose.add("NbPoseNodes", {count(bound)});
+  for (const auto& [node, world] : bound) {
+    Record& entry = pose.add("PoseNode");
+    entry.add("Node", {nodes[node].model});
+    entry.add_array("Matrix", in_centimetres(world));
+  }
+}
+
+}  // namespace
+
+std::vector<std::vector<ObjectId>> add_meshes(const BakedScene& scene, const std::vector<NodeObject>& nodes, Objects& objects) {
+  Materials materials(objects);
+  std::vector<std::vector<ObjectId>> morph_channels;
+  for (const BakedScene::Mesh& mesh : scene.meshes) {
+    const ObjectId geometry = add_geometry(mesh, objects);
+    objects.connect(geometry, nodes[mesh.node].model);
+    materials.connect(mesh.materials, nodes[mesh.node].model);
+    if (!mesh.joints.empty()) add_skin(mesh, geometry, nodes, objects);
+    morph_channels.push_back(add_morphs(mesh, geometry, objects));
+  }
+  add_bind_pose(scene, nodes, objects);
+  return morph_channels;
+}
+
+}  // namespace pinion::fbx

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+
+#include "io/fbx/record.h"
+#include "rig/bake/baked_scene.h"
+
+// The pieces of the FBX writer.
+namespace pinion::fbx {
+
+using ObjectId = std::int64_t;
+
+// three.js ignores a file's unit, so the file is in the unit that it assumes.
+inline constexpr float kCentimetres = 100;
+
+inline std::int64_t ticks(double seconds) { return std::llround(seconds * 46'186'158'000.0); }
+
+// Exactly on a frame if the time was meant to be.
+std::int64_t key_ticks(float seconds, float frames_per_second);
+
+// The file's objects and the connections between them.
+struct Objects {
+  Record list{"Objects"};
+  Record connections{"Connections"};
+
+  // The new object is `last()` until the next is added.
+  ObjectId add(const std::string& type, const std::string& name, const std::string& name_class, const std::string& subtype);
+  Record& last() { return list.children.back(); }
+  void connect(ObjectId child, ObjectId parent, const std::string& property = "");
+};
+
+void add_property(Record& properties, const std::string& name, const std::string& type, const std::string& label,
+                  const std::string& flags, const std::vector<Value>& values);
+std::vector<Value> triple(Vec3 vector);
+
+struct NodeObject {
+  ObjectId model = 0;
+  Quat pre_rotation{1, 0, 0, 0};  // a joint's rest orientation, so that it rests with zero rotation
+  RotationOrder order = RotationOrder::xyz;
+};
+
+// Geometry, materials, skins, morphs and the bind pose. Gives, for each mesh, the channel of each morph target.
+std::vector<std::vector<ObjectId>> add_meshes(const BakedScene& scene, const std::vector<NodeObject>& nodes, Objects& objects);
+
+void add_clip(const BakedScene& scene, const BakedScene::Clip& clip, const std::vector<NodeObject>& nodes,
+              const std::vector<std::vector<ObjectId>>& morph_channels, Objects& objects);
+
+}  // namespace pinion::fbx

@@ -1,0 +1,147 @@
+#include "core/animation/rotation_curves.h"
+#include "io/export/fbx_objects.h"
+#include "io/export/writers.h"
+
+namespace pinion {
+namespace fbx {
+
+using namespace std::string_literals;
+
+ObjectId Objects::add(const std::string& type, const std::string& name, const std::string& name_class, const std::string& subtype) {
+  const ObjectId id = 1'000'000 + count(list.children);
+  list.add(type, {id, name + "\0\1"s + name_class, subtype});
+  return id;
+}
+
+void Objects::connect(ObjectId child, ObjectId parent, const std::string& property) {
+  Record& link = connections.add("C", {property.empty() ? "OO" : "OP", child, parent});
+  if (!property.empty()) link.values.emplace_back(property);
+}
+
+void add_property(Record& properties, const std::string& name, const std::string& type, const std::string& label,
+                  const std::string& flags, const std::vector<Value>& values) {
+  append(properties.add("P", {name, type, label, flags}).values, values);
+}
+
+std::vector<Value> triple(Vec3 vector) { return {double{vector.x}, double{vector.y}, double{vector.z}}; }
+
+namespace {
+
+void add_header(Record& file) {
+  const std::string creator = "Pinion " PINION_VERSION;
+  Record& header = file.add("FBXHeaderExtension");
+  header.add("FBXHeaderVersion", {1003});
+  header.add("FBXVersion", {7400});
+  header.add("EncryptionType", {0});
+  Record& stamp = header.add("CreationTimeStamp");
+  for (const auto& [name, value] : {std::pair{"Version", 1000}, {"Year", 1970}, {"Month", 1}, {"Day", 1}, {"Hour", 10}, {"Minute", 0}, {"Second", 0}, {"Millisecond", 0}}) {
+    stamp.add(name, {value});
+  }
+  header.add("Creator", {creator});
+  // These two belong with the footer's id, and keep the same input giving the same bytes.
+  file.add("FileId", {Bytes{"\x28\xb3\x2a\xeb\xb6\x24\xcc\xc2\xbf\xc8\xb0\x2a\xa9\x2b\xfc\xf1"}});
+  file.add("CreationTime", {"1970-01-01 10:00:00:000"});
+  file.add("Creator", {creator});
+}
+
+void add_settings(const BakedScene& scene, Record& file) {
+  Record& settings = file.add("GlobalSettings");
+  settings.add("Version", {1000});
+  Record& properties = settings.add("Properties70");
+  for (const auto& [name, axis] : {std::pair{"UpAxis"s, 1}, {"FrontAxis", 2}, {"CoordAxis", 0}, {"OriginalUpAxis", 1}}) {
+    add_property(properties, name, "int", "Integer", "", {axis});
+    add_property(properties, name + "Sign", "int", "Integer", "", {1});
+  }
+  for (const char* name : {"UnitScaleFactor", "OriginalUnitScaleFactor"}) add_property(properties, name, "double", "Number", "", {1.0});
+  static const std::map<float, int> modes{{120, 1}, {100, 2}, {60, 3}, {50, 4}, {48, 5}, {30, 6}, {25, 10}, {24, 11}};
+  constexpr int kCustomRate = 14;
+  add_property(properties, "TimeMode", "enum", "", "", {modes.contains(scene.frames_per_second) ? modes.at(scene.frames_per_second) : kCustomRate});
+  add_property(properties, "TimeSpanStart", "KTime", "Time", "", {ticks(0)});
+  add_property(properties, "TimeSpanStop", "KTime", "Time", "", {ticks(scene.clips.empty() ? 1 : scene.clips[0].seconds)});
+  add_property(properties, "CustomFrameRate", "double", "Number", "", {double{scene.frames_per_second}});
+
+  Record& documents = file.add("Documents");
+  documents.add("Count", {1});
+  documents.add("Document", {ObjectId{999'999}, "Scene", "Scene"}).add("RootNode", {ObjectId{0}});
+  file.add("References");
+}
+
+// Without a count for each type, the Autodesk SDK reads an empty scene.
+void add_definitions(const Objects& objects, Record& file) {
+  std::map<std::string, int> counts{{"GlobalSettings", 1}};
+  for (const Record& object : objects.list.children) ++counts[object.name];
+  Record& definitions = file.add("Definitions");
+  definitions.add("Version", {100});
+  definitions.add("Count", {count(objects.list.children) + 1});
+  for (const auto& [type, number] : counts) definitions.add("ObjectType", {type}).add("Count", {number});
+}
+
+NodeObject add_node(const BakedScene& scene, int index, ObjectId parent, Objects& objects) {
+  const BakedScene::Node& node = scene.nodes[index];
+  NodeObject object;
+  const Vec3 pre_angles = node.joint ? to_euler(node.local.rotation, RotationOrder::xyz) : Vec3(0);
+  object.pre_rotation = from_euler(pre_angles, RotationOrder::xyz);
+  std::vector<std::vector<Quat>> runs;
+  for (const BakedScene::Clip& clip : scene.clips) {
+    for (Quat& turn : runs.emplace_back(clip.nodes[index].rotation.values)) turn = conjugate(object.pre_rotation) * turn;
+  }
+  object.order = steadiest_order(runs);
+
+  const bool has_mesh = std::ranges::find(scene.meshes, index, &BakedScene::Mesh::node) != scene.meshes.end();
+  const std::string type = node.joint ? "LimbNode" : has_mesh ? "Mesh" : "Null";
+  object.model = objects.add("Model", node.name, "Model", type);
+  Record& model = objects.last();
+  model.add("Version", {232});
+  Record& properties = model.add("Properties70");
+  add_property(properties, "RotationOrder", "enum", "", "", {static_cast<int>(object.order)});
+  add_property(properties, "PreRotation", "Vector3D", "Vector", "", triple(degrees(pre_angles)));
+  add_property(properties, "RotationActive", "bool", "", "", {1});
+  add_property(properties, "InheritType", "enum", "", "", {1});
+  add_property(properties, "DefaultAttributeIndex", "int", "Integer", "", {0});
+  const Vec3 angles = node.joint ? Vec3(0) : degrees(to_euler(node.local.rotation, object.order));
+  for (const auto& [name, value] : {std::pair{"Lcl Translation", node.local.translation * kCentimetres}, {"Lcl Rotation", angles}, {"Lcl Scaling", node.local.scale}}) {
+    add_property(properties, name, name, "", "A", triple(value));
+  }
+  model.add("Shading", {true});
+  model.add("Culling", {"CullingOff"});
+  objects.connect(object.model, parent);
+  if (!has_mesh) {
+    objects.connect(objects.add("NodeAttribute", node.name, "NodeAttribute", type), object.model);
+    objects.last().add("TypeFlags", {node.joint ? "Skeleton" : "Null"});
+  }
+  return object;
+}
+
+void add_takes(const BakedScene& scene, Record& file) {
+  Record& takes = file.add("Takes");
+  takes.add("Current", {""});
+  for (const BakedScene::Clip& clip : scene.clips) {
+    Record& take = takes.add("Take", {clip.name});
+    take.add("FileName", {plain_name(clip.name) + ".tak"});
+    for (const char* span : {"LocalTime", "ReferenceTime"}) take.add(span, {ticks(0), key_ticks(clip.seconds, scene.frames_per_second)});
+  }
+}
+
+}  // namespace
+}  // namespace fbx
+
+std::string write_fbx(const BakedScene& scene) {
+  fbx::Objects objects;
+  std::vector<fbx::NodeObject> nodes;
+  for (int n = 0; n < count(scene.nodes); ++n) {
+    nodes.push_back(fbx::add_node(scene, n, scene.nodes[n].parent < 0 ? 0 : nodes[scene.nodes[n].parent].model, objects));
+  }
+  const auto morph_channels = add_meshes(scene, nodes, objects);
+  for (const BakedScene::Clip& clip : scene.clips) add_clip(scene, clip, nodes, morph_channels, objects);
+
+  fbx::Record file;
+  fbx::add_header(file);
+  fbx::add_settings(scene, file);
+  fbx::add_definitions(objects, file);
+  file.children.push_back(std::move(objects.list));
+  file.children.push_back(std::move(objects.connections));
+  fbx::add_takes(scene, file);
+  return serialise(file);
+}
+
+}  // namespace pinion

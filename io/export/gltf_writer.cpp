@@ -1,0 +1,272 @@
+#include <tiny_gltf.h>
+
+#include <numeric>
+#include <sstream>
+
+#include "core/image.h"
+#include "io/export/writers.h"
+
+namespace pinion {
+namespace {
+
+constexpr int kVertexData = TINYGLTF_TARGET_ARRAY_BUFFER;
+
+Vec4 xyzw(Quat rotation) { return {rotation.x, rotation.y, rotation.z, rotation.w}; }
+
+template <class Vector>
+std::vector<double> doubles(const Vector& vector) {
+  std::vector<double> numbers(Vector::length());
+  for (int i = 0; i < Vector::length(); ++i) numbers[i] = vector[i];
+  return numbers;
+}
+
+template <class Value>
+std::vector<Value> picked(const std::vector<Value>& values, const std::vector<int>& indices) {
+  std::vector<Value> result;
+  result.reserve(indices.size());
+  for (const int index : indices) result.push_back(values[index]);
+  return result;
+}
+
+class GltfWriter {
+ public:
+  explicit GltfWriter(const BakedScene& scene) : scene_(scene) {
+    model_.asset.generator = "Pinion " PINION_VERSION;
+    model_.buffers.emplace_back();
+    model_.scenes.emplace_back().name = "scene";
+    model_.defaultScene = 0;
+    for (const BakedScene::Node& node : scene.nodes) add_node(node);
+    for (const BakedScene::Mesh& mesh : scene.meshes) add_mesh(mesh);
+    add_skins();
+    for (const BakedScene::Clip& clip : scene.clips) add_clip(clip);
+    for (const Material& material : materials_) add_material(material);
+    if (model_.buffers[0].data.empty()) model_.buffers.clear();
+  }
+
+  std::string bytes(bool binary) {
+    std::ostringstream stream;
+    tinygltf::TinyGLTF writer;
+    writer.SetImageWriter(nullptr, nullptr);
+    writer.WriteGltfSceneToStream(&model_, stream, !binary, binary);
+    return std::move(stream).str();
+  }
+
+ private:
+  int add_view(const void* data, std::size_t size, int target) {
+    std::vector<unsigned char>& buffer = model_.buffers[0].data;
+    tinygltf::BufferView& view = model_.bufferViews.emplace_back();
+    view.buffer = 0, view.byteOffset = buffer.size(), view.byteLength = size, view.target = target;
+    append(buffer, std::span(static_cast<const unsigned char*>(data), size));
+    buffer.resize((buffer.size() + 3) / 4 * 4);
+    return count(model_.bufferViews) - 1;
+  }
+
+  template <class Value>
+  int add_accessor(const std::vector<Value>& values, int type, int target = 0, int component = TINYGLTF_COMPONENT_TYPE_FLOAT) {
+    tinygltf::Accessor& accessor = model_.accessors.emplace_back();
+    accessor.bufferView = add_view(values.data(), values.size() * sizeof(Value), target);
+    accessor.componentType = component, accessor.type = type, accessor.count = values.size();
+    return count(model_.accessors) - 1;
+  }
+
+  int add_positions(const std::vector<Vec3>& positions) {
+    const int index = add_accessor(positions, TINYGLTF_TYPE_VEC3, kVertexData);
+    const Box box = bounds_of(positions);
+    model_.accessors.back().minValues = doubles(box.low);
+    model_.accessors.back().maxValues = doubles(box.high);
+    return index;
+  }
+
+  void add_node(const BakedScene::Node& source) {
+    (source.parent < 0 ? model_.scenes[0].nodes : model_.nodes[source.parent].children).push_back(count(model_.nodes));
+    tinygltf::Node& node = model_.nodes.emplace_back();
+    node.name = source.name;
+    if (source.local.translation != Vec3(0)) node.translation = doubles(source.local.translation);
+    if (source.local.rotation != Quat(1, 0, 0, 0)) node.rotation = doubles(xyzw(source.local.rotation));
+    if (source.local.scale != Vec3(1)) node.scale = doubles(source.local.scale);
+  }
+
+  void add_weights(const BakedScene::Mesh& mesh, const std::vector<int>& vertices, tinygltf::Primitive& primitive) {
+    if (count(mesh.joints) > UINT16_MAX) throw Error("mesh '{}' has more joints than glTF can hold", mesh.name);
+    const int influences = std::max(most_influences(*mesh.deformer->weights()), 1);
+    for (int set = 0; 4 * set < influences; ++set) {
+      std::vector<std::array<std::uint16_t, 4>> joints(vertices.size());
+      std::vector<Vec4> weights(vertices.size());
+      for (int v = 0; v < count(vertices); ++v) {
+        const VertexWeights& own = mesh.deformer->weights_of(vertices[v]);
+        for (int k = 0; k < 4; ++k) joints[v][k] = own[4 * set + k].joint, weights[v][k] = own[4 * set + k].weight;
+      }
+      primitive.attributes[fmt::format("JOINTS_{}", set)] = add_accessor(joints, TINYGLTF_TYPE_VEC4, kVertexData, TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT);
+      primitive.attributes[fmt::format("WEIGHTS_{}", set)] = add_accessor(weights, TINYGLTF_TYPE_VEC4, kVertexData);
+    }
+  }
+
+  void add_targets(const Deformer& deformer, const std::vector<int>& vertices, tinygltf::Primitive& primitive) {
+    const std::vector<int> sources = picked(deformer.split().source_vertices, vertices);
+    const auto dense = [&](const MorphTarget& target) {
+      std::vector<Vec3> offsets(deformer.mesh().positions.size(), Vec3(0));
+      for (int i = 0; i < count(target.vertices); ++i) offsets[target.vertices[i]] = target.offsets[i];
+      return picked(offsets, sources);
+    };
+    for (int t = 0; t < deformer.target_count(); ++t) {
+      auto& target = primitive.targets.emplace_back();
+      target["POSITION"] = add_positions(dense(deformer.target(t)));
+      target["NORMAL"] = add_accessor(dense(deformer.target_normals(t)), TINYGLTF_TYPE_VEC3, kVertexData);
+    }
+  }
+
+  tinygltf::Primitive primitive_for(const BakedScene::Mesh& mesh, int slot) {
+    const SplitMesh& split = mesh.deformer->split();
+    std::vector<int> places(split.positions.size(), 0), vertices, corners;
+    for (const Triangle& triangle : split.slot_triangles(slot)) append(corners, triangle);
+    for (const int vertex : corners) places[vertex] = 1;
+    for (int v = 0; v < count(places); ++v) {
+      if (std::exchange(places[v], count(vertices)) != 0) vertices.push_back(v);
+    }
+    tinygltf::Primitive primitive;
+    primitive.mode = TINYGLTF_MODE_TRIANGLES;
+    primitive.material = intern(materials_, mesh.materials[slot]);
+    primitive.indices = add_accessor(picked(places, corners), TINYGLTF_TYPE_SCALAR, TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT);
+    primitive.attributes["POSITION"] = add_positions(picked(split.positions, vertices));
+    const auto add_attribute = [&](const char* name, const auto& values, int type) {
+      if (!values.empty()) primitive.attributes[name] = add_accessor(picked(values, vertices), type, kVertexData);
+    };
+    const bool textured = !std::ranges::all_of(mesh.materials[slot].maps, &Image::empty);
+    add_attribute("NORMAL", split.normals, TINYGLTF_TYPE_VEC3);
+    add_attribute("TEXCOORD_0", split.uvs.empty() && textured ? std::vector<Vec2>(split.positions.size()) : split.uvs, TINYGLTF_TYPE_VEC2);
+    add_attribute("TEXCOORD_1", split.second_uvs, TINYGLTF_TYPE_VEC2);
+    add_attribute("COLOR_0", split.colours, TINYGLTF_TYPE_VEC4);
+    if (!mesh.joints.empty()) add_weights(mesh, vertices, primitive);
+    add_targets(*mesh.deformer, vertices, primitive);
+    return primitive;
+  }
+
+  void add_mesh(const BakedScene::Mesh& source) {
+    tinygltf::Mesh mesh;
+    mesh.name = source.name;
+    for (int slot = 0; slot < count(source.materials); ++slot) {
+      if (!source.deformer->split().slot_triangles(slot).empty()) mesh.primitives.push_back(primitive_for(source, slot));
+    }
+    if (!source.target_names.empty()) {
+      tinygltf::Value::Array names;
+      for (const std::string& name : source.target_names) names.emplace_back(name);
+      mesh.extras = tinygltf::Value(tinygltf::Value::Object{{"targetNames", tinygltf::Value(names)}});
+      append(mesh.weights, source.target_shares);
+    }
+    model_.nodes[source.node].mesh = count(model_.meshes);
+    model_.meshes.push_back(std::move(mesh));
+  }
+
+  // A skin lists all its skeleton's joints, its own first: readers take only listed nodes for joints.
+  void add_skins() {
+    const std::vector<Mat4> worlds = scene_.worlds();
+    std::vector<int> roots;
+    std::vector<Mat4> usual_binds;
+    for (int n = 0; n < count(worlds); ++n) {
+      roots.push_back(scene_.nodes[n].parent < 0 ? n : roots[scene_.nodes[n].parent]);
+      usual_binds.push_back(inverse_affine(worlds[n]));
+    }
+    for (const BakedScene::Mesh& mesh : scene_.meshes) {
+      for (int j = 0; j < count(mesh.joints); ++j) usual_binds[mesh.joints[j]] = mesh.inverse_binds[j];
+    }
+    std::vector<std::pair<std::vector<int>, std::vector<Mat4>>> skins;
+    for (const BakedScene::Mesh& mesh : scene_.meshes) {
+      if (mesh.joints.empty()) continue;
+      std::pair skin(mesh.joints, mesh.inverse_binds);
+      std::vector<bool> listed(worlds.size());
+      for (const int joint : mesh.joints) listed[joint] = true;
+      for (int n = 0; n < count(worlds); ++n) {
+        if (listed[n] || roots[n] != roots[mesh.joints.front()]) continue;
+        skin.first.push_back(n);
+        skin.second.push_back(usual_binds[n]);
+      }
+      for (Mat4& matrix : skin.second) matrix[0][3] = matrix[1][3] = matrix[2][3] = 0, matrix[3][3] = 1;
+      model_.nodes[mesh.node].skin = intern(skins, skin);
+    }
+    for (const auto& [joints, inverse_binds] : skins) {
+      tinygltf::Skin& skin = model_.skins.emplace_back();
+      skin.joints = joints;
+      skin.skeleton = roots[joints.front()];
+      skin.name = scene_.nodes[skin.skeleton].name + "_skin";
+      skin.inverseBindMatrices = add_accessor(inverse_binds, TINYGLTF_TYPE_MAT4);
+    }
+  }
+
+  int times_accessor(const std::vector<float>& times) {
+    const auto [entry, added] = times_.try_emplace(times, 0);
+    if (added) {
+      entry->second = add_accessor(times, TINYGLTF_TYPE_SCALAR);
+      model_.accessors.back().minValues = {times.front()};
+      model_.accessors.back().maxValues = {times.back()};
+    }
+    return entry->second;
+  }
+
+  void add_clip(const BakedScene::Clip& clip) {
+    tinygltf::Animation& animation = model_.animations.emplace_back();
+    animation.name = clip.name;
+    const auto add = [&](int node, const char* path, const std::vector<float>& times, const auto& values, int type) {
+      if (times.empty()) return;
+      tinygltf::AnimationChannel& channel = animation.channels.emplace_back();
+      channel.sampler = count(animation.samplers), channel.target_node = node, channel.target_path = path;
+      tinygltf::AnimationSampler& sampler = animation.samplers.emplace_back();
+      sampler.input = times_accessor(times);
+      sampler.output = add_accessor(values, type);
+    };
+    for (int n = 0; n < count(clip.nodes); ++n) {
+      const auto& [translation, rotation, scale] = clip.nodes[n];
+      std::vector<Vec4> turns(rotation.values.size());
+      std::ranges::transform(rotation.values, turns.begin(), xyzw);
+      add(n, "translation", translation.times, translation.values, TINYGLTF_TYPE_VEC3);
+      add(n, "rotation", rotation.times, turns, TINYGLTF_TYPE_VEC4);
+      add(n, "scale", scale.times, scale.values, TINYGLTF_TYPE_VEC3);
+    }
+    for (int m = 0; m < count(clip.meshes); ++m) {
+      std::vector<float> shares;
+      for (const std::vector<float>& key : clip.meshes[m].values) append(shares, key);
+      add(scene_.meshes[m].node, "weights", clip.meshes[m].times, shares, TINYGLTF_TYPE_SCALAR);
+    }
+  }
+
+  int texture_for(const Image& source) {
+    if (source.empty()) return -1;
+    const int index = intern(images_, source);
+    if (index == count(model_.images)) {
+      tinygltf::Image& image = model_.images.emplace_back();
+      image.name = source.name;
+      image.mimeType = is_png(*source.bytes) ? "image/png" : "image/jpeg";
+      image.bufferView = add_view(source.bytes->data(), source.bytes->size(), 0);
+      model_.textures.emplace_back().source = index;
+    }
+    return index;
+  }
+
+  void add_material(const Material& source) {
+    tinygltf::Material& material = model_.materials.emplace_back();
+    material.name = source.name;
+    material.doubleSided = source.two_sided;
+    material.alphaMode = std::array{"OPAQUE", "MASK", "BLEND"}[static_cast<int>(source.alpha)];
+    material.emissiveFactor = doubles(glm::clamp(source.emission, 0.F, 1.F));
+    tinygltf::PbrMetallicRoughness& surface = material.pbrMetallicRoughness;
+    surface.baseColorFactor = doubles(source.colour);
+    surface.metallicFactor = saturate(source.metallic);
+    surface.roughnessFactor = saturate(source.roughness);
+    surface.baseColorTexture.index = texture_for(source.maps[Material::colour_map]);
+    surface.metallicRoughnessTexture.index = texture_for(source.maps[Material::metal_roughness_map]);
+    material.normalTexture.index = texture_for(source.maps[Material::normal_map]);
+    material.occlusionTexture.index = texture_for(source.maps[Material::occlusion_map]);
+    material.emissiveTexture.index = texture_for(source.maps[Material::emission_map]);
+  }
+
+  const BakedScene& scene_;
+  tinygltf::Model model_;
+  std::vector<Material> materials_;
+  std::vector<Image> images_;
+  std::map<std::vector<float>, int> times_;
+};
+
+}  // namespace
+
+std::string write_gltf(const BakedScene& scene, bool binary) { return GltfWriter(scene).bytes(binary); }
+
+}  // namespace pinion

@@ -1,0 +1,157 @@
+#include <zlib.h>
+
+#include <charconv>
+#include <cstring>
+
+#include "io/fbx/record.h"
+
+namespace pinion::fbx {
+namespace {
+
+constexpr int kDeepest = 64;
+constexpr std::size_t kBestCompression = 1032;  // deflate's limit
+
+[[noreturn]] void cut_short() { throw Error("the FBX file is cut short or damaged"); }
+
+class BinaryParser {
+ public:
+  explicit BinaryParser(std::string_view bytes) : bytes_(bytes) {
+    take(23);
+    wide_ = number<std::uint32_t>() >= 7500;
+  }
+
+  void read_children(Record& parent, int depth, std::size_t parent_end) {
+    if (depth > kDeepest) cut_short();
+    while (at_ < parent_end) {
+      const std::size_t end = size(), values = size();
+      size();
+      const std::string_view name = take(number<std::uint8_t>());
+      if (end == 0) return;
+      if (end > parent_end || end < at_) cut_short();
+      Record& record = parent.add(std::string(name));
+      for (std::size_t i = 0; i < values; ++i) record.values.push_back(value());
+      read_children(record, depth + 1, end);
+      at_ = end;
+    }
+    if (depth == 0) cut_short();
+  }
+
+ private:
+  std::string_view take(std::size_t length) {
+    if (length > bytes_.size() - at_) cut_short();
+    return bytes_.substr(std::exchange(at_, at_ + length), length);
+  }
+  template <class Number>
+  Number number() {
+    Number result;
+    std::memcpy(&result, take(sizeof result).data(), sizeof result);
+    return result;
+  }
+  std::size_t size() { return wide_ ? number<std::uint64_t>() : number<std::uint32_t>(); }
+
+  template <class Number>
+  std::vector<Number> array() {
+    const std::size_t length = number<std::uint32_t>();
+    const bool packed = number<std::uint32_t>() != 0;
+    const std::string_view data = take(number<std::uint32_t>());
+    uLongf wanted = length * sizeof(Number);
+    if (wanted > data.size() * (packed ? kBestCompression : 1)) cut_short();
+    std::vector<Number> numbers(length);
+    auto* into = reinterpret_cast<Bytef*>(numbers.data());
+    if (!packed) {
+      std::copy_n(data.data(), wanted, into);
+    } else if (length > 0 && uncompress(into, &wanted, reinterpret_cast<const Bytef*>(data.data()), data.size()) != Z_OK) {
+      cut_short();
+    }
+    return numbers;
+  }
+
+  Value value() {
+    switch (number<char>()) {
+      case 'C': return number<char>() != 0;
+      case 'Y': return std::int32_t{number<std::int16_t>()};
+      case 'I': return number<std::int32_t>();
+      case 'L': return number<std::int64_t>();
+      case 'F': return double{number<float>()};
+      case 'D': return number<double>();
+      case 'S': return std::string(take(number<std::uint32_t>()));
+      case 'R': return Bytes{std::string(take(number<std::uint32_t>()))};
+      case 'i': return array<std::int32_t>();
+      case 'l': return array<std::int64_t>();
+      case 'f': return array<float>();
+      case 'd': return array<double>();
+      case 'b':
+      case 'c': {
+        const std::vector<std::uint8_t> flags = array<std::uint8_t>();
+        return std::vector<std::int32_t>(flags.begin(), flags.end());
+      }
+      default: cut_short();
+    }
+  }
+
+  std::string_view bytes_;
+  std::size_t at_ = 0;
+  bool wide_ = false;
+};
+
+class TextParser {
+ public:
+  explicit TextParser(std::string_view text) : text_(text) {}
+
+  void read_children(Record& parent, int depth) {
+    if (depth > kDeepest) cut_short();
+    while (skip_space()) {
+      const char next = text_.front();
+      if (next == '}' || next == '{') {
+        text_.remove_prefix(1);
+        if (next == '}' ? depth == 0 : parent.children.empty()) cut_short();
+        if (next == '}') return;
+        read_children(parent.children.back(), depth + 1);
+      } else {
+        read_word(parent);
+      }
+    }
+    if (depth > 0) cut_short();
+  }
+
+ private:
+  bool skip_space() {
+    while (!text_.empty() && (static_cast<unsigned char>(text_[0]) <= ' ' || text_[0] == ',' || text_[0] == ';')) {
+      text_.remove_prefix(text_[0] == ';' ? std::min(text_.find('\n'), text_.size()) : 1);
+    }
+    return !text_.empty();
+  }
+
+  void read_word(Record& parent) {
+    const bool quoted = text_.front() == '"';
+    const std::size_t end = quoted ? text_.find('"', 1) : text_.find_first_of(" \t\r\n,:{}");
+    if (end == std::string_view::npos || end == 0) cut_short();
+    const std::string_view word = quoted ? text_.substr(1, end - 1) : text_.substr(0, end);
+    const bool is_name = !quoted && text_[end] == ':';
+    text_.remove_prefix(end + (quoted || is_name ? 1 : 0));
+    if (is_name) {
+      parent.add(std::string(word));
+      return;
+    }
+    if (parent.children.empty()) return;
+    double number = 0;
+    const bool numeric = !quoted && std::from_chars(word.begin(), word.end(), number).ec == std::errc();
+    parent.children.back().values.push_back(numeric ? Value(number) : Value(std::string(word)));
+  }
+
+  std::string_view text_;
+};
+
+}  // namespace
+
+Record parse(std::string_view bytes) {
+  Record root;
+  if (bytes.starts_with("Kaydara FBX Binary")) {
+    BinaryParser(bytes).read_children(root, 0, bytes.size());
+  } else {
+    TextParser(bytes).read_children(root, 0);
+  }
+  return root;
+}
+
+}  // namespace pinion::fbx

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <variant>
+
+#include "core/base.h"
+
+// FBX's container: a tree of named records that hold values.
+namespace pinion::fbx {
+
+struct Bytes {
+  std::string data;
+};
+
+using Value = std::variant<bool, std::int32_t, std::int64_t, double, std::string, Bytes, std::vector<std::int32_t>,
+                           std::vector<std::int64_t>, std::vector<float>, std::vector<double>>;
+
+struct Record {
+  std::string name;
+  std::vector<Value> values;
+  std::vector<Record> children;
+
+  // The reference lasts until the next child is added.
+  Record& add(std::string child, std::vector<Value> child_values = {});
+  template <class Number>
+  void add_array(std::string child, std::vector<Number> numbers) {
+    add(std::move(child)).values.emplace_back(std::move(numbers));
+  }
+
+  // An empty record if there is none.
+  const Record& child(std::string_view wanted) const;
+  // Whatever numbers the record holds, of any type, in order.
+  std::vector<double> numbers() const;
+  std::string text(int index) const;
+};
+
+// Binary or ASCII. Throws if the file is cut short or malformed.
+Record parse(std::string_view bytes);
+// Binary, version 7400.
+std::string serialise(const Record& root);
+
+}  // namespace pinion::fbx

@@ -1,0 +1,83 @@
+#include "io/files.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "rig/document/names.h"
+
+// The only calls that are not standard C++: forcing a file to disk, and the process's number.
+#ifdef _WIN32
+#include <io.h>
+#include <process.h>
+#define fsync _commit
+#else
+#include <unistd.h>
+#endif
+
+namespace pinion {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Closer {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, Closer>;
+
+}  // namespace
+
+std::string extension_of(const FilePath& path) { return lower_case(path.extension().string()); }
+
+std::string read_file(const FilePath& path) {
+  std::error_code failure;
+  const fs::file_status status = fs::status(path, failure);
+  if (failure) throw Error("{}: cannot be read: {}", path.string(), failure.message());
+  if (!fs::is_regular_file(status)) throw Error("{}: is {}", path.string(), fs::is_directory(status) ? "a folder, not a file" : "not a regular file");
+  const File file(std::fopen(path.string().c_str(), "rb"));
+  if (!file) throw Error("{}: cannot be read: {}", path.string(), std::strerror(errno));
+  std::string bytes(fs::file_size(path), '\0');
+  if (bytes.empty()) throw Error("{}: the file is empty", path.string());
+  if (std::fread(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) {
+    throw Error("{}: cannot be read: {}", path.string(), std::strerror(errno));
+  }
+  return bytes;
+}
+
+OutputFiles::~OutputFiles() {
+  std::error_code ignored;
+  for (const auto& [temporary, final] : temporary_and_final_) fs::remove(temporary, ignored);
+}
+
+void OutputFiles::add(const FilePath& path, std::string_view bytes) {
+  std::error_code ignored;
+  const fs::file_status earlier = fs::status(path, ignored);
+  if (fs::exists(earlier) && !fs::is_regular_file(earlier)) throw Error("{}: cannot be written: it is not a regular file", path.string());
+  // Through a link, the file that it points to is the one replaced.
+  const FilePath final = fs::exists(earlier) ? fs::canonical(path) : path;
+  const FilePath temporary = final.parent_path() / fmt::format(".pinion-{}-{}-{}.part", getpid(), static_cast<void*>(this), count(temporary_and_final_));
+  const File file(std::fopen(temporary.string().c_str(), "wb"));
+  if (file) temporary_and_final_.emplace_back(temporary, final);
+  if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() || std::fflush(file.get()) != 0 ||
+      fsync(fileno(file.get())) != 0) {
+    throw Error("{}: cannot be written: {}", path.string(), std::strerror(errno));
+  }
+  if (fs::exists(earlier)) fs::permissions(temporary, earlier.permissions(), ignored);
+}
+
+void OutputFiles::commit() {
+  for (const auto& [temporary, final] : temporary_and_final_) {
+    std::error_code failure;
+    fs::rename(temporary, final, failure);
+    if (failure) throw Error("{}: cannot be written: {}", final.string(), failure.message());
+  }
+  temporary_and_final_.clear();
+}
+
+void write_file(const FilePath& path, std::string_view bytes) {
+  OutputFiles files;
+  files.add(path, bytes);
+  files.commit();
+}
+
+}  // namespace pinion

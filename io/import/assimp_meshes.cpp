@@ -1,0 +1,181 @@
+#include <numeric>
+
+#include "core/mesh/topology.h"
+#include "io/import/assimp_parts.h"
+#include "io/import/source_polygons.h"
+#include "rig/document/names.h"
+
+namespace pinion {
+namespace {
+
+// A node's sub-meshes end to end, with Assimp's own vertices.
+struct Joined {
+  std::vector<const aiMesh*> parts;
+  std::vector<int> first_vertices;
+  Mesh mesh;
+};
+
+Joined join_parts(const AssimpFile& file, const aiNode& node) {
+  Joined joined;
+  for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) joined.parts.push_back(file.scene.mMeshes[index]);
+  for (const aiMesh* part : joined.parts) {
+    const int first = count(joined.mesh.positions), slot = count(joined.first_vertices);
+    joined.first_vertices.push_back(first);
+    for (const aiVector3D& position : std::span(part->mVertices, part->mNumVertices)) joined.mesh.positions.push_back(to_vec3(position));
+    for (const aiFace& face : std::span(part->mFaces, part->mNumFaces)) {
+      if (face.mNumIndices < 3) continue;
+      for (const unsigned vertex : std::span(face.mIndices, face.mNumIndices)) {
+        if (vertex >= part->mNumVertices) throw Error("mesh '{}' has a polygon that uses a missing vertex", node.mName.C_Str());
+        joined.mesh.corner_vertices.push_back(first + static_cast<int>(vertex));
+      }
+      joined.mesh.polygon_starts.push_back(count(joined.mesh.corner_vertices));
+      joined.mesh.polygon_slots.push_back(slot);
+    }
+  }
+  return joined;
+}
+
+// The final vertices, which of them each of Assimp's became, and the order of the polygons.
+struct Layout {
+  std::vector<Vec3> positions;
+  std::vector<int> vertex_of;
+  std::vector<int> polygons;
+};
+
+Layout source_layout(const Mesh& joined, const Mesh& source, const std::vector<int>& matches, Layout layout) {
+  std::ranges::sort(layout.polygons, {}, [&](int polygon) { return matches[polygon]; });
+  layout.vertex_of.assign(joined.positions.size(), -1);
+  // One object of a larger OBJ takes only the vertices that it uses.
+  std::vector<int> kept(source.positions.size(), count(matches) == source.polygon_count() ? 1 : 0);
+  for (int p = 0; p < count(matches); ++p) {
+    for (int k = 0; const int vertex : source.polygon(matches[p])) {
+      layout.vertex_of[joined.polygon(p)[k++]] = vertex;
+      kept[vertex] = 1;
+    }
+  }
+  layout.positions.clear();
+  for (int v = 0; v < count(kept); ++v) {
+    if (std::exchange(kept[v], count(layout.positions)) != 0) layout.positions.push_back(source.positions[v]);
+  }
+  for (int& vertex : layout.vertex_of) vertex = vertex < 0 ? -1 : kept[vertex];
+  return layout;
+}
+
+Layout choose_layout(const AssimpFile& file, const Joined& joined) {
+  const Mesh& mesh = joined.mesh;
+  Layout layout{mesh.positions, std::vector<int>(mesh.positions.size()), std::vector<int>(mesh.polygon_count())};
+  std::iota(layout.vertex_of.begin(), layout.vertex_of.end(), 0);
+  std::iota(layout.polygons.begin(), layout.polygons.end(), 0);
+  for (const bool whole : {true, false}) {
+    for (const Mesh& source : file.source_polygons) {
+      if (whole ? source.polygon_count() != mesh.polygon_count() : source.polygon_count() <= mesh.polygon_count()) continue;
+      const std::vector<int> matches = match_polygons(mesh, source);
+      if (!matches.empty()) return source_layout(mesh, source, matches, layout);
+    }
+  }
+  // Formats such as STL have no shared vertices at all.
+  const bool deforms = joined.parts[0]->HasBones() || joined.parts[0]->mNumAnimMeshes > 0;
+  if (!file.gltf && !deforms && mesh.positions.size() == mesh.corner_vertices.size() && std::ranges::all_of(mesh.positions, is_finite)) {
+    Welded welded = weld(mesh.positions, {});
+    layout.positions = std::move(welded.mesh.positions);
+    layout.vertex_of = std::move(welded.vertex);
+  }
+  return layout;
+}
+
+Mesh lay_out(const Joined& joined, const Layout& layout) {
+  const auto any_has = [&](auto has) { return std::ranges::any_of(joined.parts, has); };
+  const bool normals = std::ranges::all_of(joined.parts, &aiMesh::HasNormals);
+  const bool uvs = any_has([](const aiMesh* part) { return part->HasTextureCoords(0); });
+  const bool second_uvs = any_has([](const aiMesh* part) { return part->HasTextureCoords(1); });
+  const bool colours = any_has([](const aiMesh* part) { return part->HasVertexColors(0); });
+  Mesh mesh{layout.positions};
+  for (const int polygon : layout.polygons) {
+    const int slot = joined.mesh.slot(polygon);
+    const aiMesh& part = *joined.parts[slot];
+    for (const int vertex : joined.mesh.polygon(polygon)) {
+      const int own = vertex - joined.first_vertices[slot];
+      const auto uv = [&](int set) {
+        return part.HasTextureCoords(set) ? Vec2(part.mTextureCoords[set][own].x, 1 - part.mTextureCoords[set][own].y) : Vec2(0);
+      };
+      mesh.corner_vertices.push_back(layout.vertex_of[vertex]);
+      if (normals) mesh.corner_normals.push_back(unit_or(to_vec3(part.mNormals[own]), kY));
+      if (uvs) mesh.corner_uvs.push_back(uv(0));
+      if (second_uvs) mesh.corner_second_uvs.push_back(uv(1));
+      if (colours) {
+        const aiColor4D colour = part.HasVertexColors(0) ? part.mColors[0][own] : aiColor4D(1);
+        mesh.corner_colours.emplace_back(colour.r, colour.g, colour.b, colour.a);
+      }
+    }
+    mesh.polygon_starts.push_back(count(mesh.corner_vertices));
+    if (count(joined.parts) > 1) mesh.polygon_slots.push_back(slot);
+  }
+  return mesh;
+}
+
+void read_skin(const AssimpFile& file, const std::string& name, const Joined& joined, const Layout& layout, RawScene::Mesh& result) {
+  std::vector<WeightSum> sums(joined.mesh.positions.size());
+  for (int p = 0; p < count(joined.parts); ++p) {
+    for (const aiBone* bone : std::span(joined.parts[p]->mBones, joined.parts[p]->mNumBones)) {
+      const int node = file.node_named(bone->mName.C_Str());
+      if (node < 0) throw Error("mesh '{}' is skinned to '{}', which is not in the scene", name, bone->mName.C_Str());
+      if (!contains(result.joints, node)) {
+        result.joints.push_back(node);
+        result.inverse_binds.push_back(to_mat4(bone->mOffsetMatrix));
+      }
+      const int joint = index_of(result.joints, node);
+      for (const aiVertexWeight& each : std::span(bone->mWeights, bone->mNumWeights)) {
+        if (each.mVertexId < joined.parts[p]->mNumVertices) sums[joined.first_vertices[p] + each.mVertexId].add(joint, each.mWeight);
+      }
+    }
+  }
+  if (result.joints.empty()) return;
+  result.weights.assign(layout.positions.size(), {{{0, 1}}});
+  int unweighted = 0;
+  for (int v = 0; v < count(sums); ++v) {
+    if (layout.vertex_of[v] < 0) continue;
+    unweighted += sums[v].empty() ? 1 : 0;
+    if (!sums[v].empty()) result.weights[layout.vertex_of[v]] = sums[v].take();
+  }
+  if (unweighted > 0) file.notes.push_back(fmt::format("mesh '{}' has vertices with no usable weight; they follow its first joint", name));
+}
+
+void read_morphs(const AssimpFile& file, const Joined& joined, const Layout& layout, RawScene::Mesh& result) {
+  UniqueNames names;
+  for (unsigned m = 0; m < joined.parts[0]->mNumAnimMeshes; ++m) {
+    std::vector<Vec3> offsets(layout.positions.size(), Vec3(0));
+    for (int p = 0; p < count(joined.parts); ++p) {
+      const aiMesh& part = *joined.parts[p];
+      if (m >= part.mNumAnimMeshes || !part.mAnimMeshes[m]->HasPositions()) continue;
+      for (unsigned v = 0; v < std::min(part.mNumVertices, part.mAnimMeshes[m]->mNumVertices); ++v) {
+        const int vertex = layout.vertex_of[joined.first_vertices[p] + v];
+        const Vec3 offset = to_vec3(part.mAnimMeshes[m]->mVertices[v] - part.mVertices[v]);
+        if (vertex >= 0 && is_finite(offset)) offsets[vertex] = offset;
+      }
+    }
+    const aiAnimMesh& first = *joined.parts[0]->mAnimMeshes[m];
+    std::string name = first.mName.length > 0 ? first.mName.C_Str() : fmt::format("shape_{}", m + 1);
+    const std::size_t half = name.size() / 2;
+    if (name[half] == '.' && name.substr(0, half) == name.substr(half + 1)) name.resize(half);  // "Bulge.Bulge"
+    result.morphs.push_back({names.claim(name), Morph{target_between(std::vector(offsets.size(), Vec3(0)), offsets)}});
+    result.morph_weights.push_back(file.gltf ? first.mWeight : 0);  // for FBX, Assimp says 1 whatever the default
+  }
+}
+
+}  // namespace
+
+RawScene::Mesh read_mesh(const AssimpFile& file, const aiNode& node, const std::vector<Material>& materials) {
+  RawScene::Mesh result;
+  const Joined joined = join_parts(file, node);
+  if (joined.mesh.polygon_count() == 0) return result;
+  const Layout layout = choose_layout(file, joined);
+  result.mesh = lay_out(joined, layout);
+  for (const aiMesh* part : joined.parts) {
+    result.materials.push_back(part->mMaterialIndex < materials.size() ? materials[part->mMaterialIndex] : Material());
+  }
+  read_skin(file, node.mName.C_Str(), joined, layout, result);
+  read_morphs(file, joined, layout, result);
+  return result;
+}
+
+}  // namespace pinion

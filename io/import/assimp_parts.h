@@ -1,0 +1,38 @@
+#pragma once
+
+#include <assimp/scene.h>
+
+#include "io/files.h"
+#include "io/import/raw_scene.h"
+
+// The steps from Assimp's scene to a RawScene.
+namespace pinion {
+
+struct AssimpFile {
+  const aiScene& scene;
+  FilePath path;
+  bool gltf = false;
+  std::vector<Mesh> source_polygons;
+  std::map<std::string, int> nodes_by_name;
+  Notes& notes;
+
+  int node_named(const std::string& name) const {
+    const auto found = nodes_by_name.find(name);
+    return found == nodes_by_name.end() ? -1 : found->second;
+  }
+};
+
+inline Vec3 to_vec3(const aiVector3D& vector) { return {vector.x, vector.y, vector.z}; }
+inline Mat4 to_mat4(const aiMatrix4x4& m) {
+  return {m.a1, m.b1, m.c1, 0, m.a2, m.b2, m.c2, 0, m.a3, m.b3, m.c3, 0, m.a4, m.b4, m.c4, 1};
+}
+
+std::vector<Material> read_materials(const AssimpFile& file);
+// All of a node's sub-meshes as one mesh, with a material slot for each.
+RawScene::Mesh read_mesh(const AssimpFile& file, const aiNode& node, const std::vector<Material>& materials);
+std::vector<RawScene::Clip> read_clips(const AssimpFile& file);
+
+// Assimp loses glTF's stepped and cubic keys, so glTF clips are read with tinygltf. `raw` holds Assimp's nodes.
+std::vector<RawScene::Clip> read_gltf_clips(const FilePath& path, std::string_view bytes, const RawScene& raw);
+
+}  // namespace pinion

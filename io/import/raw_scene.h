@@ -1,0 +1,53 @@
+#pragma once
+
+#include "rig/document/document.h"
+
+namespace pinion {
+
+// A file's contents in its own units and axes, between the readers and the document.
+struct RawScene {
+  struct Node {
+    std::string name;
+    int parent = -1;  // earlier in the list
+    Transform local;
+    bool joint = false;
+  };
+
+  struct Mesh {
+    int node = -1;
+    pinion::Mesh mesh;
+    std::vector<Material> materials;
+    std::vector<int> joints;
+    std::vector<Mat4> inverse_binds;
+    Weights weights;
+    std::vector<MorphItem> morphs;
+    std::vector<float> morph_weights;
+  };
+
+  struct Track {
+    enum class Path { translation, rotation, scale, morph } path;
+    int node = -1;
+    int morph = 0;
+    Interpolation interpolation = Interpolation::linear;
+    std::vector<float> times;
+    std::vector<Vec4> values;      // a rotation is x, y, z, w
+    std::vector<Vec4> slopes_in;   // for Bézier tracks
+    std::vector<Vec4> slopes_out;
+  };
+
+  struct Clip {
+    std::string name;
+    std::vector<Track> tracks;
+  };
+
+  std::vector<Node> nodes;
+  std::vector<Mesh> meshes;
+  std::vector<Clip> clips;
+  Transform to_metres_y_up;
+};
+
+// Moves every uniform scale out of the nodes and into the lengths below them, and skinned meshes into the world,
+// so that joints have scale 1 and nothing changes its place.
+Document to_document(RawScene raw);
+
+}  // namespace pinion

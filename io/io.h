@@ -1,0 +1,21 @@
+#pragma once
+
+#include "io/files.h"
+#include "rig/bake/bake.h"
+
+// Opening and writing by file extension: what the editor and the command line both call.
+namespace pinion {
+
+// A `.pinion` project, or any model that Assimp reads. Every error names the file.
+Document open_document(const FilePath& path, Notes& notes);
+
+std::vector<MeshItem> open_weights(const FilePath& path);
+
+// Throws unless the extension is `.pinion`, `.glb`, `.gltf`, `.fbx` or `.obj`.
+void check_output_format(const FilePath& path);
+
+// Writes all the files or none. An `.obj` holds the pose of the request's clip and time.
+void write_outputs(const Document& document, const Scene& scene, const std::vector<FilePath>& paths,
+                   const BakeRequest& request, Notes& notes);
+
+}  // namespace pinion

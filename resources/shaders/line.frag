@@ -1,0 +1,5 @@
+#version 330 core
+in vec4 line_colour;
+out vec4 pixel;
+
+void main() { pixel = line_colour; }

@@ -1,0 +1,2 @@
+pinion_library(pinion_rig)
+target_link_libraries(pinion_rig PUBLIC pinion_core PRIVATE pinion_resources nlohmann_json::nlohmann_json)

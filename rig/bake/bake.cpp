@@ -1,0 +1,207 @@
+#include "rig/bake/bake.h"
+
+#include "core/mesh/topology.h"
+#include "core/parallel.h"
+#include "core/progress.h"
+#include "core/schedule/evaluate.h"
+#include "rig/bake/thinning.h"
+#include "rig/build/playback.h"
+#include "rig/document/names.h"
+
+namespace pinion {
+namespace {
+
+// Which of the rig's nodes are written, and how.
+class Hierarchy {
+ public:
+  Hierarchy(const Scene& scene, BakedScene& baked) : scene_(scene), baked_(baked), places_(scene.nodes.size(), -1) {
+    choose();
+    add_nodes();
+    for (int m = 0; m < count(scene.meshes); ++m) add_mesh(m);
+  }
+
+  Transform local(int node, const Pose& pose) const {
+    int source = sources_[node];
+    if (source < 0) return {};
+    const int parent = baked_.nodes[node].parent, stop = parent < 0 ? -1 : sources_[parent];
+    if (parent_of(source) == stop) return pose.local[source];
+    if (stop >= 0 && !scene_.is_below(source, stop)) return decompose(inverse_affine(pose.world[stop]) * pose.world[source]);
+    Mat4 matrix(1);
+    for (; source != stop; source = parent_of(source)) matrix = to_matrix(pose.local[source]) * matrix;
+    return decompose(matrix);
+  }
+
+ private:
+  enum class Role { none, group, joint };
+
+  int parent_of(int node) const { return scene_.rig().nodes[node].parent; }
+
+  void choose() {
+    const int size = count(scene_.nodes);
+    roles_.assign(size, Role::none);
+    std::vector<bool> in_skeleton(size);
+    for (int n = 0; n < size; ++n) {
+      const Node& node = scene_.nodes[n];
+      in_skeleton[n] = node.kind == NodeKind::joint || (parent_of(n) >= 0 && in_skeleton[parent_of(n)]);
+      if (node.kind == NodeKind::joint && !node.end) roles_[n] = Role::joint;
+    }
+    // A rigid mesh on a skeleton is skinned to one joint: importers disagree about meshes parented to bones.
+    for (int m = 0; m < count(scene_.meshes); ++m) {
+      for (const int n : scene_.rig().meshes[m].joints) {
+        roles_[n] = in_skeleton[n] || !scene_.meshes[m].skin.empty() || roles_[n] == Role::joint ? Role::joint : Role::group;
+      }
+    }
+    for (int n = size - 1; n >= 0; --n) {
+      const int parent = parent_of(n);
+      if (roles_[n] == Role::group && parent >= 0 && roles_[parent] == Role::none) roles_[parent] = Role::group;
+    }
+  }
+
+  int written_ancestor(int node) const {
+    int above = parent_of(node);
+    while (above >= 0 && roles_[above] != roles_[node]) above = parent_of(above);
+    return above;
+  }
+
+  int add_node(const std::string& name, int parent, bool joint, int source) {
+    baked_.nodes.push_back({names_.claim(name), parent, {}, joint});
+    sources_.push_back(source);
+    return count(sources_) - 1;
+  }
+
+  void add_nodes() {
+    const int size = count(roles_);
+    Groups creatures(size);
+    for (int n = 0; n < size; ++n) {
+      if (roles_[n] == Role::joint && written_ancestor(n) >= 0) creatures.join(n, written_ancestor(n));
+    }
+    for (const RigMesh& mesh : scene_.rig().meshes) {
+      for (const int joint : mesh.joints) creatures.join(joint, mesh.joints.front());
+    }
+    std::vector<int> tops(size, 0), added_roots(size, -1);
+    for (int n = 0; n < size; ++n) tops[creatures.leader(n)] += roles_[n] == Role::joint && written_ancestor(n) < 0 ? 1 : 0;
+
+    for (int n = 0; n < size; ++n) {
+      if (roles_[n] == Role::none) continue;
+      int parent = written_ancestor(n) < 0 ? -1 : places_[written_ancestor(n)];
+      if (parent < 0 && tops[creatures.leader(n)] > 1) {
+        int& root = added_roots[creatures.leader(n)];
+        if (root < 0) root = add_node(find_by_name(scene_.nodes, "root") == nullptr ? "root" : "skeleton_root", -1, true, -1);
+        parent = root;
+      }
+      const bool carries = roles_[n] == Role::joint && scene_.nodes[n].kind == NodeKind::group;
+      places_[n] = add_node(scene_.nodes[n].name + (carries ? "_joint" : ""), parent, roles_[n] == Role::joint, n);
+    }
+  }
+
+  void add_mesh(int index) {
+    const MeshItem& item = scene_.meshes[index];
+    const RigMesh& source = scene_.rig().meshes[index];
+    if (source.deformer->split().triangles.empty()) return;
+    BakedScene::Mesh mesh{.name = item.name, .deformer = source.deformer, .materials = item.materials, .method = source.method};
+    mesh.materials.resize(source.deformer->split().slot_count());
+    const int carrier = source.joints.front();
+    if (roles_[carrier] == Role::joint) {
+      for (const int joint : source.joints) mesh.joints.push_back(places_[joint]);
+      mesh.inverse_binds = scene_.instance.identity.inverse_binds[index];
+      if (item.skin.empty()) bind_where_it_rests(item, scene_.rest_worlds[carrier], mesh);
+      mesh.node = add_node(item.name, -1, false, -1);
+    } else {
+      const bool taken = std::ranges::any_of(baked_.meshes, [&](const auto& other) { return other.node == places_[carrier]; });
+      mesh.node = taken ? add_node(item.name, places_[carrier], false, -1) : places_[carrier];
+    }
+    UniqueNames target_names;
+    for (const MorphItem& morph : item.morphs) {
+      for (const MorphTarget& target : *morph.targets) {
+        const bool last = &target == &morph.targets->back();
+        mesh.target_names.push_back(target_names.claim(last ? morph.name : fmt::format("{}_at_{:g}", morph.name, target.full_weight)));
+      }
+    }
+    baked_.meshes.push_back(std::move(mesh));
+    mesh_sources.push_back(index);
+  }
+
+  static void bind_where_it_rests(const MeshItem& item, const Mat4& rest_world, BakedScene::Mesh& mesh) {
+    Mesh moved = *item.mesh;
+    transform_mesh(moved, rest_world);
+    std::vector<Shared<Morph>> morphs = mesh.deformer->morphs();
+    for (Shared<Morph>& morph : morphs) transform_morph(morph.edit(), rest_world);
+    mesh.deformer = std::make_shared<Deformer>(std::move(moved), Weights(), morphs);
+    mesh.inverse_binds = {inverse_affine(rest_world)};
+  }
+
+  const Scene& scene_;
+  BakedScene& baked_;
+  std::vector<Role> roles_;
+  std::vector<int> places_;   // for each of the rig's nodes
+  std::vector<int> sources_;  // for each written node
+  UniqueNames names_;
+
+ public:
+  std::vector<int> mesh_sources;
+};
+
+std::vector<float> shares_of(const Scene& scene, int mesh, Pose& pose) {
+  prepare_deformation({scene.rig(), scene.instance.identity, pose}, mesh);
+  return pose.scratch.numbers;
+}
+
+BakedScene::Clip sample_clip(const Playback& playback, const Scene& scene, const Hierarchy& hierarchy, const BakedScene& baked) {
+  const std::vector<float> times = frame_times(playback.clip().seconds, baked.frames_per_second);
+  const auto track = [&](auto value) { return BakedScene::Track<decltype(value)>{times, std::vector(times.size(), value)}; };
+  BakedScene::Clip clip{playback.clip().name, times.back(),
+                        std::vector(baked.nodes.size(), BakedScene::NodeTracks{track(Vec3()), track(Quat()), track(Vec3())}),
+                        std::vector(baked.meshes.size(), track(std::vector<float>()))};
+  parallel_ranges(count(times), 4, [&](int begin, int end) {
+    Pose pose;
+    for (int frame = begin; frame < end; ++frame) {
+      playback.pose_at(times[frame], pose);
+      for (int n = 0; n < count(clip.nodes); ++n) {
+        const Transform local = hierarchy.local(n, pose);
+        clip.nodes[n].translation.values[frame] = local.translation;
+        clip.nodes[n].rotation.values[frame] = normalize(local.rotation);
+        clip.nodes[n].scale.values[frame] = local.scale;
+      }
+      for (int m = 0; m < count(clip.meshes); ++m) clip.meshes[m].values[frame] = shares_of(scene, hierarchy.mesh_sources[m], pose);
+    }
+  });
+  return clip;
+}
+
+}  // namespace
+
+BakedScene bake(const Document& document, const Scene& scene, const BakeRequest& request, Notes& notes) {
+  BakedScene baked{.frames_per_second = Settings(document.settings).number("export.fps")};
+  const Hierarchy hierarchy(scene, baked);
+  if (baked.nodes.empty()) throw Error("there is nothing to export: the scene has no mesh and no joint");
+  const std::vector<Clip> clips = request.clip.empty() ? all_clips(document, scene, &notes) : std::vector{clip_named(document, scene, request.clip)};
+
+  const bool posed_by_clip = request.still_at_seconds && !request.clip.empty();
+  Pose stored = Playback(document, scene, posed_by_clip ? clips.front() : Clip()).pose_at(request.still_at_seconds.value_or(0));
+  for (int n = 0; n < count(baked.nodes); ++n) {
+    baked.nodes[n].local = hierarchy.local(n, stored);
+    baked.nodes[n].local.rotation = normalize(baked.nodes[n].local.rotation);
+  }
+  for (int m = 0; m < count(baked.meshes); ++m) baked.meshes[m].target_shares = shares_of(scene, hierarchy.mesh_sources[m], stored);
+  if (request.still_at_seconds) return baked;
+
+  for (const Clip& clip : clips) {
+    report_progress(static_cast<float>(count(baked.clips)) / static_cast<float>(count(clips)));
+    baked.clips.push_back(sample_clip(Playback(document, scene, clip), scene, hierarchy, baked));
+  }
+  thin_keys(baked, scene.size());
+  for (const BakedScene::Mesh& mesh : baked.meshes) {
+    if (mesh.method != SkinningMethod::dual_quaternion) continue;
+    notes.push_back(fmt::format("'{}' uses dual quaternions, which glTF and most engines show as linear skinning", mesh.name));
+  }
+  return baked;
+}
+
+std::vector<Setting> export_settings() {
+  return {
+      Setting::number("export.fps", "Frame rate", 30, 1, 1000, "frames a second", "The timeline's rate, and how often clips are sampled on export"),
+      Setting::integer("export.max_influences", "Influences", 4, 1, kMaxInfluences, "joints a vertex", "The most joints that may move one vertex, in the viewport and on export"),
+  };
+}
+
+}  // namespace pinion

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "rig/bake/baked_scene.h"
+#include "rig/build/scene.h"
+
+namespace pinion {
+
+struct BakeRequest {
+  std::string clip;  // empty: all of them
+  // If set, the scene is stored in that clip's pose at this time, with no clips.
+  std::optional<float> still_at_seconds;
+};
+
+BakedScene bake(const Document& document, const Scene& scene, const BakeRequest& request, Notes& notes);
+
+std::vector<Setting> export_settings();
+
+}  // namespace pinion

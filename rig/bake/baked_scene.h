@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/deform/deformer.h"
+#include "rig/document/items.h"
+
+namespace pinion {
+
+// Deform joints, skins, morphs and sampled clips, with no controls. Every writer takes this and nothing else,
+// so the formats cannot disagree.
+struct BakedScene {
+  struct Node {
+    std::string name;
+    int parent = -1;  // earlier in the list
+    Transform local;
+    bool joint = false;
+  };
+
+  // In-betweens are targets of their own here, in the deformer's order.
+  struct Mesh {
+    std::string name;
+    int node = -1;  // a skinned mesh's is at the top, unmoved
+    std::shared_ptr<const Deformer> deformer;
+    std::vector<Material> materials;  // one for each slot
+    std::vector<int> joints;          // empty if not skinned
+    std::vector<Mat4> inverse_binds;
+    SkinningMethod method = SkinningMethod::linear;
+    std::vector<std::string> target_names;
+    std::vector<float> target_shares;
+  };
+
+  // Linear between its keys. Empty for what no clip moves.
+  template <class Value>
+  struct Track {
+    std::vector<float> times;
+    std::vector<Value> values;
+  };
+  struct NodeTracks {
+    Track<Vec3> translation;
+    Track<Quat> rotation;
+    Track<Vec3> scale;
+  };
+  struct Clip {
+    std::string name;
+    float seconds = 0;
+    std::vector<NodeTracks> nodes;
+    std::vector<Track<std::vector<float>>> meshes;  // target shares
+  };
+
+  std::vector<Node> nodes;
+  std::vector<Mesh> meshes;
+  std::vector<Clip> clips;
+  float frames_per_second = 30;
+
+  std::vector<Mat4> worlds() const;
+  // The meshes in the nodes' stored pose.
+  DeformedMesh posed(const Mesh& mesh) const;
+};
+
+}  // namespace pinion

@@ -1,0 +1,65 @@
+#include "rig/bake/thinning.h"
+
+namespace pinion {
+namespace {
+
+float gap(Vec3 a, Vec3 b) { return distance(a, b); }
+float gap(Quat a, Quat b) { return angle_between(a, b); }
+float gap(const std::vector<float>& a, const std::vector<float>& b) {
+  float sum = 0;
+  for (int i = 0; i < count(a); ++i) sum += std::abs(a[i] - b[i]);
+  return sum;
+}
+
+template <class Value>
+void drop_still_keys(BakedScene::Track<Value>& track, float tolerance) {
+  BakedScene::Track<Value> kept;
+  for (int key = 0; key < count(track.times); ++key) {
+    const bool inside = key > 0 && key + 1 < count(track.times) && gap(track.values[key], kept.values.back()) <= tolerance &&
+                        gap(track.values[key + 1], kept.values.back()) <= tolerance;
+    if (inside) continue;
+    kept.times.push_back(track.times[key]);
+    kept.values.push_back(track.values[key]);
+    if constexpr (std::is_same_v<Value, Quat>) {
+      if (key > 0 && dot(kept.values.back(), kept.values.end()[-2]) < 0) kept.values.back() = -kept.values.back();
+    }
+  }
+  track = std::move(kept);
+}
+
+template <class Value, class TrackOf>
+bool thin(std::vector<BakedScene::Clip>& clips, TrackOf track_of, const Value& stored, float tolerance, bool keep) {
+  for (BakedScene::Clip& clip : clips) {
+    keep = keep || std::ranges::any_of(track_of(clip).values, [&](const Value& value) { return gap(value, stored) > tolerance; });
+  }
+  for (BakedScene::Clip& clip : clips) {
+    if (keep) {
+      drop_still_keys(track_of(clip), tolerance);
+    } else {
+      track_of(clip) = {};
+    }
+  }
+  return keep;
+}
+
+}  // namespace
+
+void thin_keys(BakedScene& baked, float model_size) {
+  std::vector<int> depths;
+  for (const BakedScene::Node& node : baked.nodes) depths.push_back(node.parent < 0 ? 1 : depths[node.parent] + 1);
+  // Each of a joint's three tracks may miss by twice this, and the misses add up along the deepest chain.
+  const float tolerance = 1e-5F / static_cast<float>(6 * std::ranges::max(depths) + 2);
+  bool any_kept = false;
+  for (int m = 0; m < count(baked.meshes); ++m) {
+    any_kept |= thin(baked.clips, [&](auto& clip) -> auto& { return clip.meshes[m]; }, baked.meshes[m].target_shares, tolerance, false);
+  }
+  for (int n = count(baked.nodes) - 1; n >= 0; --n) {
+    const Transform& stored = baked.nodes[n].local;
+    any_kept |= thin(baked.clips, [&](auto& clip) -> auto& { return clip.nodes[n].rotation; }, stored.rotation, tolerance, false);
+    any_kept |= thin(baked.clips, [&](auto& clip) -> auto& { return clip.nodes[n].scale; }, stored.scale, tolerance, false);
+    // A clip in which nothing moves still needs one track, to keep its length.
+    any_kept |= thin(baked.clips, [&](auto& clip) -> auto& { return clip.nodes[n].translation; }, stored.translation, tolerance * model_size, n == 0 && !any_kept);
+  }
+}
+
+}  // namespace pinion

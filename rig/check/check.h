@@ -1,0 +1,16 @@
+#pragma once
+
+#include "rig/build/scene.h"
+
+namespace pinion {
+
+struct Finding {
+  std::string kind;  // "guides", "influences", "dual_quaternions", "crossing" or "inside_body"
+  std::string item;
+  std::string message;
+};
+
+// What would go wrong on export or in motion, over the rest pose and every frame of every clip.
+std::vector<Finding> check(const Document& document, const Scene& scene);
+
+}  // namespace pinion

@@ -1,0 +1,107 @@
+#pragma once
+
+#include "rig/document/items.h"
+
+namespace pinion {
+
+enum class PartKind { spine, neck, tail, arm, leg, wing, digit, antenna, jaw, eye };
+inline constexpr std::array kPartNames{"spine", "neck", "tail", "arm", "leg", "wing", "digit", "antenna", "jaw", "eye"};
+
+// One chain of a body, and its role.
+struct Part {
+  Id id;  // within its module, such as "leg_1_L"
+  PartKind kind = PartKind::tail;
+  Side side = Side::centre;
+  Id parent;       // a part; empty for the spine
+  int attach = 0;  // which of the parent's joints
+  std::vector<std::string> labels;  // for each guide, its joint's name without the side
+  std::vector<Vec3> guides;         // in the world: where each bone starts, and where the last one ends
+  std::vector<Id> joints;           // on an imported skeleton, the joint at each guide; the last guide may have none
+  int ik_first = 0;                 // of a limb: the joint where IK starts, 1 after a collar bone
+  int ik_bones = 2;                 // and the bones from there to its hand or foot
+  bool doubtful = false;            // the fit was unsure
+  bool operator==(const Part&) const = default;
+};
+
+// What an artist has done to one generated thing, such as a feather.
+struct Tweak {
+  float scale = 1;
+  float turn_degrees = 0;
+  bool removed = false;
+  Shared<Mesh> mesh;  // the artist's own, if it has polygons
+  std::vector<Material> materials;
+  std::vector<MorphItem> morphs;
+  bool operator==(const Tweak&) const = default;
+};
+
+// A generator: guides and settings in, joints, controls, meshes and clips out.
+struct Module {
+  Id id;
+  std::string kind;  // also the section of its settings: "body" or "wing"
+  std::string name;
+  Id input;  // the module that it builds on
+  SettingValues settings;
+  Transform frame;  // the creature's own axes, on the floor under it and on its plane of symmetry
+  std::vector<Id> meshes;
+  std::vector<Part> parts;
+  std::map<std::string, Tweak> tweaks;  // by role; kept while the role does not exist
+
+  Plane mirror_plane() const { return {frame.translation, frame.rotation * kX}; }
+  bool operator==(const Module&) const = default;
+};
+
+struct ChannelLimits {
+  bool locked = false;
+  float low = -1e30F;
+  float high = 1e30F;
+  bool operator==(const ChannelLimits&) const = default;
+};
+
+// All that building a scene reads.
+struct Setup {
+  Shared<std::vector<Node>> nodes;
+  std::vector<MeshItem> meshes;
+  std::vector<Attribute> attributes;
+  std::vector<ConstraintItem> constraints;
+  std::vector<Module> modules;
+  std::map<Id, std::string> names;  // the artist's, for generated items
+  std::map<ChannelKey, ChannelLimits> limits;
+  bool operator==(const Setup&) const = default;
+};
+
+struct SavedPose {
+  std::string name;
+  ChannelValues values;
+  bool operator==(const SavedPose&) const = default;
+};
+
+// A picture on a plane that faces +Z before `placement`, one unit high.
+struct ReferenceImage {
+  Id id;
+  Image image;
+  Transform placement;
+  float opacity = 0.6F;
+  bool operator==(const ReferenceImage&) const = default;
+};
+
+// Everything that the artist authored, as a plain value that is cheap to copy.
+// Keys and values of items that do not exist just now are kept, and count again when the items return.
+struct Document {
+  Setup setup;
+  ChannelValues values;  // of channels that the playing clip does not key
+  std::vector<Clip> clips;
+  std::vector<SavedPose> poses;
+  std::vector<ReferenceImage> references;
+  std::vector<Id> hidden;
+  std::vector<Id> locked;  // cannot be picked or moved
+  SettingValues settings;
+  int next_id = 1;
+
+  Id new_id(std::string_view kind) { return fmt::format("{}{}", kind, next_id++); }
+  bool operator==(const Document&) const = default;
+};
+
+// Things that the artist should know, though the job was done.
+using Notes = std::vector<std::string>;
+
+}  // namespace pinion

@@ -1,0 +1,56 @@
+#include "rig/document/validate.h"
+
+namespace pinion {
+namespace {
+
+void validate(const SettingValues& settings) {
+  for (const auto& [key, value] : settings) setting_for(key).check(value);
+}
+
+void validate(const MeshItem& item) {
+  pinion::validate(*item.mesh, item.name);
+  const int vertices = count(item.mesh->positions);
+  const Skin& skin = item.skin;
+  const auto sound = [&](const VertexWeights& weights) {
+    return weights[0].weight > 0 && std::ranges::all_of(weights, [&](const Influence& each) {
+      return each.joint >= 0 && each.joint < count(skin.joints) && each.weight >= 0 && each.weight <= 1.001F;
+    });
+  };
+  if (count(*skin.weights) != (skin.empty() ? 0 : vertices) || !std::ranges::all_of(*skin.weights, sound) ||
+      (!skin.inverse_binds.empty() && skin.inverse_binds.size() != skin.joints.size()) ||
+      (!skin.painted->empty() && count(*skin.painted) != vertices)) {
+    throw Error("the weights of mesh '{}' are damaged", item.name);
+  }
+  for (const MorphItem& morph : item.morphs) {
+    const auto fits = [&](const MorphTarget& target) {
+      return target.vertices.size() == target.offsets.size() && std::ranges::is_sorted(target.vertices) &&
+             (target.vertices.empty() || (target.vertices.front() >= 0 && target.vertices.back() < vertices));
+    };
+    if (morph.targets->empty() || !std::ranges::all_of(*morph.targets, fits)) {
+      throw Error("the blendshape '{}' of mesh '{}' is damaged", morph.name, item.name);
+    }
+  }
+}
+
+void validate(const Module& module) {
+  validate(module.settings);
+  for (const auto& [role, tweak] : module.tweaks) pinion::validate(*tweak.mesh, role);
+  for (const Part& part : module.parts) {
+    const int guides = count(part.guides), joints = count(part.joints);
+    if (guides < 2 || count(part.labels) != guides || (joints != 0 && joints != guides && joints != guides - 1) ||
+        !std::ranges::all_of(part.guides, is_finite) || part.attach < 0 || part.ik_first < 0 || part.ik_bones < 0) {
+      throw Error("the part '{}' is damaged", part.id);
+    }
+  }
+}
+
+}  // namespace
+
+void validate(const Document& document) {
+  validate(document.settings);
+  for (const MeshItem& mesh : document.setup.meshes) validate(mesh);
+  for (const Module& module : document.setup.modules) validate(module);
+  for (const ConstraintItem& constraint : document.setup.constraints) validate(constraint.settings);
+}
+
+}  // namespace pinion

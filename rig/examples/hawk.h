@@ -1,0 +1,10 @@
+#pragma once
+
+#include "rig/document/document.h"
+
+namespace pinion {
+
+// A red-tailed hawk at life size, rigged and feathered.
+Document make_hawk();
+
+}  // namespace pinion

@@ -1,0 +1,51 @@
+#include "rig/modules.h"
+
+#include "rig/bake/bake.h"
+#include "rig/body/body.h"
+#include "rig/build/link_constraints.h"
+#include "rig/skin/bind.h"
+#include "rig/wing/wing.h"
+
+namespace pinion {
+namespace {
+
+SettingValues chosen_settings(const Module& module) { return module.settings; }
+
+std::vector<Setting> render_settings() {
+  return {
+      Setting::choice("render.view", "View", {"perspective", "top", "front", "side", "back", "bottom"}, "Where the camera stands"),
+      Setting::choice("render.shading", "Shading", {"shaded", "wireframe", "xray"}, "How meshes are drawn"),
+      Setting::toggle("render.joints", "Joints", false, "Draw the skeleton over the meshes"),
+      Setting::toggle("render.controls", "Controls", false, "Draw the animator's controls"),
+      Setting::number("render.zoom", "Zoom", 1, 0.1, 20, "times", "Above 1 comes closer than the whole scene needs"),
+      Setting::colour("render.background", "Background", {0.32, 0.35, 0.40}, "The colour behind the scene"),
+  };
+}
+
+}  // namespace
+
+const std::vector<ModuleKind>& module_kinds() {
+  static const std::vector<ModuleKind> kinds{
+      {"body", build_body, body_settings, chosen_settings},
+      {"wing", build_wings, wing_settings, resolved_wing_settings},
+  };
+  return kinds;
+}
+
+const ModuleKind& module_kind(const std::string& name) {
+  const ModuleKind* kind = find_by_name(module_kinds(), name);
+  if (kind == nullptr) throw Error("this version of Pinion has no '{}' module", name);
+  return *kind;
+}
+
+const std::vector<Setting>& all_settings() {
+  static const std::vector<Setting> all = [] {
+    std::vector<Setting> settings;
+    for (const ModuleKind& kind : module_kinds()) append(settings, kind.settings());
+    for (const auto& declared : {bind_settings, constraint_settings, export_settings, render_settings}) append(settings, declared());
+    return settings;
+  }();
+  return all;
+}
+
+}  // namespace pinion

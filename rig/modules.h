@@ -1,0 +1,28 @@
+#pragma once
+
+#include "rig/build/assembly.h"
+
+namespace pinion {
+
+// All that a module may read. Its result is cached by these.
+struct ModuleContext {
+  const Module& module;
+  const Module* input;
+  const std::vector<MeshItem>& meshes;  // the creature's own
+  const Assembly& earlier;              // for the rest transforms of authored nodes and of the input's
+  float frames_per_second;
+};
+
+struct ModuleKind {
+  std::string name;
+  Assembly (*build)(const ModuleContext&);
+  std::vector<Setting> (*settings)();
+  // The module's chosen settings over those of its preset, if it has presets.
+  SettingValues (*resolved_settings)(const Module&);
+};
+
+const std::vector<ModuleKind>& module_kinds();
+// Throws for a kind that this version does not know.
+const ModuleKind& module_kind(const std::string& name);
+
+}  // namespace pinion

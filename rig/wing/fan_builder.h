@@ -1,0 +1,54 @@
+#pragma once
+
+#include "rig/modules.h"
+#include "rig/wing/plumage.h"
+
+namespace pinion {
+
+// Turns the layout of one wing, or of the tail, into a fan with its controls, joints and mesh.
+class FanBuilder {
+ public:
+  // With no `wing` and no `fold`, the tail.
+  FanBuilder(const ModuleContext& context, const Anatomy& anatomy, const Anatomy::Wing* wing, const Layout& layout, const Fold* fold);
+
+  // Its node and channel numbers are not set yet.
+  const Fan& fan() const { return fan_; }
+  const std::vector<Id>& bones() const { return bones_; }
+
+  // Gives a function that fills those numbers in, once there is a scene.
+  std::function<Fan(const Scene&)> add_to(Assembly& out, std::span<const Blade> at_rest, const Material& material);
+
+ private:
+  struct Piece {
+    const LaidFeather* laid;
+    MeshItem item;  // in the feather's own frame
+  };
+  struct HandleItem {
+    std::string name;
+    bool main;
+    float size;
+  };
+
+  void add_feather(LaidFeather laid, const LaidFeather* original);
+  void add_handle(const std::string& name, const LaidFeather& near, bool main);
+  Transform in_world(const Transform& in_wing_space) const;
+  void add_main_control(Assembly& out) const;
+  void add_to_mesh(MeshItem& mesh, int feather, const Mat4& placement, const Material& material) const;
+
+  const Module& module_;
+  const Module& body_;
+  const Anatomy& anatomy_;
+  const Layout& layout_;
+  const Fold* fold_;
+  Side side_;
+  Id control_;
+  Fan fan_;
+  std::vector<Id> bones_;
+  std::vector<Piece> pieces_;
+  std::vector<HandleItem> handles_;
+};
+
+// A half of the closed tail's width.
+float closed_half_width(const Layout& tail);
+
+}  // namespace pinion

@@ -1,0 +1,172 @@
+#include "rig/wing/flight.h"
+
+#include "core/animation/path.h"
+#include "core/schedule/evaluate.h"
+#include "rig/body/body.h"
+#include "rig/wing/plumage.h"
+#include "rig/wing/wing.h"
+
+namespace pinion {
+namespace {
+
+constexpr int kLeastFramesInBeat = 12;
+
+// Pennycuick's (1996) cruising frequency, from mass, span and wing area.
+float beats_a_second(const Settings& settings, float span, float area) {
+  if (const float chosen = settings.number("wing.flap.rate"); chosen > 0) return chosen;
+  constexpr float kGravity = 9.81F, kAirDensity = 1.225F;
+  const float chosen_mass = settings.number("wing.flap.mass"), mass = chosen_mass > 0 ? chosen_mass : std::pow(span / 1.17F, 1 / 0.39F);
+  const float rate = std::pow(mass / kAirDensity, 3.F / 8) * std::sqrt(kGravity) * std::pow(span, -23.F / 24) * std::pow(area, -1.F / 3);
+  return std::clamp(rate, 0.5F, 80.F);
+}
+
+// Collects one pose of the bird's controls.
+class Poser {
+ public:
+  Poser(const ModuleContext& context, const Anatomy& anatomy, const Assembly& out) : wings_(context.module), body_(*context.input), anatomy_(anatomy), out_(out) {}
+
+  // Turns a bone by a rotation given in the trunk's axes.
+  void turn(const Part& part, int guide, Quat rotation) {
+    const Id control = fk_control_id(body_, part, guide);
+    const Quat rest = conjugate(anatomy_.frame.rotation) * rotation_of(out_.rest_world(control));
+    const Vec3 angles = degrees(to_euler(conjugate(rest) * rotation * rest, out_.find(control)->order));
+    for (int axis = 0; axis < 3; ++axis) values[{control, kNodeChannelNames[kRotate + axis]}] = angles[axis];
+    if (is_limb(part) && has_ik(part)) values[{switch_id(body_, part), "ik"}] = 0;
+  }
+
+  // Each bone's lift, sweep backwards and turn of the leading edge downwards, in radians.
+  void arms(const std::array<Vec3, 3>& bones) {
+    for (const Anatomy::Wing& wing : anatomy_.wings) {
+      const Vec3 out = cross(wing.arm.back, wing.arm.normal);
+      for (int bone = 0; bone < 3; ++bone) {
+        // The shoulder's lift counts from level, however the wing was modelled.
+        const Quat lift = bone == 0 ? angleAxis(bones[0].x - std::atan2(out.y, out.x), kZ) : angleAxis(bones[bone].x, -wing.arm.back);
+        turn(*wing.part, wing.part->ik_first + bone, wing.sided(lift * angleAxis(bones[bone].z, out) * angleAxis(bones[bone].y, wing.arm.normal)));
+      }
+    }
+  }
+
+  void dial(const char* name, float value) {
+    for (const Side side : {Side::left, Side::right}) values[{wing_control_id(wings_, side), name}] = value;
+  }
+  void tail(const char* name, float value) { values[{tail_control_id(wings_), name}] = value; }
+  void fold(float value) { values[{wing_control_id(wings_, Side::centre), "fold"}] = value; }
+
+  void raise_body(float metres) {
+    const Id control = fk_control_id(body_, body_.parts.front(), 0);
+    const Vec3 shift = transform_vector(inverse_affine(out_.rest_world(control)), body_.frame.rotation * kY * metres);
+    for (int axis = 0; axis < 3; ++axis) values[{control, kNodeChannelNames[kTranslate + axis]}] = shift[axis];
+  }
+
+  // The shank trails under the tail.
+  void tuck_legs() {
+    for (const Part& leg : body_.parts) {
+      if (leg.kind != PartKind::leg || !is_bird_like(body_) || count(leg.guides) < 4) continue;
+      const int shank = std::clamp(leg.ik_first + leg.ik_bones - 1, 1, count(leg.guides) - 3);
+      const auto pitch_of = [&](int from, int to) {
+        const Vec3 way = conjugate(anatomy_.frame.rotation) * (leg.guides[to] - leg.guides[from]);
+        return std::atan2(-way.z, -way.y);
+      };
+      const float thigh = std::max(radians(55.F) - pitch_of(0, shank), 0.F), whole = radians(88.F) - pitch_of(shank, shank + 1);
+      turn(leg, 0, angleAxis(thigh, kX));
+      turn(leg, shank, angleAxis(whole - thigh, kX));
+      turn(leg, shank + 1, angleAxis(radians(85.F) - pitch_of(shank + 1, shank + 2) - whole, kX));
+    }
+  }
+
+  // The body rears up over legs and a head that stay as they were.
+  void stand() {
+    if (!is_bird_like(body_)) return;
+    const float pitch = std::max(radians(38.F) - std::asin(dot(anatomy_.frame.rotation * kZ, body_.frame.rotation * kY)), 0.F);
+    for (const Part& part : body_.parts) {
+      if (part.parent.empty()) turn(part, 0, angleAxis(-pitch, kX));
+      if (part.kind == PartKind::leg) turn(part, 0, angleAxis(pitch, kX));
+      if (part.kind == PartKind::neck) turn(part, count(part.guides) - 2, angleAxis(pitch, kX));
+    }
+  }
+
+  ChannelValues values;
+
+ private:
+  const Module& wings_;
+  const Module& body_;
+  const Anatomy& anatomy_;
+  const Assembly& out_;
+};
+
+void flap_at(Poser& poser, const Settings& settings, float wing_length, float share) {
+  const float down = 2 * kPi * settings.number("wing.flap.downstroke"), even = 2 * kPi * share;
+  const float phase = even + (kPi - down) * (1 - std::cos(even)) / (1 - std::cos(down));  // π at the bottom of the stroke
+  const float swing = radians(settings.number("wing.flap.amplitude")) / 2, late = phase - 2 * kPi * settings.number("wing.flap.lag");
+  const float tuck = settings.number("wing.flap.tuck") * square((1 - std::sin(phase)) / 2), load = std::sin(phase - 0.3F);
+  const float trail = swing * (std::cos(late) - std::cos(phase)) * (0.8F - 0.25F * load);
+  poser.arms({Vec3(0.14F + swing * std::cos(phase), 0.5F * tuck + 0.08F * std::cos(phase), 0.08F * load), Vec3(0.3F * trail, -0.85F * tuck, 0), Vec3(0.65F * trail, 1.25F * tuck, 0.1F * load)});
+  const float flex = settings.number("wing.flap.flex") * (0.25F + 0.75F * load);
+  poser.dial("flex_tip", flex), poser.dial("flex_middle", 0.5F * flex), poser.dial("flex_end", 0.15F * flex);
+  poser.dial("twist", 14 * tuck);
+  poser.tail("flex", 0.12F * std::cos(late));
+  poser.raise_body(-settings.number("wing.flap.bob") * wing_length * std::cos(phase - 0.4F) / 2);
+  poser.tuck_legs();
+}
+
+void glide_at(Poser& poser, float share) {
+  const float gust = std::sin(2 * kPi * share), eddy = std::sin(4 * kPi * share + 1);
+  poser.arms({Vec3(0.13F + 0.03F * gust, 0.04F, 0), Vec3(-0.04F, -0.06F, 0), Vec3(-0.05F + 0.02F * eddy, 0.1F + 0.04F * gust, 0)});
+  poser.dial("flex_tip", 0.45F + 0.1F * eddy), poser.dial("flex_middle", 0.12F + 0.04F * gust);
+  poser.tail("spread", 0.15F * gust);
+  poser.tuck_legs();
+}
+
+}  // namespace
+
+bool is_bird_like(const Module& body) {
+  const auto length_of = [&](PartKind kind) {
+    const auto part = std::ranges::find(body.parts, kind, &Part::kind);
+    return part == body.parts.end() ? 0 : Path(part->guides).length();
+  };
+  return std::ranges::count(body.parts, PartKind::leg, &Part::kind) <= 2 && length_of(PartKind::arm) == 0 && length_of(PartKind::tail) < length_of(PartKind::wing) * 1.2F;
+}
+
+void add_flight_clips(const ModuleContext& context, const Anatomy& anatomy, const Layout& layout, const Settings& settings, Assembly& out) {
+  const auto pose = [&](const std::function<void(Poser&)>& work) {
+    Poser poser(context, anatomy, out);
+    work(poser);
+    return poser.values;
+  };
+  // Few keys, with the motion's own slopes, so that a loop has no seam and stays easy to edit.
+  const auto add_clip = [&](const char* name, float seconds, bool loops, int spans, const std::function<void(Poser&, float)>& motion) {
+    constexpr float kNudge = 0.01F;
+    std::map<ChannelKey, std::vector<Key>> keys;
+    for (int i = 0; i <= spans; ++i) {
+      const float share = static_cast<float>(i) / static_cast<float>(spans), sampled = loops && i == spans ? 0 : share;
+      const auto at = [&](float nudge) { return pose([&](Poser& poser) { motion(poser, sampled + nudge); }); };
+      const ChannelValues before = at(-kNudge), after = at(kNudge);
+      for (const auto& [key, value] : at(0)) {
+        const float slope = loops ? (after.at(key) - before.at(key)) / (2 * kNudge * seconds) : 0;
+        keys[key].push_back({share * seconds, value, Interpolation::bezier, slope, slope});
+      }
+    }
+    Clip clip{.name = name, .seconds = seconds, .loops = loops, .generated = name};
+    for (auto& [key, list] : keys) {
+      if (std::ranges::count(list, list[0].value, &Key::value) == count(list)) list.resize(1);
+      clip.curves.edit()[key] = Curve(std::move(list));
+    }
+    out.clips.push_back(std::move(clip));
+  };
+
+  const float fps = context.frames_per_second, rate = beats_a_second(settings, 2 * (layout.length + anatomy.wings[0].arm.joints[0].x), 2 * layout.area);
+  const float frames = std::round(fps / rate);
+  if (frames < kLeastFramesInBeat) {
+    out.notes.push_back(fmt::format("the flap was slowed from {:.3g} to {:.3g} beats a second, to span {} frames; a frame rate of {:.0f} (--fps) gives the true rate",
+                                    rate, fps / kLeastFramesInBeat, kLeastFramesInBeat, std::ceil(kLeastFramesInBeat * rate)));
+  }
+  add_clip("fold", 2, false, 1, [](Poser& poser, float share) { poser.fold(kFullFold * share); });
+  add_clip("flap", std::max<float>(frames, kLeastFramesInBeat) / fps, true, 6, [&](Poser& poser, float share) { flap_at(poser, settings, layout.length, share); });
+  add_clip("glide", 2, true, 8, glide_at);
+  add_clip("flex", 2, true, 8, [](Poser& poser, float share) {
+    for (float late = 0; const char* name : {"flex_tip", "flex_middle", "flex_end"}) poser.dial(name, std::sin(2 * kPi * share) * (1 - late)), late += 0.25F;
+  });
+  out.poses.push_back({"perch", pose([](Poser& poser) { poser.fold(kFullFold), poser.stand(); })});
+}
+
+}  // namespace pinion

@@ -1,0 +1,175 @@
+#include "rig/body/body.h"
+#include "rig/build/rest_shape.h"
+#include "rig/wing/anatomy.h"
+
+namespace pinion {
+namespace {
+
+// Half the flesh's chord and thickness, tapering to the hand.
+Vec2 girth_at(const Arm& arm, float along) { return Vec2(1.5F, 0.85F) * (arm.radius * mix(1.1F, 0.45F, along / 3)); }
+
+// Offsets from the bones are squeezed into the arm's girth, keeping their order, so no face turns over.
+// Near the body the trailing edge also slides up to the shoulder, or it would leave a web from the flank to the elbow.
+Vec3 on_slim_arm(const Arm& arm, Vec3 place) {
+  const float nearest = arm.along_nearest(place);
+  const Vec3 offset = place - arm.place(nearest);
+  const float slide = 2 * std::max(dot(offset, arm.back) - arm.radius, 0.F) / distance(arm.joints[0], arm.joints[2]) * (1 - smoothstep(1.F, 2.2F, nearest));
+  const float along = std::max(nearest - slide, 0.F);
+  const Vec3 bone = arm.place(along), normal = arm.normal_at(along);
+  const Vec2 girth = girth_at(arm, along);
+  const Vec3 level = flattened(offset, normal) / girth.x, high = normal * (dot(offset, normal) / girth.y);
+  return bone + (level * girth.x + high * girth.y) / std::sqrt(1 + length_squared(level + high));
+}
+
+// The root of a modelled wing would stay as a shelf along the body.
+Vec3 on_flank(const Anatomy& anatomy, const Arm& arm, Vec3 place) {
+  const float widest = std::max(anatomy.belly.section(place.z).high.x, 0.55F * anatomy.flank), start = 0.7F * widest;
+  if (place.x <= start) return place;
+  const float squeezed = start + (widest - start) * std::tanh((place.x - start) / (widest - start));
+  const float in_root = smoothstep(-0.6F, -0.1F, (place.y - arm.joints[0].y) / anatomy.flank + 0.4F) * (1 - smoothstep(0.4F, 0.9F, (place.z - arm.joints[0].z) / anatomy.flank));
+  return {mix(place.x, squeezed, std::max(in_root, smoothstep(1.F, 1.1F, place.x / anatomy.flank))), place.y, place.z};
+}
+
+// The rump tapers away under the fan.
+Vec3 on_rump(const Anatomy::Tail& tail, Vec3 place) {
+  Vec3 local = conjugate(tail.root.rotation) * (place - tail.root.translation);
+  const float share = local.z / tail.length;
+  if (share <= 0) return place;
+  local.y = mix(local.y, std::min(local.y, -0.015F * tail.length), smoothstep(0.F, 0.1F, share));
+  const float widest = tail.half_width * mix(1.1F, 0.3F, saturate(share));
+  local.x = mix(local.x, local.x / std::sqrt(1 + square(local.x / widest)), smoothstep(0.F, 0.2F, share));
+  local.z *= 0.5F;
+  return tail.root.translation + tail.root.rotation * local;
+}
+
+void add_arm_weights(WeightSum& sum, const Arm& arm, Vec3 place, float share, const std::function<int(int)>& joint_of_bone) {
+  constexpr float kBlend = 0.12F;
+  const float along = arm.along_nearest(place);
+  for (const float offset : {-kBlend, 0.F, kBlend}) sum.add(joint_of_bone(arm.bone_at(along + offset)), share / 3);
+}
+
+class MeshSlimmer {
+ public:
+  MeshSlimmer(const Anatomy& anatomy, const Module& body, const MeshItem& source, const Assembly& earlier)
+      : anatomy_(anatomy), body_(body), earlier_(earlier), item(RestPlacement(source, earlier).frozen()) {
+    item.skin = source.skin;
+    item.skin.inverse_binds.clear();
+    if (source.skin.empty()) item.skin = {.joints = {source.carrier}, .weights = Weights(source.mesh->positions.size(), {{{0, 1}}})};
+    for (const Id& joint : std::vector(item.skin.joints)) off_the_wing_.push_back(joint_index(below_wing(joint)));
+  }
+
+  void slim(std::span<const Anatomy::Flesh> flesh, std::span<const Vec3> positions, float amount) {
+    Mesh& mesh = item.mesh.edit();
+    Weights& weights = item.skin.weights.edit();
+    const Mat4 to_world = to_matrix(anatomy_.frame);
+    for (int v = 0; v < count(flesh); ++v) {
+      if (positions[v] != flesh[v].position) mesh.positions[v] = transform_point(to_world, positions[v]);
+      weights[v] = rebound(weights[v], flesh[v], positions[v], amount);
+    }
+    const std::vector<Vec3> normals = smooth_normals(mesh.positions, vertex_triangles(mesh));
+    for (int corner = 0; corner < count(mesh.corner_normals); ++corner) {
+      const int v = mesh.corner_vertices[corner];
+      if (flesh[v].wing_share > 0.5F) mesh.corner_normals[corner] = unit_or(mix(mesh.corner_normals[corner], normals[v], amount), normals[v]);
+    }
+    for (MorphItem& morph : item.morphs) {
+      for (MorphTarget& target : morph.targets.edit()) {
+        for (int i = 0; i < count(target.vertices); ++i) target.offsets[i] *= 1 - amount * flesh[target.vertices[i]].wing_share;
+      }
+    }
+  }
+
+ private:
+  int joint_index(const Id& id) {
+    if (!contains(item.skin.joints, id)) item.skin.joints.push_back(id);
+    return index_of(item.skin.joints, id);
+  }
+
+  // For a joint of a feathered wing, the joint that carries that wing; any other joint stands for itself.
+  Id below_wing(const Id& joint) const {
+    for (const Node* node = earlier_.find(joint); node != nullptr; node = earlier_.find(node->parent)) {
+      for (const Anatomy::Wing& wing : anatomy_.wings) {
+        if (node->id == joint_id(body_, *wing.part, wing.part->ik_first)) return node->parent.empty() ? joint : node->parent;
+      }
+    }
+    return joint;
+  }
+
+  VertexWeights rebound(const VertexWeights& old, const Anatomy::Flesh& flesh, Vec3 place, float amount) {
+    if (flesh.wing_share == 0 && std::ranges::all_of(used(old), [&](Influence each) { return off_the_wing_[each.joint] == each.joint; })) return old;
+    sum_.add(old, 1 - amount);
+    for (const auto& [joint, weight] : used(old)) sum_.add(off_the_wing_[joint], weight * amount * (1 - flesh.wing_share));
+    if (flesh.wing_share > 0) {
+      const Anatomy::Wing& wing = anatomy_.wings[flesh.wing];
+      add_arm_weights(sum_, wing.arm, wing.sided(place), amount * flesh.wing_share, [&](int bone) { return joint_index(joint_id(body_, *wing.part, wing.part->ik_first + bone)); });
+    }
+    return sum_.take();
+  }
+
+  const Anatomy& anatomy_;
+  const Module& body_;
+  const Assembly& earlier_;
+  std::vector<int> off_the_wing_;
+  WeightSum sum_;
+
+ public:
+  MeshItem item;
+};
+
+}  // namespace
+
+std::vector<Vec3> slimmed_positions(const Anatomy& anatomy, float amount, bool tail) {
+  std::vector<Vec3> positions;
+  positions.reserve(anatomy.flesh.size());
+  for (const Anatomy::Flesh& flesh : anatomy.flesh) {
+    Vec3 goal = flesh.position;
+    for (const Anatomy::Wing& wing : anatomy.wings) {
+      if (flesh.trunk && !flesh.tail && wing.length > 0) goal = wing.sided(on_flank(anatomy, wing.arm, wing.sided(goal)));
+    }
+    if (flesh.wing_share > 0) {
+      const Anatomy::Wing& wing = anatomy.wings[flesh.wing];
+      goal = mix(goal, wing.sided(on_slim_arm(wing.arm, wing.sided(flesh.position))), flesh.wing_share);
+    } else if (tail && flesh.trunk && flesh.wing < 0) {
+      goal = on_rump(anatomy.tail, goal);
+    }
+    positions.push_back(flesh.position + (goal - flesh.position) * amount);
+  }
+  return positions;
+}
+
+std::vector<MeshItem> slimmed_meshes(const Anatomy& anatomy, std::span<const Vec3> positions, float amount, const Module& body, const std::vector<MeshItem>& meshes, const Assembly& earlier) {
+  std::vector<MeshItem> changed;
+  for (std::size_t first = 0; const MeshItem& mesh : meshes) {
+    const auto flesh = std::span(anatomy.flesh).subspan(first, mesh.mesh->positions.size());
+    const auto moved = positions.subspan(first, flesh.size());
+    first += flesh.size();
+    if (std::ranges::equal(flesh, moved, {}, &Anatomy::Flesh::position)) continue;
+    MeshSlimmer slimmer(anatomy, body, mesh, earlier);
+    slimmer.slim(flesh, moved, amount);
+    changed.push_back(std::move(slimmer.item));
+  }
+  return changed;
+}
+
+MeshItem arm_mesh(const Anatomy& anatomy, const Anatomy::Wing& wing, const Module& body) {
+  constexpr int kRings = 19, kAround = 8;
+  MeshItem item;
+  for (int bone = 0; bone < wing.arm.bone_count(); ++bone) item.skin.joints.push_back(joint_id(body, *wing.part, wing.part->ik_first + bone));
+  Mesh& mesh = item.mesh.edit();
+  WeightSum sum;
+  for (int ring = 0; ring < kRings; ++ring) {
+    const float along = 3.F * static_cast<float>(ring) / (kRings - 1);
+    const Vec2 girth = girth_at(wing.arm, along) * (ring + 1 == kRings ? 0.1F : 1);
+    for (int step = 0; step < kAround; ++step) {
+      const float angle = 2 * kPi * static_cast<float>(step) / kAround;
+      mesh.positions.push_back(wing.arm.place(along) + wing.arm.back * (girth.x * std::cos(angle)) + wing.arm.normal_at(along) * (girth.y * std::sin(angle)));
+      add_arm_weights(sum, wing.arm, wing.arm.place(along), 1, std::identity());
+      item.skin.weights.edit().push_back(sum.take());
+      const int here = ring * kAround + step, beside = ring * kAround + (step + 1) % kAround;
+      if (ring > 0) mesh.add_polygon({here - kAround, beside - kAround, beside, here});
+    }
+  }
+  transform_mesh(mesh, to_matrix(anatomy.frame) * to_matrix({.scale = wing.sided(Vec3(1))}));
+  return item;
+}
+
+}  // namespace pinion

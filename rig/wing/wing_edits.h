@@ -1,0 +1,28 @@
+#pragma once
+
+#include "rig/build/scene.h"
+
+namespace pinion {
+
+// Feathers the wings of `body`, or of the first body. A bare mesh gets a bird's skeleton first, an imported skeleton
+// gets controls, and a creature with no wings gets a pair of arms for them. Gives the wing module.
+Id add_wings(Document& document, const Scene& scene, Id body, const SettingValues& settings, Notes& notes);
+
+// Slides the arms' guides to the proportions of `wing.bones` and `wing.arm_share`, and binds again.
+void fit_arms_to_preset(Document& document, const Scene& scene, const Id& wings);
+
+// The changes to a group ("primary"), one side of it ("primary_L") or one feather ("primary_03_L").
+// Throws for any other role.
+Tweak& feather_tweak(Document& document, const Id& wings, const std::string& role);
+
+// Uses a model as the feather of that role. Its blendshapes `flex_up` and `flex_down`, if it has both, do the flexing.
+void set_feather_mesh(Document& document, const Id& wings, const std::string& role, const Document& model, const std::string& model_name);
+
+// Forgets every change to the group's feathers and settings. Keys stay.
+void rebuild_group(Document& document, const Id& wings, const std::string& group);
+
+// A new clip that flaps along a spline through the points, banking in the turns. A speed of 0 is a natural one.
+// Gives its name.
+std::string fly_along(Document& document, const Scene& scene, const Id& wings, std::span<const Vec3> points, float metres_a_second);
+
+}  // namespace pinion

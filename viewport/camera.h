@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/math.h"
+
+namespace pinion {
+
+// Orbits a point. Screen positions are in pixels from the top left.
+struct Camera {
+  Vec3 target{0};
+  float distance = 5;
+  float yaw = radians(35.F);
+  float pitch = radians(25.F);
+  bool orthographic = false;
+  Vec2 size{1280, 720};
+  float scene_size = 1;  // sets the clipping planes
+
+  Quat rotation() const;
+  Vec3 forward() const { return rotation() * -kZ; }
+  Vec3 eye() const { return target - forward() * distance; }
+  Mat4 view() const;
+  Mat4 projection() const;
+
+  Ray ray_through(Vec2 pixel) const;
+  bool in_front(Vec3 point) const;
+  Vec2 to_screen(Vec3 point) const;
+  float metres_per_pixel(Vec3 point) const;
+
+  // "perspective", or an orthographic "top", "bottom", "front", "back" or "side".
+  void look_from(std::string_view view);
+  void frame(std::span<const Vec3> points);
+  void orbit(Vec2 pixels);
+  void pan(Vec2 pixels);
+  void zoom(float steps);
+};
+
+// Where the ray meets the plane, or the plane's own point if it runs alongside.
+Vec3 intersection(const Ray& ray, const Plane& plane);
+
+}  // namespace pinion

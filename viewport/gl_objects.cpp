@@ -1,0 +1,74 @@
+#include "viewport/gl_objects.h"
+
+#include "core/image.h"
+#include "resources/resources.h"
+
+namespace pinion::gl {
+
+Program::Program(const std::string& name) : id_(glCreateProgram()) {
+  std::array<char, 1024> log{};
+  for (const auto& [stage, extension] : {std::pair{GL_VERTEX_SHADER, "vert"}, {GL_FRAGMENT_SHADER, "frag"}}) {
+    const GLuint shader = glCreateShader(stage);
+    const std::string_view source = resources().at(fmt::format("shaders/{}.{}", name, extension));
+    const char* text = source.data();
+    const int size = count(source);
+    glShaderSource(shader, 1, &text, &size);
+    glCompileShader(shader);
+    if (log[0] == 0) glGetShaderInfoLog(shader, count(log), nullptr, log.data());
+    glAttachShader(id_, shader);
+    glDeleteShader(shader);
+  }
+  glLinkProgram(id_);
+  GLint linked = 0;
+  glGetProgramiv(id_, GL_LINK_STATUS, &linked);
+  if (linked == 0) throw Error("the graphics driver refused the {} shader: {}", name, log.data());
+}
+
+Vertices::Vertices() {
+  glGenVertexArrays(1, &array_);
+  glGenBuffers(count(buffers_), buffers_.data());
+}
+
+Vertices::~Vertices() {
+  glDeleteBuffers(count(buffers_), buffers_.data());
+  glDeleteVertexArrays(1, &array_);
+}
+
+void Vertices::set_floats(int attribute, const void* data, std::size_t bytes, int width) {
+  bind();
+  glBindBuffer(GL_ARRAY_BUFFER, buffers_[attribute]);
+  glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(bytes), data, GL_DYNAMIC_DRAW);
+  glVertexAttribPointer(attribute, width, GL_FLOAT, GL_FALSE, 0, nullptr);
+  (bytes > 0 ? glEnableVertexAttribArray : glDisableVertexAttribArray)(attribute);
+}
+
+void Vertices::set_triangles(std::span<const Triangle> triangles) {
+  bind();
+  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers_.back());
+  glBufferData(GL_ELEMENT_ARRAY_BUFFER, static_cast<GLsizeiptr>(triangles.size_bytes()), triangles.data(), GL_STATIC_DRAW);
+}
+
+void Vertices::draw(int first_triangle, int triangles) const {
+  bind();
+  glDrawElements(GL_TRIANGLES, 3 * triangles, GL_UNSIGNED_INT, offset(first_triangle * sizeof(Triangle)));
+}
+
+Texture::Texture(const Image& image) {
+  const Pixels pixels = [&]() -> Pixels {
+    try {
+      return decode_image(*image.bytes, image.name);
+    } catch (const Error&) {
+      return {1, 1, {255, 255, 255, 255}};
+    }
+  }();
+  aspect_ = static_cast<float>(pixels.width) / static_cast<float>(pixels.height);
+  glGenTextures(1, &id_);
+  bind();
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, pixels.width, pixels.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels.rgba.data());
+  glGenerateMipmap(GL_TEXTURE_2D);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+  // Coarser levels would mix the cells of a palette or an atlas.
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, std::min(pixels.width, pixels.height) > 64 ? 3 : 0);
+}
+
+}  // namespace pinion::gl

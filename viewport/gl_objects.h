@@ -1,0 +1,69 @@
+#pragma once
+
+#include <glad/gl.h>
+
+#include "core/math.h"
+#include "rig/document/items.h"
+
+// OpenGL objects that free themselves.
+namespace pinion::gl {
+
+struct Unique {
+  Unique() = default;
+  Unique(const Unique&) = delete;
+  Unique& operator=(const Unique&) = delete;
+};
+
+class Program : Unique {
+ public:
+  // From "shaders/NAME.vert" and "shaders/NAME.frag".
+  explicit Program(const std::string& name);
+  ~Program() { glDeleteProgram(id_); }
+  void use() const { glUseProgram(id_); }
+  void set(const char* name, int value) const { glUniform1i(find(name), value); }
+  void set(const char* name, float value) const { glUniform1f(find(name), value); }
+  void set(const char* name, Vec2 value) const { glUniform2fv(find(name), 1, &value.x); }
+  void set(const char* name, Vec3 value) const { glUniform3fv(find(name), 1, &value.x); }
+  void set(const char* name, Vec4 value) const { glUniform4fv(find(name), 1, &value.x); }
+  void set(const char* name, const Mat4& value) const { glUniformMatrix4fv(find(name), 1, GL_FALSE, &value[0].x); }
+
+ private:
+  GLint find(const char* name) const { return glGetUniformLocation(id_, name); }
+  GLuint id_;
+};
+
+// A vertex array with a buffer for each attribute, and one for triangles.
+class Vertices : Unique {
+ public:
+  Vertices();
+  ~Vertices();
+  void bind() const { glBindVertexArray(array_); }
+  template <class Value>
+  void set(int attribute, const std::vector<Value>& values) {
+    set_floats(attribute, values.data(), values.size() * sizeof(Value), sizeof(Value) / sizeof(float));
+  }
+  void set_floats(int attribute, const void* data, std::size_t bytes, int width);
+  void set_triangles(std::span<const Triangle> triangles);
+  void draw(int first_triangle, int triangles) const;
+
+ private:
+  GLuint array_ = 0;
+  std::array<GLuint, 6> buffers_{};
+};
+
+class Texture : Unique {
+ public:
+  // An empty or unreadable image is white.
+  explicit Texture(const Image& image);
+  ~Texture() { glDeleteTextures(1, &id_); }
+  void bind() const { glBindTexture(GL_TEXTURE_2D, id_); }
+  float aspect() const { return aspect_; }
+
+ private:
+  GLuint id_ = 0;
+  float aspect_ = 1;
+};
+
+inline const void* offset(std::size_t bytes) { return reinterpret_cast<const void*>(bytes); }  // NOLINT(performance-no-int-to-ptr)
+
+}  // namespace pinion::gl

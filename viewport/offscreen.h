@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/image.h"
+#include "viewport/renderer.h"
+
+namespace pinion {
+
+// The viewport's renderer with no window and no display, through surfaceless EGL.
+class OffscreenRenderer {
+ public:
+  OffscreenRenderer();
+  ~OffscreenRenderer();
+  Pixels render(const Picture& picture);
+
+ private:
+  void* display_ = nullptr;
+  void* context_ = nullptr;
+  std::unique_ptr<Renderer> renderer_;
+};
+
+// The scene in one pose, as the document's `render` settings say. `framed` is what the camera must hold, so that the
+// frames of a sequence share one camera.
+Pixels render_pose(OffscreenRenderer& renderer, const Document& document, const Scene& scene, Pose& pose,
+                   std::span<const Vec3> framed, int width, int height);
+
+}  // namespace pinion

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "viewport/renderer.h"
+
+struct ImGuiContext;
+
+namespace pinion {
+
+struct ViewToggles {
+  Shading shading = Shading::shaded;
+  bool grid = true;
+  bool joints = true;
+  bool controls = true;
+  bool trails = false;
+};
+
+// Statistics and view toggles, drawn over the picture by Dear ImGui. It needs the renderer's context to be current.
+class Overlay {
+ public:
+  Overlay();
+  ~Overlay();
+  Overlay(const Overlay&) = delete;
+  Overlay& operator=(const Overlay&) = delete;
+
+  bool covers(Vec2 pixel) const { return pixel.x < extent_.x && pixel.y < extent_.y; }
+  void set_mouse(Vec2 pixel, bool pressed);
+  // True while it needs another frame to catch up with the mouse.
+  bool draw(const Picture& picture, const std::string& statistics, ViewToggles& toggles);
+
+ private:
+  ImGuiContext* context_;
+  Vec2 extent_{0};
+  Vec2 mouse_{-1};
+  std::vector<bool> button_states_{false};  // one for each frame to come, so that a quick click is not lost
+};
+
+}  // namespace pinion
