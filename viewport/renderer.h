@@ -23,7 +23,7 @@ struct Picture {
   Vec3 background{0.2F, 0.215F, 0.24F};
   Shading shading = Shading::shaded;
   std::vector<Item> items;
-  std::span<const ReferenceImage> references;
+  std::vector<ReferenceImage> references;
   std::vector<Line> lines;      // hidden by meshes in front of them
   std::vector<Line> top_lines;  // never hidden
 

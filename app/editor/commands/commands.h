@@ -1,0 +1,59 @@
+#pragma once
+
+#include <QAction>
+#include <QMainWindow>
+
+#include "app/editor/state/project_files.h"
+
+namespace pinion {
+
+class Viewport;
+
+// Everything that the artist can ask for, each declared once for the menus, the palette, shortcuts and buttons.
+class Commands {
+ public:
+  struct Declaration {
+    const char* id;
+    QString label;
+    QString help;
+    const char* shortcut = "";
+    const char* icon = nullptr;
+  };
+
+  Editor& editor;
+  ProjectFiles& files;
+  Viewport& viewport;
+  QMainWindow& window;
+
+  Commands(Editor& state, ProjectFiles& project_files, Viewport& view, QMainWindow& owner);
+
+  // Where the following commands go: "Rig", or "Rig/Constrain". Opening one again starts a new section.
+  QMenu* menu(const QString& path);
+  QAction* add(const Declaration& declaration, const std::function<void()>& run);
+  // One undo step, named after the command.
+  QAction* add_edit(const Declaration& declaration, const Edit& edit);
+  QAction* add_creation(const Declaration& declaration, const std::function<Id(Document&, const Scene&)>& edit);
+  // Shown as checked whenever `is_on`.
+  QAction* add_switch(const Declaration& declaration, const std::function<bool()>& is_on, const std::function<void(bool)>& set);
+  QAction* add_switch(const Declaration& declaration, bool& mode);
+
+  QAction* operator[](const char* id) const;
+  const std::vector<QAction*>& all() const { return actions_; }
+
+ private:
+  std::map<QString, QMenu*> menus_;
+  QString path_;
+  std::vector<QAction*> actions_;
+};
+
+void add_file_commands(Commands& commands);
+void add_edit_commands(Commands& commands);
+void add_view_commands(Commands& commands);
+void add_rig_commands(Commands& commands);
+void add_skin_commands(Commands& commands);
+void add_wing_commands(Commands& commands);
+void add_animate_commands(Commands& commands);
+// Finds a command by a few letters of its name, and runs it.
+void show_palette(const Commands& commands);
+
+}  // namespace pinion

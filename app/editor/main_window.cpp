@@ -1,0 +1,147 @@
+#include "app/editor/main_window.h"
+
+#include <QCloseEvent>
+#include <QDockWidget>
+#include <QMenu>
+#include <QMimeData>
+#include <QScreen>
+#include <QScrollArea>
+#include <QSettings>
+#include <QStackedWidget>
+#include <QToolBar>
+
+#include "app/editor/messages.h"
+#include "app/editor/panels/panels.h"
+#include "app/editor/view/viewport.h"
+#include "app/editor/widgets/parts.h"
+
+namespace pinion {
+namespace {
+
+QWidget* scrolling(QWidget* panel) {
+  auto* area = new QScrollArea;
+  area->setWidget(panel);
+  area->setWidgetResizable(true);
+  area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  area->setMinimumWidth(300);
+  area->setFocusPolicy(Qt::NoFocus);
+  return area;
+}
+
+}  // namespace
+
+MainWindow::MainWindow() : viewport_(new Viewport(editor_)), commands_(editor_, files_, *viewport_, *this), pages_(new QStackedWidget) {
+  setAcceptDrops(true);
+  pages_->addWidget(make_start_page(commands_));
+  pages_->addWidget(make_view());
+  auto* middle = new QWidget;
+  QVBoxLayout* layout = column(middle, {make_recovery_offers(files_), make_messages(editor_, *this), pages_}, 0);
+  layout->setSpacing(0), layout->setStretch(2, 1);
+  setCentralWidget(middle);
+
+  QToolBar* steps = addToolBar("Steps");
+  steps->setObjectName("Steps"), steps->setMovable(false);
+  QWidget* bar = make_step_bar(commands_);
+  bar->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+  steps->addWidget(bar);
+  resize(QSize(1500, 920).boundedTo(screen()->availableSize()));
+  add_docks();
+  first_layout_ = saveState();
+  restoreGeometry(QSettings().value("geometry").toByteArray());
+
+  // The start page stands alone.
+  steps->hide();
+  for (QDockWidget* dock : findChildren<QDockWidget*>()) dock->hide();
+  files_.opened = [this] { show_workspace(); };
+  editor_.watch(pages_, kDocument, [this] {
+    if (editor_.workspace().position() > 0 && pages_->currentIndex() == 0) show_workspace();
+  });
+}
+
+MainWindow::~MainWindow() {
+  // They watch the editor, which goes before QWidget would delete them.
+  while (auto* child = findChild<QWidget*>(Qt::FindDirectChildrenOnly)) delete child;
+}
+
+void MainWindow::show_workspace() {
+  if (pages_->currentIndex() == 0) {
+    pages_->setCurrentIndex(1);
+    if (!restoreState(QSettings().value("layout").toByteArray())) restoreState(first_layout_);
+  }
+  const Scene& scene = editor_.scene();
+  const bool has_controls = std::ranges::count(scene.nodes, NodeKind::control, &Node::kind) > 0;
+  editor_.modes.view.joints = !has_controls;
+  if (has_controls) editor_.modes.step = std::ranges::count(editor_.document().setup.modules, "wing", &Module::kind) > 0 ? WorkStep::features : WorkStep::animate;
+  editor_.changed(kModes);
+  viewport_->frame();
+  viewport_->setFocus();
+}
+
+QWidget* MainWindow::make_view() {
+  auto* tools = new QToolBar;
+  tools->setOrientation(Qt::Vertical);
+  tools->setIconSize({20, 20});
+  for (const auto& group : {std::vector{"move", "rotate", "scale"}, {"local", "snap"}, {"draw_joints", "paint"}, {"shaded", "wireframe", "xray", "weights"}, {"frame"}}) {
+    if (!tools->actions().empty()) tools->addSeparator();
+    for (const char* id : group) tools->addAction(commands_[id]);
+  }
+  QWidget* view = row({tools, viewport_});
+  view->layout()->setSpacing(0);
+  return view;
+}
+
+QWidget* MainWindow::make_step_pages() {
+  auto* stack = new QStackedWidget;
+  for (const auto make : {make_model_page, make_guides_page, make_bind_page, make_wings_page, make_animate_page, make_export_page}) stack->addWidget(scrolling(make(commands_)));
+  editor_.watch(stack, kModes, [this, stack] { stack->setCurrentIndex(static_cast<int>(editor_.modes.step)); });
+  return stack;
+}
+
+QDockWidget* MainWindow::add_dock(const QString& title, QWidget* panel, Qt::DockWidgetArea area) {
+  auto* dock = new QDockWidget(title, this);
+  dock->setObjectName(title);
+  dock->setWidget(panel);
+  addDockWidget(area, dock);
+  commands_.add({qPrintable("show_" + title), title, "Show this panel"}, [dock] { dock->show(), dock->raise(); });
+  return dock;
+}
+
+void MainWindow::add_docks() {
+  commands_.menu("Window");
+  setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea), setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+  setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::South);
+  QDockWidget* step = add_dock("Tools", make_step_pages(), Qt::LeftDockWidgetArea);
+  QDockWidget* outliner = add_dock("Outliner", make_outliner(editor_), Qt::RightDockWidgetArea);
+  QDockWidget* channels = add_dock("Channels", scrolling(make_channel_box(editor_)), Qt::RightDockWidgetArea);
+  tabifyDockWidget(outliner, add_dock("Picker", make_picker(editor_), Qt::RightDockWidgetArea));
+  tabifyDockWidget(outliner, add_dock("History", make_history(editor_), Qt::RightDockWidgetArea));
+  outliner->raise();
+  QDockWidget* graph = add_dock("Graph", make_graph_editor(commands_), Qt::BottomDockWidgetArea);
+  QDockWidget* timeline = add_dock("Timeline", make_timeline(commands_), Qt::BottomDockWidgetArea);
+  splitDockWidget(graph, timeline, Qt::Vertical);
+  timeline->setTitleBarWidget(new QWidget);
+  graph->hide();
+  commands_["show_Graph"]->setShortcut(Qt::Key_G);
+  resizeDocks({step, outliner}, {310, 300}, Qt::Horizontal);
+  resizeDocks({outliner, channels}, {520, 320}, Qt::Vertical);
+  commands_.menu("Window");
+  commands_.add({"reset_layout", "Reset layout", "Put the panels back where they started"}, [this] { restoreState(first_layout_); });
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  if (!files_.may_leave()) return event->ignore();
+  QSettings settings;
+  settings.setValue("geometry", saveGeometry());
+  if (pages_->currentIndex() == 1) settings.setValue("layout", saveState());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  if (event->mimeData()->urls().value(0).isLocalFile()) event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  // After the drop has ended, since opening may ask a question.
+  QTimer::singleShot(0, this, [this, path = event->mimeData()->urls().value(0).toLocalFile()] { files_.open(path); });
+}
+
+}  // namespace pinion

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "app/editor/commands/commands.h"
+
+class QStackedWidget;
+
+namespace pinion {
+
+// Puts the viewport, the panels and the commands together, and remembers their layout.
+class MainWindow : public QMainWindow {
+ public:
+  MainWindow();
+  ~MainWindow() override;
+
+  Editor& editor() { return editor_; }
+  ProjectFiles& files() { return files_; }
+  Viewport& viewport() { return *viewport_; }
+
+ protected:
+  void closeEvent(QCloseEvent* event) override;
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
+
+ private:
+  QDockWidget* add_dock(const QString& title, QWidget* panel, Qt::DockWidgetArea area);
+  void add_docks();
+  QWidget* make_step_pages();
+  QWidget* make_view();
+  void show_workspace();
+
+  Editor editor_;
+  ProjectFiles files_{editor_, *this};
+  Viewport* viewport_;
+  Commands commands_;
+  QStackedWidget* pages_;
+  QByteArray first_layout_;
+};
+
+}  // namespace pinion

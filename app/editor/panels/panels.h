@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/editor/commands/commands.h"
+
+// Every panel is reached through these alone; the window needs to know no more of them.
+namespace pinion {
+
+QWidget* make_start_page(Commands& commands);
+QWidget* make_step_bar(Commands& commands);
+QWidget* make_outliner(Editor& editor);
+QWidget* make_history(Editor& editor);
+QWidget* make_channel_box(Editor& editor);
+QWidget* make_picker(Editor& editor);
+QWidget* make_timeline(Commands& commands);
+QWidget* make_graph_editor(Commands& commands);
+
+// One for each step of the work.
+QWidget* make_model_page(Commands& commands);
+QWidget* make_guides_page(Commands& commands);
+QWidget* make_bind_page(Commands& commands);
+QWidget* make_wings_page(Commands& commands);
+QWidget* make_animate_page(Commands& commands);
+QWidget* make_export_page(Commands& commands);
+
+}  // namespace pinion

@@ -1,0 +1,77 @@
+#include <QToolButton>
+
+#include "app/editor/panels/panels.h"
+#include "app/editor/widgets/panel.h"
+#include "app/editor/widgets/parts.h"
+#include "app/editor/widgets/theme.h"
+
+namespace pinion {
+namespace {
+
+struct StepText {
+  const char* name;
+  const char* advice;
+};
+constexpr std::array<StepText, kWorkSteps> kSteps{{
+    {"Model", "Open a model, or drop one on the window"},
+    {"Guides", "Fit a template to the mesh, or go straight to 'Add wings'"},
+    {"Bind", "Bind the mesh to its skeleton"},
+    {"Features", "Add wings, or go on to animate"},
+    {"Animate", "Pose a control, and press S to key it"},
+    {"Export", "Export FBX or glTF"},
+}};
+
+class StepBar : public Panel {
+ public:
+  explicit StepBar(Commands& commands) : Panel(commands.editor, kDocument | kModes), advice_(hint("")) {
+    QWidget* steps = row({});
+    for (int s = 0; s < kWorkSteps; ++s) {
+      auto* step = buttons_[s] = new QToolButton;
+      step->setObjectName(QString("step_") + kSteps[s].name);
+      step->setProperty("step", true);
+      step->setText(kSteps[s].name);
+      step->setToolTip(kSteps[s].advice);
+      step->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+      step->setCheckable(true);
+      connect(step, &QToolButton::clicked, this, [this, s] { choose(static_cast<WorkStep>(s)); });
+      if (s > 0) steps->layout()->addWidget(hint("›"));
+      steps->layout()->addWidget(step);
+    }
+    advice_->setWordWrap(false);
+    advice_->setIndent(14);
+    column(this, {row({steps, advice_, nullptr, icon_button(commands["undo"]), icon_button(commands["redo"]), icon_button(commands["palette"])})}, 1);
+  }
+
+ private:
+  void choose(WorkStep step) {
+    editor_.modes.step = step;
+    if (editor_.modes.tool > Tool::scale) editor_.modes.tool = Tool::move;
+    editor_.changed(kModes);
+  }
+
+  void refresh() override {
+    const Document& document = editor_.document();
+    const Scene& scene = editor_.scene();
+    const std::array<bool, kWorkSteps> done{
+        !scene.meshes.empty(), std::ranges::count(scene.nodes, NodeKind::joint, &Node::kind) > 0,
+        std::ranges::any_of(scene.meshes, [](const MeshItem& mesh) { return !mesh.skin.empty(); }),
+        std::ranges::any_of(document.setup.modules, [](const Module& module) { return module.kind != "body"; }),
+        !document.clips.empty() || !scene.clips.empty(), false};
+    const int next = index_of(done, false);
+    for (int s = 0; s < kWorkSteps; ++s) {
+      buttons_[s]->setChecked(s == static_cast<int>(editor_.modes.step));
+      buttons_[s]->setIcon(icons_[done[s] ? 0 : s == next ? 1 : 2]);
+    }
+    advice_->setText(QString("Next: ") + kSteps[next].advice);
+  }
+
+  std::array<QToolButton*, kWorkSteps> buttons_{};
+  std::array<QIcon, 3> icons_{icon_named("done"), icon_named("next"), icon_named("todo")};
+  QLabel* advice_;
+};
+
+}  // namespace
+
+QWidget* make_step_bar(Commands& commands) { return new StepBar(commands); }
+
+}  // namespace pinion

@@ -1,0 +1,306 @@
+#include "app/editor/state/editor.h"
+
+#include "core/schedule/evaluate.h"
+#include "rig/body/body_edits.h"
+
+namespace pinion {
+namespace {
+
+constexpr int kTickMilliseconds = 15;
+
+bool exists(const Document& document, const Scene& scene, const Id& id) {
+  return scene.node(id) >= 0 || scene.mesh(id) >= 0 || find_guide(document, id) || find_by_id(document.references, id) != nullptr ||
+         find_by_id(document.setup.constraints, id) != nullptr;
+}
+
+}  // namespace
+
+Editor::Editor() {
+  ticker_.setInterval(kTickMilliseconds);
+  connect(&ticker_, &QTimer::timeout, this, [this] { tick(); });
+}
+
+void Editor::start_afresh(Snapshot snapshot) {
+  cancel();
+  ticker_.stop();
+  workspace_ = Workspace(std::move(snapshot));
+  selection_.clear();
+  cursor_ = {};
+  modes = {.blender_navigation = modes.blender_navigation, .view = modes.view, .brush = modes.brush, .copied_pose = modes.copied_pose};
+  document_changed();
+  changed(kEverything);
+}
+
+bool Editor::free_to_edit() const {
+  if (busy()) say(fmt::format("Wait for '{}' to finish, or cancel it", job_label_), Tone::news);
+  return !busy() && !in_gesture_;
+}
+
+bool Editor::apply(const std::string& label, const Edit& edit) {
+  if (!free_to_edit()) return false;
+  const bool done = guarded([&] { workspace_.apply(label, edit); });
+  document_changed();
+  return done;
+}
+
+void Editor::create(const std::string& label, const std::function<Id(Document&, const Scene&)>& edit) {
+  Id made;
+  if (apply(label, [&](Document& next, const Scene& built) { made = edit(next, built); })) select({made});
+}
+
+void Editor::apply_as_job(const std::string& label, std::function<void(Document&, const Scene&, Notes&)> edit, std::function<void()> then) {
+  in_gesture_ = false;
+  run_job(label, [this, label, start = workspace_.now(), stale = workspace_.in_gesture(), edit = std::move(edit), then = std::move(then)]() mutable {
+    if (stale) start.scene = build(start.document, start.cache);
+    Notes notes;
+    start.apply([&](Document& next, const Scene& built) { edit(next, built, notes); });
+    return [this, label, start, notes, then]() mutable {
+      for (const std::string& note : start.scene->notes) {
+        if (!contains(scene().notes, note)) notes.push_back(note);
+      }
+      workspace_.push(label, start);
+      document_changed();
+      say_notes(notes);
+      if (then) then();
+    };
+  });
+}
+
+void Editor::run_job(const std::string& label, std::function<Worker::Finish()> work) {
+  if (!free_to_edit()) return;
+  job_label_ = label;
+  jobs_.start(std::move(work), [this](const Worker::Finish& finish) {
+    if (!guarded(finish)) workspace_.cancel(), document_changed();
+    changed(kJob);
+  });
+  changed(kJob);
+}
+
+void Editor::go_to(int step) {
+  if (!free_to_edit()) return;
+  workspace_.go_to(step);
+  document_changed();
+}
+
+void Editor::begin_gesture() {
+  if (!free_to_edit()) return;
+  in_gesture_ = true;
+  ++gesture_number_;
+  built_from_ = document();
+}
+
+void Editor::preview(const Edit& edit, bool adds) {
+  if (!in_gesture_) return;
+  const bool shown = guarded([&] {
+    Snapshot next = workspace_.now();
+    if (!adds) next.document = workspace_.settled().document;
+    edit(next.document, *workspace_.settled().scene);
+    workspace_.preview(std::move(next));
+  });
+  if (!shown) return cancel();
+  rebuild_in_background();
+  document_changed();
+}
+
+void Editor::rebuild_in_background() {
+  if (!in_gesture_ || rebuilder_.busy() || same_scene(built_from_, document())) return;
+  const auto work = [this, built = workspace_.now()]() mutable {
+    built.scene = build(built.document, built.cache);
+    return [this, built] {
+      built_from_ = built.document;
+      workspace_.preview({document(), built.cache, built.scene});
+      document_changed();
+    };
+  };
+  rebuilder_.start(work, [this, number = gesture_number_](const Worker::Finish& finish) {
+    // A drag may pass through a state that cannot be built; only where it ends is judged.
+    if (in_gesture_ && number == gesture_number_) {
+      try {
+        finish();
+      } catch (const std::exception& error) {
+        return say(error.what(), Tone::news);
+      }
+    }
+    rebuild_in_background();
+  });
+}
+
+void Editor::commit(const std::string& label) {
+  if (!std::exchange(in_gesture_, false)) return;
+  guarded([&] {
+    Snapshot last = workspace_.now();
+    if (!same_scene(built_from_, last.document)) last.scene = build(last.document, last.cache);
+    workspace_.push(label, std::move(last));
+  });
+  workspace_.cancel();
+  document_changed();
+}
+
+void Editor::gesture(Phase phase, const std::string& label, const Edit& edit) {
+  if (phase == Phase::whole) apply(label, edit);
+  if (phase == Phase::start) begin_gesture();
+  if (phase == Phase::start || phase == Phase::move) preview(edit);
+  if (phase == Phase::end) commit(label);
+}
+
+void Editor::cancel() {
+  if (busy()) jobs_.progress().cancelled = true;
+  if (!std::exchange(in_gesture_, false)) return;
+  live_values_.clear();
+  recording_.clear();
+  workspace_.cancel();
+  document_changed();
+}
+
+void Editor::pose_channels(Phase phase, const std::string& label, const ChannelValues& values) {
+  if (phase == Phase::whole || (!playing() && recording_.empty())) {
+    return gesture(phase, label, [&](Document& next, const Scene& built) { set_channels(next, built, cursor_, values); });
+  }
+  if (phase == Phase::start) begin_gesture();
+  if (!in_gesture_) return;
+  if (phase != Phase::end) {
+    for (const auto& [key, value] : values) live_values_[key] = value;
+    record();
+    return changed(kTime);
+  }
+  live_values_.clear();
+  preview([this, recorded = std::exchange(recording_, {})](Document& next, const Scene& built) { add_recording(next, built, cursor_, recorded); });
+  commit("Record");
+}
+
+void Editor::record() {
+  for (const auto& [key, value] : live_values_) recording_[key].push_back({cursor_.seconds, value});
+}
+
+void Editor::select(std::vector<Id> items) {
+  std::erase_if(items, [&](const Id& id) { return !exists(document(), scene(), id); });
+  if (items == selection_) return;
+  selection_ = std::move(items);
+  modes.keys.clear();
+  if (const int node = scene().node(lead()); node >= 0 && scene().nodes[node].kind == NodeKind::joint) modes.brush.joint = lead();
+  changed(kSelection);
+}
+
+void Editor::toggle_selected(const Id& item) {
+  std::vector<Id> items = selection_;
+  if (std::erase(items, item) == 0) items.push_back(item);
+  select(items);
+}
+
+void Editor::set_cursor(Cursor cursor) {
+  if (cursor.clip != cursor_.clip || cursor.layer != cursor_.layer) modes.keys.clear();
+  cursor_ = std::move(cursor);
+  changed(kDocument | kModes);
+}
+
+void Editor::set_time(float seconds) {
+  cursor_.seconds = std::max(seconds, 0.F);
+  changed(kTime);
+}
+
+void Editor::choose_clip(const std::string& name) {
+  modes.range_start = 0, modes.range_end = kInfinity;
+  if (name.empty()) ticker_.stop();
+  set_cursor({.clip = name, .auto_key = cursor_.auto_key});
+}
+
+void Editor::set_playing(bool on) {
+  if (on && cursor_.clip.empty()) {
+    const std::vector<Clip> clips = all_clips(document(), scene());
+    if (clips.empty()) return say("There is no clip to play; add one in the timeline", Tone::news), changed(kModes);
+    choose_clip(find_by_name(clips, "flap") != nullptr ? "flap" : clips.front().name);
+  }
+  if (on && cursor_.seconds >= std::min(modes.range_end, playback().clip().seconds)) cursor_.seconds = modes.range_start;
+  if (!on) cursor_.seconds = std::min(on_frame(cursor_.seconds), playback().clip().seconds);
+  on ? ticker_.start() : ticker_.stop();
+  since_tick_.start();
+  changed(kModes | kTime);
+}
+
+void Editor::tick() {
+  const float start = modes.range_start, end = std::min(modes.range_end, playback().clip().seconds);
+  float seconds = std::max(cursor_.seconds, start) + static_cast<float>(since_tick_.restart()) / 1000;
+  const bool over = seconds >= end;
+  if (over) seconds = modes.loop && end > start ? start + std::fmod(seconds - start, end - start) : end;
+  // A recording that comes round again replaces its earlier pass.
+  const auto passed = [&](const Sample& sample) {
+    const bool after_last = sample.time > cursor_.seconds, before_now = sample.time <= seconds;
+    return seconds < cursor_.seconds ? after_last || before_now : after_last && before_now;
+  };
+  for (auto& [key, samples] : recording_) std::erase_if(samples, passed);
+  set_time(seconds);
+  record();
+  if (over && !modes.loop) set_playing(false);
+}
+
+const Playback& Editor::playback() {
+  if (!playback_) playback_ = playback_at(document(), scene(), cursor_);
+  return *playback_;
+}
+
+const std::vector<float>& Editor::keyed() {
+  pose();
+  return keyed_;
+}
+
+const Pose& Editor::pose() {
+  if (std::exchange(posed_, true)) return pose_;
+  playback().channels_at(cursor_.seconds, keyed_);
+  for (const auto& [key, value] : live_values_) {
+    if (const int channel = scene().channel(key); channel >= 0 && !scene().channels[channel].locked) keyed_[channel] = value;
+  }
+  // Guides are placed on the creature as it was modelled.
+  if (modes.step == WorkStep::guides) keyed_ = initial_channels(scene().rig());
+  evaluate(scene().rig(), scene().instance.identity, keyed_, pose_);
+  return pose_;
+}
+
+const std::vector<DeformedMesh>& Editor::meshes() {
+  pose();
+  if (!std::exchange(deformed_, true)) deform_all(scene(), pose_, meshes_);
+  return meshes_;
+}
+
+void Editor::document_changed() {
+  const bool rebuilt = std::exchange(shown_scene_, workspace_.now().scene) != workspace_.now().scene;
+  const std::vector<Clip> clips = all_clips(document(), scene());
+  const Clip* clip = find_by_name(clips, cursor_.clip);
+  if (clip == nullptr) cursor_.clip.clear(), ticker_.stop();
+  if (clip == nullptr || cursor_.layer >= count(clip->layers)) cursor_.layer = -1;
+  const auto gone = [&](const Id& id) { return !exists(document(), scene(), id); };
+  std::erase_if(modes.isolated, gone);
+  changed(kDocument | (rebuilt ? kScene : 0) | (std::erase_if(selection_, gone) > 0 ? kSelection : 0));
+}
+
+void Editor::watch(QObject* owner, int changes, std::function<void()> react) {
+  watchers_.push_back({owner, changes, std::move(react)});
+  connect(owner, &QObject::destroyed, this, [this, owner] { std::erase_if(watchers_, [&](const Watcher& watcher) { return watcher.owner == owner; }); });
+}
+
+void Editor::changed(int changes) {
+  if ((changes & kDocument) != 0) playback_.reset();
+  if ((changes & (kDocument | kTime | kModes)) != 0) posed_ = deformed_ = false;
+  for (const Watcher& watcher : std::vector(watchers_)) {
+    if ((watcher.changes & changes) != 0) watcher.react();
+  }
+}
+
+void Editor::say_notes(const Notes& notes) const {
+  std::string text;
+  for (const std::string& note : notes) text += (text.empty() ? "" : "\n") + note;
+  if (!text.empty()) say(text, Tone::note);
+}
+
+bool Editor::guarded(const std::function<void()>& work) const {
+  try {
+    work();
+    return true;
+  } catch (const Cancelled&) {
+    say("Cancelled", Tone::news);
+  } catch (const std::exception& error) {
+    say(error.what(), Tone::refusal);
+  }
+  return false;
+}
+
+}  // namespace pinion

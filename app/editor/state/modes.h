@@ -1,0 +1,36 @@
+#pragma once
+
+#include "rig/edit/key_edits.h"
+#include "rig/skin/weight_edits.h"
+#include "viewport/overlay.h"
+
+namespace pinion {
+
+enum class WorkStep { model, guides, bind, features, animate, deliver };
+inline constexpr int kWorkSteps = 6;
+enum class Tool { move, rotate, scale, joint, paint };
+
+// How the artist is working just now. None of it is saved with the project, or undone.
+struct Modes {
+  WorkStep step = WorkStep::model;
+  Tool tool = Tool::move;
+  bool local_axes = false;
+  bool snap = false;
+  bool keep_offset = true;
+  bool blender_navigation = false;
+  bool loop = true;
+  ViewToggles view;
+  std::vector<Id> isolated;  // if any, the only meshes shown
+
+  Brush brush;                 // with its radius as a share of the scene's size
+  Id inspected_mesh;           // where the weights' numbers come from
+  int inspected_vertex = -1;
+
+  float range_start = 0;  // of playback, in seconds
+  float range_end = kInfinity;
+  std::vector<KeyRef> keys;  // selected in the timeline and the graph
+  ChannelValues copied_pose;
+  
+};
+
+}  // namespace pinion

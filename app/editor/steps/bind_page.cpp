@@ -1,0 +1,113 @@
+#include <QListWidget>
+
+#include "app/editor/panels/panels.h"
+#include "app/editor/state/selected.h"
+#include "app/editor/widgets/form.h"
+#include "app/editor/widgets/panel.h"
+
+namespace pinion {
+namespace {
+
+class BindPage : public Panel {
+ public:
+  explicit BindPage(Commands& commands) : Panel(commands.editor, kDocument | kSelection | kModes), settings_(new Form), brush_(new Form), joints_(new QListWidget), numbers_(new Form) {
+    settings_->add_settings(editor_, "bind.");
+    add_method();
+    add_brush();
+    joints_->setObjectName("skin_joints"), joints_->setFixedHeight(130), joints_->setFocusPolicy(Qt::NoFocus);
+    joints_->setToolTip("Click a joint to paint it; tick it to lock its weights");
+    connect(joints_, &QListWidget::itemClicked, this, [this](const QListWidgetItem* item) { editor_.select({listed_[joints_->row(item)]}); });
+    connect(joints_, &QListWidget::itemChanged, this, [this](const QListWidgetItem* item) { lock(listed_[joints_->row(item)], item->checkState() == Qt::Checked); });
+    const auto short_button = [&](const char* id, const char* text) { return button(commands[id], text); };
+    column(this, {heading("Automatic weights"), settings_, row({main_button(button(commands["bind"])), button(commands["bind_afresh"])}), heading("Correct"), button(commands["paint"]), brush_, joints_, numbers_,
+                  row({short_button("flood", "Flood"), short_button("mirror_left", "L → R"), short_button("mirror_right", "R → L"), short_button("prune", "Prune…")}),
+                  row({short_button("save_weights", "Save…"), short_button("load_weights", "Load…"), short_button("transfer", "Transfer")}), nullptr});
+  }
+
+ private:
+  const Skin* first_skin() const {
+    for (const Id& id : chosen_meshes(editor_)) {
+      if (const Skin& skin = find_by_id(editor_.document().setup.meshes, id)->skin; !skin.empty()) return &skin;
+    }
+    return nullptr;
+  }
+
+  void add_method() {
+    const auto is_dual = [this] { return first_skin() != nullptr && first_skin()->method == SkinningMethod::dual_quaternion; };
+    settings_->add(Setting::toggle("dual_quaternions", "Keep volume", false, "Skin with dual quaternions. FBX carries this; glTF and most engines do not"), is_dual, [this](const SettingValue& on, Phase) {
+      editor_.apply("Set skinning method", [&](Document& document, const Scene&) {
+        for (const Id& id : chosen_meshes(editor_)) find_by_id(document.setup.meshes, id)->skin.method = std::get<bool>(on) ? SkinningMethod::dual_quaternion : SkinningMethod::linear;
+      });
+    });
+  }
+
+  void add_brush() {
+    Brush& brush = editor_.modes.brush;
+    brush.radius = 0.03F;
+    const Setting mode = Setting::choice("brush_mode", "Brush", {"add", "replace", "smooth"}, "What a stroke does");
+    brush_->add(mode, [&brush, mode] { return mode.choices[static_cast<int>(brush.mode)]; },
+                [&brush, mode](const SettingValue& value, Phase) { brush.mode = static_cast<Brush::Mode>(index_of(mode.choices, std::get<std::string>(value))); });
+    const auto number = [&](const Setting& setting, float& field) {
+      brush_->add(setting, [&field] { return static_cast<double>(field); }, [&field](const SettingValue& value, Phase) { field = static_cast<float>(std::get<double>(value)); });
+    };
+    number(Setting::number("brush_value", "Weight", 1, 0, 1, "", "The weight to add, or to reach"), brush.value);
+    number(Setting::number("brush_strength", "Strength", 0.5, 0, 1, "", "How much each dab does"), brush.strength);
+    number(Setting::number("brush_radius", "Radius", 0.03, 0.002, 0.3, "of the model's size", "How far a dab reaches along the skin"), brush.radius);
+    brush_->add(Setting::toggle("brush_symmetric", "Symmetric", false, "Paint the other side too"), [&brush] { return brush.symmetric; }, [&brush](const SettingValue& on, Phase) { brush.symmetric = std::get<bool>(on); });
+  }
+
+  void lock(const Id& joint, bool locked) {
+    editor_.apply("Lock weights", [&](Document& document, const Scene& scene) {
+      for (const MeshItem& mesh : editor_.document().setup.meshes) {
+        if (contains(mesh.skin.joints, joint)) lock_joint(document, scene, mesh.id, joint, locked);
+      }
+    });
+  }
+
+  void list_joints() {
+    const QSignalBlocker quiet(joints_);
+    const Skin* skin = first_skin();
+    const std::vector<Id> joints = skin != nullptr ? skin->joints : std::vector<Id>();
+    if (std::exchange(listed_, joints) != joints) joints_->clear();
+    for (int j = 0; j < count(joints); ++j) {
+      QListWidgetItem* item = j < joints_->count() ? joints_->item(j) : new QListWidgetItem(joints_);
+      item->setText(to_qt(editor_.scene().name_of(joints[j])));
+      item->setCheckState(contains(skin->locked, joints[j]) ? Qt::Checked : Qt::Unchecked);
+    }
+    joints_->setCurrentRow(index_of(joints, editor_.modes.brush.joint));
+  }
+
+  // The weights of the vertex that the brush touched last.
+  void list_numbers() {
+    const Id mesh = editor_.modes.inspected_mesh;
+    const int vertex = editor_.modes.inspected_vertex;
+    const MeshItem* item = find_by_id(editor_.document().setup.meshes, mesh);
+    const bool known = item != nullptr && vertex < count(*item->skin.weights);
+    if (!numbers_->start_if_new(known ? fmt::format("{} {} {}", mesh, vertex, fmt::ptr(&*item->skin.weights)) : "") || !known) return;
+    numbers_->add(hint(QString("Vertex %1").arg(vertex)));
+    for (const Influence& influence : used((*item->skin.weights)[vertex])) {
+      const Id joint = item->skin.joints[influence.joint];
+      auto* field = new NumberField({0, 1}, [=, this](double weight, Phase phase) {
+        editor_.gesture(phase, "Set weight", [&](Document& document, const Scene& scene) { set_weight(document, scene, mesh, vertex, joint, static_cast<float>(weight)); });
+      });
+      field->show_value(influence.weight);
+      numbers_->add(to_qt(editor_.scene().name_of(joint)), "", field);
+    }
+  }
+
+  void refresh() override {
+    settings_->refresh(), brush_->refresh();
+    if (!editor_.in_gesture()) list_joints(), list_numbers();
+  }
+
+  Form *settings_, *brush_;
+  QListWidget* joints_;
+  std::vector<Id> listed_;
+  Form* numbers_;
+};
+
+}  // namespace
+
+QWidget* make_bind_page(Commands& commands) { return new BindPage(commands); }
+
+}  // namespace pinion

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/editor/view/view_contents.h"
+
+// What the left mouse button does in the viewport, from press to release.
+namespace pinion {
+
+// Called with each new place of the cursor: `start` once it has really moved, then `move`, and `end` on release.
+using Drag = std::function<void(Phase, Vec2 pixel, Qt::KeyboardModifiers)>;
+
+// Poses the selection; in the Guides step, moves guides and the rest pose instead.
+Drag gizmo_drag(Editor& editor, const Camera& camera, const Gizmo& gizmo, int handle, Vec2 from);
+Drag paint_stroke(Editor& editor, ViewContents& contents, const Camera& camera);
+// Below the selected joint, in the middle of the limb under the cursor.
+void draw_joint(Editor& editor, const Camera& camera, Vec2 pixel);
+
+}  // namespace pinion

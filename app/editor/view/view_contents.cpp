@@ -1,0 +1,168 @@
+#include "app/editor/view/view_contents.h"
+
+#include "rig/body/body_edits.h"
+
+namespace pinion {
+namespace {
+
+constexpr int kMostTrails = 8, kMostTrailFrames = 120;
+
+std::vector<bool> hidden_nodes(const Document& document, const Scene& scene) {
+  std::vector<bool> hidden(scene.nodes.size());
+  for (const Id& id : document.hidden) {
+    if (scene.node(id) >= 0) hidden[scene.node(id)] = true;
+  }
+  return hidden;
+}
+
+}  // namespace
+
+int movable_node(const Scene& scene, const Id& item) {
+  const int mesh = scene.mesh(item);
+  return scene.node(mesh >= 0 && scene.meshes[mesh].skin.empty() ? scene.meshes[mesh].carrier : item);
+}
+
+ViewContents::ViewContents(Editor& editor) : editor_(editor) {
+  editor.watch(this, kDocument | kTime | kModes, [this] {
+    if (!editor_.in_gesture()) surfaces_.clear();
+  });
+  editor.watch(this, kDocument | kSelection | kModes, [this] {
+    if (!editor_.in_gesture()) trails_.reset();
+  });
+}
+
+bool ViewContents::shows(const MeshItem& mesh) const {
+  const Modes& modes = editor_.modes;
+  if (!modes.isolated.empty()) return contains(modes.isolated, mesh.id);
+  // Feathers would hide the skin that is being painted.
+  const bool generated = find_by_id(editor_.document().setup.meshes, mesh.id) == nullptr;
+  return !contains(editor_.document().hidden, mesh.id) && !(generated && modes.tool == Tool::paint);
+}
+
+Handles ViewContents::handles() const {
+  const Scene& scene = editor_.scene();
+  const Modes& modes = editor_.modes;
+  std::vector<bool> hidden = hidden_nodes(editor_.document(), scene);
+  Handles all;
+  const bool on_guides = modes.step == WorkStep::guides;
+  for (const Module& module : editor_.document().setup.modules) {
+    if (!on_guides || module.kind != "body" || on_imported_skeleton(module)) continue;
+    all.add_guides(module);
+    for (int n = 0; n < count(hidden); ++n) hidden[n] = hidden[n] || scene.nodes[n].id.starts_with(module.id + "/");
+  }
+  const bool on_joints = on_guides || modes.step == WorkStep::bind || modes.tool == Tool::joint;
+  if (modes.view.joints || on_joints) all.add_joints(scene, editor_.pose(), hidden);
+  if (modes.view.controls && !on_guides && modes.tool != Tool::paint) all.add_controls(scene, editor_.pose(), hidden);
+  return all;
+}
+
+std::optional<Transform> ViewContents::place_of(const Id& item) const {
+  const Document& document = editor_.document();
+  if (const auto guide = find_guide(document, item)) {
+    const Module& body = *find_by_id(document.setup.modules, guide->body);
+    return Transform{find_by_id(body.parts, guide->part)->guides[guide->guide], body.frame.rotation};
+  }
+  if (const ReferenceImage* reference = find_by_id(document.references, item)) return reference->placement;
+  const int node = movable_node(editor_.scene(), item);
+  return node < 0 ? std::nullopt : std::optional(decompose(editor_.pose().world[node]));
+}
+
+std::optional<Gizmo> ViewContents::gizmo() const {
+  const Modes& modes = editor_.modes;
+  const Id lead = editor_.lead();
+  const std::optional<Transform> place = place_of(lead);
+  const int node = movable_node(editor_.scene(), lead);
+  if (!place || modes.tool > Tool::scale || contains(editor_.document().locked, lead) || (node >= 0 && editor_.scene().nodes[node].free_channels == 0)) return std::nullopt;
+  const auto tool = find_guide(editor_.document(), lead) ? Gizmo::Tool::move : static_cast<Gizmo::Tool>(modes.tool);
+  return Gizmo{tool, place->translation, modes.local_axes || tool == Gizmo::Tool::scale ? place->rotation : Quat(1, 0, 0, 0)};
+}
+
+const std::vector<Line>& ViewContents::trails() {
+  if (trails_) return *trails_;
+  trails_.emplace();
+  const Playback& playback = editor_.playback();
+  if (playback.clip().name.empty()) return *trails_;
+  std::map<int, Vec3> last;
+  Pose pose;
+  for (const float seconds : frame_times(playback.clip().seconds, std::min(editor_.frame_rate(), kMostTrailFrames / std::max(playback.clip().seconds, 1e-3F)))) {
+    playback.pose_at(seconds, pose);
+    for (int i = 0; i < std::min(count(editor_.selection()), kMostTrails); ++i) {
+      const int node = movable_node(editor_.scene(), editor_.selection()[i]);
+      if (node < 0) continue;
+      const Vec3 place = transform_point(pose.world[node], editor_.scene().nodes[node].shape_placement.translation);
+      Pen{*trails_, {0.94F, 0.64F, 0.25F, 0.9F}}.line(last.try_emplace(node, place).first->second, place);
+      Pen{*trails_, {1, 0.9F, 0.7F, 1}, 4}.dot(last[node] = place);
+    }
+  }
+  return *trails_;
+}
+
+Picture ViewContents::picture(const Camera& camera, const Id& hovered) {
+  const Scene& scene = editor_.scene();
+  const Modes& modes = editor_.modes;
+  Picture result{.camera = camera, .shading = modes.tool == Tool::paint ? Shading::weights : modes.view.shading};
+  for (int m = 0; m < count(scene.meshes); ++m) {
+    const MeshItem& mesh = scene.meshes[m];
+    if (!shows(mesh)) continue;
+    result.add_mesh(scene, m, editor_.meshes()[m]);
+    result.items.back().weight_joint = index_of(mesh.skin.joints, modes.brush.joint);
+    if (result.shading == Shading::weights) continue;
+    if (contains(editor_.selection(), mesh.id)) result.items.back().highlight = {1, 0.65F, 0.25F, 0.25F};
+    else if (mesh.id == hovered) result.items.back().highlight = {1, 1, 1, 0.07F};
+  }
+  for (const ReferenceImage& reference : editor_.document().references) {
+    if (!contains(editor_.document().hidden, reference.id)) result.references.push_back(reference);
+  }
+  if (modes.view.grid) result.lines = grid_lines(camera);
+  Handles all = handles();
+  all.recolour([&](const Id& id) { return id == hovered; }, kHoveredColour);
+  all.recolour([&](const Id& id) { return contains(editor_.selection(), id); }, kSelectedColour);
+  result.top_lines = all.lines();
+  if (modes.view.trails) append(result.top_lines, trails());
+  return result;
+}
+
+std::optional<MeshHit> ViewContents::mesh_under(const Ray& ray) {
+  const Scene& scene = editor_.scene();
+  std::optional<MeshHit> nearest;
+  float within = kInfinity;
+  for (int m = 0; m < count(scene.meshes); ++m) {
+    if (!shows(scene.meshes[m]) || contains(editor_.document().locked, scene.meshes[m].id)) continue;
+    if (!surfaces_.contains(m)) surfaces_.emplace(m, TriangleMesh{editor_.meshes()[m].positions, scene.rig().meshes[m].deformer->split().triangles});
+    if (const auto hit = surfaces_.at(m).cast(ray, 0, within)) within = hit->distance, nearest = {m, hit->point.triangle, hit->position};
+  }
+  return nearest;
+}
+
+Id ViewContents::item_under(const Camera& camera, Vec2 pixel) {
+  Id handle = handles().pick(camera, pixel, editor_.document().locked);
+  // A playing mesh would need a new search tree for every frame.
+  if (!handle.empty() || editor_.playing()) return handle;
+  const std::optional<MeshHit> hit = mesh_under(camera.ray_through(pixel));
+  return hit ? editor_.scene().meshes[hit->mesh].id : Id();
+}
+
+std::vector<Vec3> ViewContents::points_to_frame() const {
+  const Scene& scene = editor_.scene();
+  std::vector<Vec3> points;
+  for (int m = 0; m < count(scene.meshes); ++m) {
+    const std::vector<Vec3>& positions = editor_.meshes()[m].positions;
+    if (editor_.selection().empty() ? !shows(scene.meshes[m]) : !contains(editor_.selection(), scene.meshes[m].id)) continue;
+    for (int v = 0; v < count(positions); v += 1 + count(positions) / 4000) points.push_back(positions[v]);
+  }
+  for (const Id& item : editor_.selection()) {
+    const std::optional<Transform> place = scene.mesh(item) < 0 ? place_of(item) : std::nullopt;
+    if (place) append(points, std::array{place->translation + 0.08F * scene.size(), place->translation - 0.08F * scene.size()});
+  }
+  if (points.empty()) std::ranges::transform(editor_.pose().world, std::back_inserter(points), origin_of);
+  return points;
+}
+
+std::string ViewContents::statistics() const {
+  const Scene& scene = editor_.scene();
+  int vertices = 0;
+  for (const MeshItem& mesh : scene.meshes) vertices += count(mesh.mesh->positions);
+  return fmt::format("{} vertices, {} joints", vertices, std::ranges::count(scene.nodes, NodeKind::joint, &Node::kind));
+}
+
+}  // namespace pinion

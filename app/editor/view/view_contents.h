@@ -1,0 +1,45 @@
+#pragma once
+
+#include "app/editor/state/editor.h"
+#include "core/mesh/surface_query.h"
+#include "viewport/gizmo.h"
+#include "viewport/handles.h"
+
+namespace pinion {
+
+struct MeshHit {
+  int mesh;
+  int triangle;  // of its split mesh
+  Vec3 position;
+};
+
+// What the viewport shows of the editor's state, and what is under the cursor.
+class ViewContents : public QObject {
+ public:
+  explicit ViewContents(Editor& editor);
+
+  Picture picture(const Camera& camera, const Id& hovered);
+  Handles handles() const;
+  // None unless the tool and the selection call for one.
+  std::optional<Gizmo> gizmo() const;
+  std::optional<MeshHit> mesh_under(const Ray& ray);
+  // A handle, or else a mesh.
+  Id item_under(const Camera& camera, Vec2 pixel);
+  // The selection, or else everything.
+  std::vector<Vec3> points_to_frame() const;
+  std::string statistics() const;
+
+ private:
+  bool shows(const MeshItem& mesh) const;
+  std::optional<Transform> place_of(const Id& item) const;
+  const std::vector<Line>& trails();
+
+  Editor& editor_;
+  std::map<int, SurfaceQuery> surfaces_;  // of the meshes as they are posed, made when first needed
+  std::optional<std::vector<Line>> trails_;
+};
+
+// The node that a gizmo moves for an item: a rigid mesh goes by its carrier. -1 for none.
+int movable_node(const Scene& scene, const Id& item);
+
+}  // namespace pinion

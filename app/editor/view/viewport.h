@@ -1,0 +1,60 @@
+#pragma once
+
+#include <QOpenGLWidget>
+
+#include "app/editor/view/drags.h"
+
+class QRubberBand;
+
+namespace pinion {
+
+// The 3D view: draws the scene, moves the camera, and hands the left button to selection or the current tool.
+class Viewport : public QOpenGLWidget {
+ public:
+  explicit Viewport(Editor& editor);
+  ~Viewport() override;
+
+  const Camera& camera() const { return camera_; }
+  ViewContents& contents() { return contents_; }
+  void look_from(std::string_view view);
+  void frame();
+
+ protected:
+  void initializeGL() override;
+  void paintGL() override;
+  void resizeEvent(QResizeEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void leaveEvent(QEvent* event) override;
+
+ private:
+  enum class Navigation { none, orbit, pan, zoom };
+
+  Navigation navigation_for(const QMouseEvent& event) const;
+  void press_left(Qt::KeyboardModifiers modifiers);
+  Drag box_selection();
+  void select(const std::vector<Id>& items, Qt::KeyboardModifiers modifiers);
+  void hover();
+  void release_graphics();
+
+  Editor& editor_;
+  ViewContents contents_;
+  Camera camera_;
+  std::optional<Renderer> renderer_;
+  std::optional<Overlay> overlay_;
+  QRubberBand* band_;
+  bool framed_ = true;  // the camera is still where `frame` put it, so it follows the window's shape
+
+  Vec2 mouse_{-1};
+  Vec2 pressed_at_{0};
+  Navigation navigation_ = Navigation::none;
+  Drag drag_;
+  bool dragging_ = false;
+  std::function<void()> click_;  // if the button comes up where it went down
+  Id hovered_;
+  int lit_handle_ = -1;
+};
+
+}  // namespace pinion

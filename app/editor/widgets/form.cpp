@@ -1,0 +1,165 @@
+#include "app/editor/widgets/form.h"
+
+#include <QColorDialog>
+
+#include "app/editor/widgets/profile_field.h"
+#include "app/editor/widgets/theme.h"
+#include "rig/edit/document_edits.h"
+
+namespace pinion {
+namespace {
+
+constexpr int kLabelWidth = 104;
+constexpr QColor kKeyedHere(0x6b, 0x50, 0x27), kKeyedElsewhere(0x2c, 0x45, 0x36);
+
+QColor colour_from(const SettingValue& value) {
+  const auto& rgb = std::get<Numbers>(value);
+  return to_colour({rgb[0], rgb[1], rgb[2], 1});
+}
+
+// With several items selected, a channel of the last one stands for that channel of them all.
+ChannelValues for_selection(const Editor& editor, const ChannelKey& key, float value) {
+  ChannelValues values{{key, value}};
+  for (const Id& item : key.item == editor.lead() ? editor.selection() : std::vector<Id>()) values[{item, key.channel}] = value;
+  return values;
+}
+
+}  // namespace
+
+Form::Form() : layout_(new QFormLayout(this)) {
+  layout_->setContentsMargins(0, 0, 0, 0);
+  layout_->setSpacing(4);
+  layout_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+}
+
+bool Form::start_if_new(const std::string& contents) {
+  if (std::exchange(contents_, contents) == contents) return false;
+  updates_.clear();
+  while (layout_->rowCount() > 0) {
+    // Not deleted at once: one of them may be why the form is changing.
+    const auto [label, field] = layout_->takeRow(0);
+    for (QLayoutItem* item : {label, field}) {
+      if (item != nullptr) item->widget()->hide(), item->widget()->deleteLater();
+      delete item;
+    }
+  }
+  return true;
+}
+
+void Form::refresh() {
+  stored_.clear();
+  for (const auto& update : updates_) update();
+}
+
+QLabel* Form::add(const QString& label, const QString& help, QWidget* field) {
+  auto* name = new QLabel(fontMetrics().elidedText(label, Qt::ElideMiddle, kLabelWidth));
+  name->setFixedWidth(kLabelWidth);
+  name->setTextFormat(Qt::PlainText);
+  name->setToolTip(help.isEmpty() ? label : help);
+  field->setToolTip(help);
+  layout_->addRow(name, field);
+  return name;
+}
+
+QWidget* Form::field_for(const Setting& setting, const Read& read, const Write& write) {
+  switch (setting.type) {
+    case Setting::Type::toggle: {
+      auto* box = check_box("", "", [write](bool on) { write(on, Phase::whole); });
+      on_refresh([=] { box->setChecked(std::get<bool>(read())); });
+      return box;
+    }
+    case Setting::Type::choice: {
+      auto* box = combo_box(to_qt(setting.choices), [write, choices = setting.choices](int index) { write(choices[index], Phase::whole); });
+      on_refresh([=] { box->setCurrentText(to_qt(std::get<std::string>(read()))); });
+      return box;
+    }
+    case Setting::Type::profile: {
+      auto* field = new ProfileField(setting, write);
+      on_refresh([=] { field->show_values(std::get<Numbers>(read())); });
+      return field;
+    }
+    case Setting::Type::colour: {
+      auto* swatch = button("", "", [=, this] {
+        const QColor chosen = QColorDialog::getColor(colour_from(read()), this);
+        if (chosen.isValid()) write(Numbers{chosen.redF(), chosen.greenF(), chosen.blueF()}, Phase::whole);
+      });
+      on_refresh([=] {
+        const QString style = "QPushButton { padding: 3px; background: " + colour_from(read()).name() + " }";
+        if (style != swatch->styleSheet()) swatch->setStyleSheet(style);
+      });
+      return swatch;
+    }
+    case Setting::Type::vector: {
+      QWidget* axes = row({});
+      for (int axis = 0; axis < 3; ++axis) {
+        auto* field = new NumberField({setting.low, setting.high}, [=](double value, Phase phase) {
+          Numbers all = std::get<Numbers>(read());
+          all[axis] = value;
+          write(all, phase);
+        });
+        on_refresh([=] { field->show_value(std::get<Numbers>(read())[axis]); });
+        axes->layout()->addWidget(field);
+      }
+      return axes;
+    }
+    default: break;
+  }
+  const bool whole = setting.type == Setting::Type::integer;
+  auto* field = new NumberField({setting.low, setting.high, whole ? 0.5 : 0.01, whole}, write);
+  on_refresh([=] { field->show_value(std::get<double>(read())); });
+  return field;
+}
+
+void Form::add(const Setting& setting, const Read& read, const Write& write) {
+  QWidget* field = field_for(setting, read, write);
+  field->setObjectName(to_qt(setting.key));
+  const std::string unit = setting.unit.empty() ? "" : " (" + setting.unit + ")";
+  add(to_qt(setting.label), to_qt(fmt::format("<b>{}</b>{}<br>{}<br><i>{}</i>", setting.label, unit, setting.help, setting.key)), field);
+}
+
+void Form::add_setting(Editor& editor, const Setting& setting, const Id& owner) {
+  const auto read = [this, &editor, &setting, owner] {
+    if (!stored_.contains(owner)) stored_[owner] = settings_of(editor.document(), owner);
+    return Settings(stored_[owner]).value(setting.key);
+  };
+  add(setting, read, [&editor, &setting, owner](const SettingValue& value, Phase phase) {
+    editor.gesture(phase, "Set " + setting.key, [&](Document& document, const Scene&) { set_setting(document, setting.key, value, owner); });
+  });
+}
+
+void Form::add_settings(Editor& editor, const std::string& prefix, const Id& owner) {
+  for (const Setting& setting : all_settings()) {
+    if (setting.key.starts_with(prefix) && setting.key.find('.', prefix.size()) == std::string::npos) add_setting(editor, setting, owner);
+  }
+}
+
+QLabel* Form::add_channels(Editor& editor, const QString& label, const std::vector<ChannelKey>& channels) {
+  QWidget* fields = row({});
+  QString help;
+  for (const ChannelKey& key : channels) {
+    const int index = editor.scene().channel(key), which = index_of(kNodeChannelNames, key.channel);
+    if (index < 0) continue;
+    const RigChannel& limits = editor.scene().rig().channels[index];
+    const bool turns = which >= kRotate && which < kScale, moves = which >= 0 && which < kRotate;
+    auto* field = new NumberField({limits.low, limits.high, turns ? 0.5 : moves ? 0.001 * editor.scene().size() : 0.01}, [&editor, key](double value, Phase phase) {
+      editor.pose_channels(phase, "Set " + key.channel, for_selection(editor, key, static_cast<float>(value)));
+    });
+    field->setObjectName(to_qt(key.channel));
+    field->setProperty("item", to_qt(key.item));
+    help = turns ? "Degrees" : moves ? "Metres" : which >= 0 ? "Times" : to_qt(editor.scene().channels[index].help);
+    fields->layout()->addWidget(field);
+    on_refresh([&editor, key, field] {
+      const int channel = editor.scene().channel(key);
+      field->setEnabled(channel >= 0 && !editor.scene().channels[channel].locked);
+      if (channel < 0) return;
+      field->show_value(editor.keyed()[channel]);
+      const Clip& clip = editor.playback().clip();
+      const Curves& curves = editor.cursor().layer < 0 ? *clip.curves : *clip.layers[editor.cursor().layer].curves;
+      const auto curve = curves.find(key);
+      field->set_tint(curve == curves.end() || curve->second.empty() ? kWell : curve->second.key_at(editor.cursor().seconds) >= 0 ? kKeyedHere : kKeyedElsewhere);
+    });
+  }
+  return add(label, help, fields);
+}
+
+}  // namespace pinion

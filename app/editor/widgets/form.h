@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QFormLayout>
+
+#include "app/editor/widgets/number_field.h"
+#include "app/editor/widgets/parts.h"
+
+namespace pinion {
+
+// Labelled fields that read their values afresh on every `refresh`.
+class Form : public QWidget {
+ public:
+  using Read = std::function<SettingValue()>;
+  using Write = std::function<void(const SettingValue&, Phase)>;
+
+  Form();
+  // Whether `contents` differs from last time; if so, the form is emptied for filling again.
+  bool start_if_new(const std::string& contents);
+  void refresh();
+
+  void add(QWidget* whole_row) { layout_->addRow(whole_row); }
+  QLabel* add(const QString& label, const QString& help, QWidget* field);
+  // The field that suits the declaration, named after its key.
+  void add(const Setting& setting, const Read& read, const Write& write);
+  // A stored setting of a module or constraint `owner`, or with no owner of the document.
+  void add_setting(Editor& editor, const Setting& setting, const Id& owner = "");
+  // All those whose key is `prefix` and one more word.
+  void add_settings(Editor& editor, const std::string& prefix, const Id& owner = "");
+  // Animatable channels, side by side, in the colour of their keys.
+  QLabel* add_channels(Editor& editor, const QString& label, const std::vector<ChannelKey>& channels);
+  void on_refresh(std::function<void()> update) { updates_.push_back(std::move(update)); }
+
+ private:
+  QWidget* field_for(const Setting& setting, const Read& read, const Write& write);
+
+  QFormLayout* layout_;
+  std::optional<std::string> contents_;
+  std::vector<std::function<void()>> updates_;
+  std::map<Id, SettingValues> stored_;  // by owner, for one refresh
+};
+
+}  // namespace pinion
