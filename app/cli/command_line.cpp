@@ -42,7 +42,7 @@ class Parser {
     bind.add_option("--weights", request.weights_in, "Load this .pinionweights file instead of computing");
     bind.add_option("--save-weights", request.weights_out, "Also save the weights to this file");
 
-    shorthand(add_outputs(add_input(command("wing", "Build both wings, fitting a bird skeleton first if IN has none", run_wing))), "--preset", "wing.preset");
+    add_wing_options(add_outputs(add_input(command("wing", "Build both wings, fitting a bird skeleton first if IN has none", run_wing))));
     command("settings", "List every setting, as a Markdown table", run_settings);
   }
 
@@ -54,6 +54,16 @@ class Parser {
   CLI::App& add_input(CLI::App& to) {
     to.add_option("IN", request.input, "A .pinion project, or a model")->required();
     return to;
+  }
+
+  void add_wing_options(CLI::App& to) {
+    shorthand(to, "--preset", "wing.preset");
+    to.add_option("--path", request.path, "\"X,Y,Z X,Y,Z ...\": add the clip 'flight', which flaps through these points");
+    to.add_option("--speed", request.speed, "Along the path, in metres a second; 0 is a natural speed")->check(CLI::NonNegativeNumber);
+    to.add_option("--feather", request.feather_meshes, "ROLE=FILE: your own mesh for a group (primary), a side of it (primary_L) or a feather (primary_03_L)")->allow_extra_args(false);
+    to.add_option("--scale-feather", request.feather_scales, "ROLE=TIMES")->allow_extra_args(false);
+    to.add_option("--turn-feather", request.feather_turns, "ROLE=DEGREES")->allow_extra_args(false);
+    to.add_option("--remove-feather", request.removed_feathers, "ROLE")->allow_extra_args(false);
   }
 
   void add_report(CLI::App& to) { add_input(to).add_flag("--json", request.json, "Print JSON"); }
@@ -80,6 +90,7 @@ class Parser {
     to.add_option("--time", request.seconds, "Hold the pose of this moment, in seconds")->check(CLI::NonNegativeNumber);
     shorthand(to, "--fps", "export.fps");
     shorthand(to, "--max-influences", "export.max_influences");
+    shorthand(to, "--max-joints", "export.max_joints");
     return to;
   }
 };

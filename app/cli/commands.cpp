@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 
 #include <ostream>
+#include <sstream>
 
 #include "io/io.h"
 #include "io/project/project_file.h"
@@ -92,6 +93,32 @@ std::pair<int, int> parse_size(const std::string& text) {
 }
 
 
+std::vector<Vec3> parse_path(const std::string& text) {
+  const Setting point = Setting::vector("each point of --path", "", {0, 0, 0}, "");
+  std::vector<Vec3> points;
+  std::istringstream words(text);
+  for (std::string word; words >> word;) {
+    const Numbers xyz = std::get<Numbers>(point.parse(word));
+    points.emplace_back(xyz[0], xyz[1], xyz[2]);
+  }
+  return points;
+}
+
+void change_feathers(Document& document, const Id& wings, const Request& request, Notes& notes) {
+  const auto each = [](const std::vector<std::string>& assignments, const std::function<void(const std::string&, const std::string&)>& apply) {
+    for (const std::string& text : assignments) {
+      const std::size_t equals = text.find('=');
+      if (equals == std::string::npos) throw Error("'{}' is not ROLE=VALUE", text);
+      apply(text.substr(0, equals), text.substr(equals + 1));
+    }
+  };
+  const auto number = [](const Setting& setting, const std::string& text) { return static_cast<float>(std::get<double>(setting.parse(text))); };
+  each(request.feather_meshes, [&](const auto& role, const auto& file) { set_feather_mesh(document, wings, role, open_document(file, notes), file); });
+  each(request.feather_scales, [&](const auto& role, const auto& text) { feather_tweak(document, wings, role).scale = number(feather_scale_setting(), text); });
+  each(request.feather_turns, [&](const auto& role, const auto& text) { feather_tweak(document, wings, role).turn_degrees = number(feather_turn_setting(), text); });
+  for (const std::string& role : request.removed_feathers) feather_tweak(document, wings, role).removed = true;
+}
+
 std::vector<Vec3> points_to_frame(const Scene& scene, const Playback& playback, std::span<const float> times) {
   std::vector<Vec3> points;
   for (const float seconds : times) {
@@ -141,7 +168,12 @@ int run_bind(const Request& request, Console console) {
 
 int run_wing(const Request& request, Console console) {
   Job job = opened_for_export(request, console);
-  job.edit([&](Document& document, const Scene& scene) { add_wings(document, scene, "", job.settings_in("wing"), job.notes); });
+  Id wings;
+  job.edit([&](Document& document, const Scene& scene) {
+    wings = add_wings(document, scene, "", job.settings_in("wing"), job.notes);
+    change_feathers(document, wings, request, job.notes);
+  });
+  if (!request.path.empty()) job.edit([&](Document& document, const Scene& scene) { fly_along(document, scene, wings, parse_path(request.path), request.speed); });
   return job.finish();
 }
 

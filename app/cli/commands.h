@@ -20,6 +20,10 @@ struct Request {
   std::vector<std::string> baked_clips;
   std::string weights_in;
   std::string weights_out;
+  std::string path;
+  float speed = 0;
+  // Each is "ROLE=VALUE", but for the removed ones.
+  std::vector<std::string> feather_meshes, feather_scales, feather_turns, removed_feathers;
   bool json = false;
 };
 

@@ -60,7 +60,7 @@ MainWindow::MainWindow() : viewport_(new Viewport(editor_)), commands_(editor_, 
 
 MainWindow::~MainWindow() {
   // They watch the editor, which goes before QWidget would delete them.
-  while (auto* child = findChild<QWidget*>(Qt::FindDirectChildrenOnly)) delete child;
+  while (auto* child = findChild<QWidget*>(QString(), Qt::FindDirectChildrenOnly)) delete child;
 }
 
 void MainWindow::show_workspace() {

@@ -4,6 +4,7 @@
 #include "core/parallel.h"
 #include "core/progress.h"
 #include "core/schedule/evaluate.h"
+#include "rig/bake/joint_budget.h"
 #include "rig/bake/thinning.h"
 #include "rig/build/playback.h"
 #include "rig/document/names.h"
@@ -91,6 +92,8 @@ class Hierarchy {
       }
       const bool carries = roles_[n] == Role::joint && scene_.nodes[n].kind == NodeKind::group;
       places_[n] = add_node(scene_.nodes[n].name + (carries ? "_joint" : ""), parent, roles_[n] == Role::joint, n);
+      baked_.nodes.back().feather = scene_.nodes[n].feather;
+      if (scene_.nodes[n].feather && !baked_.nodes[parent].feather) baked_.nodes.back().carrier_inverse_bind = inverse_affine(scene_.rest_worlds[sources_[parent]]);
     }
   }
 
@@ -189,6 +192,8 @@ BakedScene bake(const Document& document, const Scene& scene, const BakeRequest&
     report_progress(static_cast<float>(count(baked.clips)) / static_cast<float>(count(clips)));
     baked.clips.push_back(sample_clip(Playback(document, scene, clip), scene, hierarchy, baked));
   }
+  const Settings settings(document.settings);
+  if (const int joints = settings.integer("export.max_joints"); joints > 0) fit_joint_budget(baked, joints, settings.integer("export.max_influences"), scene.size(), notes);
   thin_keys(baked, scene.size());
   for (const BakedScene::Mesh& mesh : baked.meshes) {
     if (mesh.method != SkinningMethod::dual_quaternion) continue;
@@ -201,6 +206,7 @@ std::vector<Setting> export_settings() {
   return {
       Setting::number("export.fps", "Frame rate", 30, 1, 1000, "frames a second", "The timeline's rate, and how often clips are sampled on export"),
       Setting::integer("export.max_influences", "Influences", 4, 1, kMaxInfluences, "joints a vertex", "The most joints that may move one vertex, in the viewport and on export"),
+      Setting::integer("export.max_joints", "Joint budget", 0, 0, 10000, "joints", "For games: above 0, feathers share a few fan joints and one material, so that the file has no more joints than this"),
   };
 }
 

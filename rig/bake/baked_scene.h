@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/deform/deformer.h"
 #include "rig/document/items.h"
 
@@ -13,6 +15,8 @@ struct BakedScene {
     int parent = -1;  // earlier in the list
     Transform local;
     bool joint = false;
+    bool feather = false;
+    std::optional<Mat4> carrier_inverse_bind;  // of a feather's first joint: its parent's
   };
 
   // In-betweens are targets of their own here, in the deformer's order.

@@ -25,7 +25,10 @@ class ChannelBox : public Panel {
  private:
   void refresh() override {
     const Id lead = editor_.lead();
-    if (!editor_.in_gesture() && form_->start_if_new(fmt::format("{} {} {}", lead, editor_.selection().size(), fmt::ptr(&editor_.scene())))) fill(lead);
+    if (!editor_.in_gesture()) {
+      if (std::exchange(shown_, editor_.workspace().now().scene) != editor_.workspace().now().scene) ++scenes_shown_;
+      if (form_->start_if_new(fmt::format("{} {} {}", lead, editor_.selection().size(), scenes_shown_))) fill(lead);
+    }
     if (lead == filled_for_) form_->refresh();
   }
 
@@ -133,6 +136,8 @@ class ChannelBox : public Panel {
 
   Form* form_;
   Id filled_for_;
+  std::shared_ptr<const Scene> shown_;
+  int scenes_shown_ = 0;
 };
 
 }  // namespace

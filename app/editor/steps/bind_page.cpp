@@ -82,10 +82,12 @@ class BindPage : public Panel {
     const Id mesh = editor_.modes.inspected_mesh;
     const int vertex = editor_.modes.inspected_vertex;
     const MeshItem* item = find_by_id(editor_.document().setup.meshes, mesh);
-    const bool known = item != nullptr && vertex < count(*item->skin.weights);
-    if (!numbers_->start_if_new(known ? fmt::format("{} {} {}", mesh, vertex, fmt::ptr(&*item->skin.weights)) : "") || !known) return;
+    const VertexWeights weights = item != nullptr && vertex < count(*item->skin.weights) ? (*item->skin.weights)[vertex] : VertexWeights();
+    std::string contents = fmt::format("{} {}", mesh, vertex);
+    for (const Influence& influence : used(weights)) contents += fmt::format(" {} {}", influence.joint, influence.weight);
+    if (!numbers_->start_if_new(contents) || used(weights).empty()) return;
     numbers_->add(hint(QString("Vertex %1").arg(vertex)));
-    for (const Influence& influence : used((*item->skin.weights)[vertex])) {
+    for (const Influence& influence : used(weights)) {
       const Id joint = item->skin.joints[influence.joint];
       auto* field = new NumberField({0, 1}, [=, this](double weight, Phase phase) {
         editor_.gesture(phase, "Set weight", [&](Document& document, const Scene& scene) { set_weight(document, scene, mesh, vertex, joint, static_cast<float>(weight)); });

@@ -104,8 +104,8 @@ class WingsPage : public Panel {
   }
 
   void add_tweaks(const std::string& role) {
-    add_tweak(Setting::number("feather_scale", "Scale", 1, 0.1, 3, "times", "The size of these feathers"), role, &Tweak::scale);
-    add_tweak(Setting::number("feather_turn", "Turn", 0, -45, 45, "degrees", "Outwards, about the quill"), role, &Tweak::turn_degrees);
+    add_tweak(feather_scale_setting(), role, &Tweak::scale);
+    add_tweak(feather_turn_setting(), role, &Tweak::turn_degrees);
     add_tweak(Setting::toggle("feather_removed", "Remove", false, "Leave these feathers out"), role, &Tweak::removed);
     const auto load = [this, role] {
       const QString path = commands_.files.ask_to_open("Feather mesh");

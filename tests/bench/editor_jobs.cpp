@@ -1,0 +1,66 @@
+#include <QApplication>
+#include <QStandardPaths>
+
+#include "app/editor/main_window.h"
+#include "app/editor/view/viewport.h"
+#include "app/editor/widgets/theme.h"
+#include "rig/body/body.h"
+#include "rig/edit/skeleton_edits.h"
+#include "tests/bench/bench.h"
+
+namespace pinion::bench {
+namespace {
+
+// What one move of the mouse costs the interface thread: the edit, the pose, the skin and the picture's contents.
+double per_drag_frame(MainWindow& window, const Id& item) {
+  constexpr int kMoves = 30;
+  Editor& editor = window.editor();
+  ViewContents& contents = window.viewport().contents();
+  const Camera& camera = window.viewport().camera();
+  editor.select({item});
+  const Vec2 from = camera.to_screen(contents.gizmo()->position);
+  const Drag drag = gizmo_drag(editor, camera, *contents.gizmo(), Gizmo::kCentre, from);
+  drag(Phase::start, from, {});
+  std::vector<double> times;
+  for (int move = 0; move < kMoves; ++move) {
+    times.push_back(milliseconds(1, [&] { drag(Phase::move, from + static_cast<float>(move) / 4, {}), contents.picture(camera, ""); }));
+    QApplication::processEvents();
+  }
+  editor.cancel();
+  std::ranges::sort(times);
+  return times[kMoves / 2];
+}
+
+}  // namespace
+
+void editor(Figures& figures) {
+  int argument_count = 1;
+  std::string name = "pinion_bench";
+  char* arguments = name.data();
+  std::optional<QApplication> application;
+  std::optional<MainWindow> window;
+  QStandardPaths::setTestModeEnabled(true);
+  figures.emplace_back("window_ready_ms", milliseconds(1, [&] {
+    application.emplace(argument_count, &arguments);
+    set_up_application();
+    window.emplace().show();
+    QApplication::processEvents();
+  }));
+  Editor& editor = window->editor();
+  editor.start_afresh(test::hawk());
+  window->files().opened();
+  QApplication::processEvents();
+  const Module body = editor.document().setup.modules[0];
+  const Part wing = *find_by_id(body.parts, "wing_L");
+  editor.modes.tool = Tool::rotate;
+  figures.emplace_back("drag_control_ms", per_drag_frame(*window, fk_control_id(body, wing, 1)));
+  editor.modes.step = WorkStep::guides;
+  figures.emplace_back("drag_guide_ms", per_drag_frame(*window, guide_id(body, wing, 2)));
+
+  editor.start_afresh({waving_tube(1'000'000, 100)});
+  editor.apply("Add joint", [](Document& document, const Scene& scene) { add_joint(document, scene, "j0", kX); });
+  int step = 1;
+  figures.emplace_back("undo_million_vertices_ms", milliseconds(5, [&] { editor.go_to(step ^= 1); }));
+}
+
+}  // namespace pinion::bench

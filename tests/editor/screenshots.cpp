@@ -1,0 +1,67 @@
+#include <QDockWidget>
+
+#include "app/editor/panels/key_view.h"
+#include "tests/editor/artist.h"
+#include "tests/editor/window_tests.h"
+
+using namespace pinion;
+using namespace pinion::test;
+
+int take_screenshots(const char* folder) {
+  Artist artist;
+  const auto shoot = [&](const char* name, QWidget& widget) {
+    QTest::qWait(100);
+    if (!widget.grab().save(QString("%1/editor_%2.png").arg(folder, name))) throw Error("{}: cannot be written to", folder);
+  };
+  const auto go_to = [&](const QString& step) { artist.click(artist.find("step_" + step)); };
+  const auto zoom = [&](int steps) {
+    QWheelEvent wheel({}, {}, {}, {0, 120 * steps}, {}, {}, Qt::NoScrollPhase, false);
+    QCoreApplication::sendEvent(&artist.viewport, &wheel);
+  };
+  shoot("start", artist.window);
+  artist.click_button("Hawk");
+  artist.choose("clip", "flap");
+  artist.select_in_outliner("wing_ctl_L");
+  artist.type_number(artist.find("frame"), "2");
+  shoot("wings", artist.window);
+
+  go_to("Model");
+  shoot("model", artist.find("Tools"));
+  go_to("Guides");
+  artist.press("Ctrl+Shift+A"), artist.press("6"), artist.press("7");
+  shoot("guides", artist.window);
+
+  go_to("Bind");
+  artist.press("5"), artist.press("0");
+  artist.select_in_outliner("neck_1");
+  artist.click_button("Paint weights");
+  artist.choose("clip", "Still pose");
+  zoom(4);
+  artist.click(artist.viewport, artist.pixel_of(artist.id_of("neck_1")) + QPoint(25, 15));
+  shoot("bind", artist.window);
+
+  go_to("Animate");
+  artist.choose("clip", "flap");
+  artist.press("G"), artist.press("Ctrl+Shift+A"), artist.press("F");
+  artist.select_in_outliner("wing_shoulder_L_fk");
+  artist.command("add layer");
+  artist.command("picker");
+  artist.press("E"), artist.press("T");
+  auto& graph = static_cast<KeyView&>(artist.find("graph"));
+  const ChannelKey key{artist.editor.lead(), "rx"};
+  artist.click(graph, graph.place_of(key, artist.editor.playback().clip().curves->at(key).keys().at(2)).toPoint());
+  shoot("animate", artist.window);
+
+  go_to("Export");
+  artist.click_button("Check every clip");
+  shoot("export", artist.find("Tools"));
+  artist.command("history");
+  shoot("history", artist.find("History"));
+  artist.answer([&](QWidget& palette) {
+    QTest::keyClicks(palette.focusWidget(), "mirror");
+    shoot("palette", palette);
+    palette.close();
+  });
+  artist.press("Ctrl+K");
+  return 0;
+}

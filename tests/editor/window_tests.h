@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QObject>
+
+class WindowTests : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void init();
+
+  void bird_gets_wings_plays_and_exports();
+  void fox_is_rigged_animated_undone_and_saved();
+  void killed_work_is_recovered_and_exported();
+  void closing_with_unsaved_work_asks();
+  void escape_cancels_a_drag();
+  void refusals_say_why();
+  void dragging_while_playing_records();
+  void keys_are_moved_copied_and_scaled();
+  void guides_are_dragged_and_weights_painted();
+  void wing_panel_changes_feathers();
+  void random_work_undoes_redoes_and_reopens();
+};
+
+// What a second process does, to be killed: it opens the project, adds a joint, and says "kept" once that is safe.
+int work_until_killed(const char* project);
+// Writes the manual's screenshots.
+int take_screenshots(const char* folder);

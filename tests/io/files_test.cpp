@@ -1,0 +1,104 @@
+#include "io/project/project_file.h"
+#include "rig/skin/weight_edits.h"
+#include "tests/support/testing.h"
+
+namespace {
+
+FilePath sample_path(const std::string& name) {
+  const char* folder = std::getenv("PINION_SAMPLES");
+  return FilePath(folder != nullptr ? folder : "tests/samples") / name;
+}
+
+void check_same_motion(const Snapshot& original, const Snapshot& reopened) {
+  for (const Clip& clip : all_clips(original.document, *original.scene)) {
+    const std::vector<float> times = frame_times(clip.seconds, 30);
+    for (const float seconds : {times.front(), times[times.size() / 3], times.back()}) {
+      CAPTURE(clip.name, seconds);
+      CHECK(shape_gap(surface_of(original, {clip.name, -1, seconds}), surface_of(reopened, {clip.name, -1, seconds})) < 1e-4F);
+    }
+  }
+}
+
+}  // namespace
+
+TEST_CASE("Exports move as the scene does when Assimp reads them back", "[files]") {
+  const std::string name = GENERATE("out.glb", "out.gltf", "out.fbx");
+  const Snapshot original = GENERATE(true, false) ? sausage() : hawk();
+  CAPTURE(name, original.scene->nodes.size());
+  const TemporaryFolder folder;
+  write(original, folder / name);
+  check_same_motion(original, open_file(folder / name));
+}
+
+TEST_CASE("FBX and OBJ keep polygons, shared vertices and their order", "[files]") {
+  const std::string name = GENERATE("out.fbx", "out.obj");
+  const TemporaryFolder folder;
+  const Snapshot original = sausage();
+  write(original, folder / name);
+  const Mesh before = *original.document.setup.meshes[0].mesh, after = *open_file(folder / name).document.setup.meshes.at(0).mesh;
+  CHECK(after.corner_vertices == before.corner_vertices);
+  CHECK(largest_gap(after.positions, before.positions) < 1e-5F);
+}
+
+TEST_CASE("A project comes back equal", "[files]") {
+  for (const Snapshot& snapshot : {sausage(), hawk()}) CHECK(read_project(write_project(snapshot.document)) == snapshot.document);
+}
+
+TEST_CASE("Files of format version 1 open whole", "[files]") {
+  const Snapshot project = open_file(sample_path("version_1.pinion"));
+  const Document& document = project.document;
+  CHECK(count(document.setup.modules) == 2);
+  CHECK(find_by_id(document.setup.modules, "wing")->tweaks.at("primary_03_L").scale == 1.25F);
+  CHECK(count(document.setup.constraints) == 2);
+  CHECK(count(document.references) == 1);
+  CHECK(document.poses.at(0).name == "look");
+  CHECK(find_by_name(document.clips, "bend")->layers.at(0).weight == 0.5F);
+  
+  CHECK(distance(place_of(project, "model1:j3", {"bend", -1, 1}), place_of(sausage(), "j3", {"bend", -1, 1})) < 1e-5F);
+
+  Notes notes;
+  const Snapshot loaded = sausage().edited([&](Document& next, const Scene& scene) { load_weights(next, scene, open_weights(sample_path("version_1.pinionweights")), {}, notes); });
+  const Skin& skin = loaded.document.setup.meshes[0].skin;
+  for (const VertexWeights& weights : *skin.weights) REQUIRE(weight_of(weights, index_of(skin.joints, "j2")) == 1);
+}
+
+TEST_CASE("A truncated file is refused by name", "[files]") {
+  const std::string name = GENERATE("in.pinion", "in.glb", "in.fbx");
+  const TemporaryFolder folder;
+  write(sausage(), folder / name);
+  const std::string whole = read_file(folder / name);
+  Dice dice(6);
+  for (int trial = 0; trial < 12; ++trial) {
+    write_file(folder / name, whole.substr(0, dice.below(count(whole) * 9 / 10)));
+    REQUIRE_THROWS_WITH(open_file(folder / name), Contains(name));
+  }
+}
+
+TEST_CASE("Real models survive export", "[files][models]") {
+  SKIP_WITHOUT_MODELS();
+  const std::string name = GENERATE("fox.glb", "bird_morphs.glb", "horse_rigged.glb", "man_walk.fbx"), out = GENERATE("out.glb", "out.fbx");
+  CAPTURE(name, out);
+  const TemporaryFolder folder;
+  const Snapshot original = open_model("creatures/" + name);
+  write(original, folder / out);
+  check_same_motion(original, open_file(folder / out));
+}
+
+TEST_CASE("Files from Maya and Blender pose as those programs posed them", "[files][models]") {
+  SKIP_WITHOUT_MODELS();
+  const auto [name, posed, frame, metres] = GENERATE(table<std::string, std::string, int, float>({
+      {"maya_skin", "maya_skin_4", 4, 0.01F}, {"maya_blend", "maya_blend_30", 30, 0.01F}, {"maya_child_pivots", "maya_child_pivots_6", 6, 0.01F},
+      {"maya_post_rotate", "maya_post_rotate", 0, 0.01F}, {"maya_parented", "maya_parented", 0, 0.01F}, {"maya_dual_quat", "maya_dual_quat", 0, 0.01F},
+      {"blender_z_up", "blender_z_up", 0, 1.F}, {"blender_mirrored", "blender_mirrored", 0, 1.F}}));
+  CAPTURE(name);
+  const Snapshot model = open_model("formats/" + name + ".fbx");
+  TriangleMesh expected = surface_of(open_model("formats/" + posed + ".obj"));
+  for (Vec3& position : expected.positions) position *= metres;
+  float least = kInfinity;
+  // A clip starts at 0 here, whether its file began at frame 0 or 1.
+  for (const int first : {0, 1}) {
+    const Cursor at{frame == 0 ? "" : model.document.clips.at(0).name, -1, static_cast<float>(frame - first) / 24};
+    least = std::min(least, shape_gap(expected, surface_of(model, at)));
+  }
+  CHECK(least < 2e-3F);
+}

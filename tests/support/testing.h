@@ -1,0 +1,15 @@
+#pragma once
+
+#include <catch2/catch.hpp>
+
+#include "tests/support/fixtures.h"
+
+#define SKIP_WITHOUT_MODELS()                  \
+  if (!pinion::test::have_models()) {          \
+    WARN("skipped: the models are absent");    \
+    return;                                    \
+  }
+
+using namespace pinion;
+using namespace pinion::test;
+using Catch::Contains;
