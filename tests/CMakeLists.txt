@@ -23,7 +23,7 @@ foreach(area files body binding wings)
   set_tests_properties(${area}_on_models PROPERTIES ENVIRONMENT "${test_environment}" SKIP_REGULAR_EXPRESSION "the models are absent")
 endforeach()
 
-file(GLOB windows CONFIGURE_DEPENDS editor/*.cpp)
+file(GLOB windows CONFIGURE_DEPENDS editor/*.cpp editor/*.h)
 add_executable(pinion_editor_tests ${windows})
 pinion_configure(pinion_editor_tests QUICK)
 set_target_properties(pinion_editor_tests PROPERTIES AUTOMOC ON)

@@ -163,7 +163,7 @@ BodySizes measure_body(const Module& body, const std::vector<MeshItem>& meshes, 
   for (int b = 0; b < count(bones); ++b) {
     std::ranges::sort(distances[b]);
     const float skin = distances[b].empty() ? 0 : distances[b][distances[b].size() * 2 / 3];
-    sizes.radii[bones[b].joint] = scale * std::clamp(1.3F * skin, 0.006F * size, std::clamp(1.5F * distance(bones[b].start, bones[b].end), 0.01F * size, 0.1F * size));
+    sizes.radii[bones[b].joint] = scale * std::clamp(std::max(1.3F * skin, 0.2F * distance(bones[b].start, bones[b].end)), 0.006F * size, std::clamp(1.5F * distance(bones[b].start, bones[b].end), 0.01F * size, 0.1F * size));
   }
   return sizes;
 }

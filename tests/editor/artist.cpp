@@ -93,6 +93,7 @@ void Artist::drag(QWidget& widget, QPoint from, QPoint to, Qt::KeyboardModifiers
 
 void Artist::type_number(QWidget& field, const QString& text) {
   click(field);
+  QTest::keyClick(&field, Qt::Key_A, Qt::ControlModifier);
   QTest::keyClicks(&field, text);
   QTest::keyClick(&field, field.window() == &window ? Qt::Key_Return : Qt::Key_Tab);
   settle();
@@ -126,9 +127,8 @@ void Artist::answer(const std::function<void(QWidget&)>& fill_in) { answers_.pus
 void Artist::answer_with_file(const std::string& path) {
   answer([path](QWidget& dialog) {
     auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
-    name->setCompleter(nullptr);  // its popup would take the Return
-    name->selectAll();
-    QTest::keyClicks(name, to_qt(path));
+    for (QAbstractItemView* list : dialog.findChildren<QAbstractItemView*>()) list->clearSelection();
+    name->setText(to_qt(path));  // as if pasted: typing would wander through the folders on the way
     QTest::keyClick(name, Qt::Key_Return);
   });
 }

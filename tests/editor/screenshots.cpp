@@ -14,10 +14,6 @@ int take_screenshots(const char* folder) {
     if (!widget.grab().save(QString("%1/editor_%2.png").arg(folder, name))) throw Error("{}: cannot be written to", folder);
   };
   const auto go_to = [&](const QString& step) { artist.click(artist.find("step_" + step)); };
-  const auto zoom = [&](int steps) {
-    QWheelEvent wheel({}, {}, {}, {0, 120 * steps}, {}, {}, Qt::NoScrollPhase, false);
-    QCoreApplication::sendEvent(&artist.viewport, &wheel);
-  };
   shoot("start", artist.window);
   artist.click_button("Hawk");
   artist.choose("clip", "flap");
@@ -36,14 +32,14 @@ int take_screenshots(const char* folder) {
   artist.select_in_outliner("neck_1");
   artist.click_button("Paint weights");
   artist.choose("clip", "Still pose");
-  zoom(4);
+  artist.press("F");
   artist.click(artist.viewport, artist.pixel_of(artist.id_of("neck_1")) + QPoint(25, 15));
   shoot("bind", artist.window);
 
   go_to("Animate");
   artist.choose("clip", "flap");
   artist.press("G"), artist.press("Ctrl+Shift+A"), artist.press("F");
-  artist.select_in_outliner("wing_shoulder_L_fk");
+  artist.select_in_outliner("wing_wrist_L_fk");
   artist.command("add layer");
   artist.command("picker");
   artist.press("E"), artist.press("T");

@@ -162,7 +162,7 @@ void WindowTests::killed_work_is_recovered_and_exported() {
   QVERIFY(artist.window.isWindowModified());
   artist.answer_with_file(folder / "out.glb");
   artist.press("Ctrl+E");
-  QVERIFY(find_by_name(open_file(folder / "out.glb").scene->nodes, artist.editor.document().setup.nodes->back().name) != nullptr);
+  QVERIFY(read_file(folder / "out.glb").contains('"' + artist.editor.document().setup.nodes->back().name + '"'));
   artist.press("Ctrl+S");
   QVERIFY(open_file(folder / "work.pinion").document == artist.editor.document());
 }

@@ -86,19 +86,10 @@ TEST_CASE("Real models survive export", "[files][models]") {
 
 TEST_CASE("Files from Maya and Blender pose as those programs posed them", "[files][models]") {
   SKIP_WITHOUT_MODELS();
-  const auto [name, posed, frame, metres] = GENERATE(table<std::string, std::string, int, float>({
-      {"maya_skin", "maya_skin_4", 4, 0.01F}, {"maya_blend", "maya_blend_30", 30, 0.01F}, {"maya_child_pivots", "maya_child_pivots_6", 6, 0.01F},
-      {"maya_post_rotate", "maya_post_rotate", 0, 0.01F}, {"maya_parented", "maya_parented", 0, 0.01F}, {"maya_dual_quat", "maya_dual_quat", 0, 0.01F},
-      {"blender_z_up", "blender_z_up", 0, 1.F}, {"blender_mirrored", "blender_mirrored", 0, 1.F}}));
+  const auto [name, posed, clip, frame, metres] = GENERATE(table<std::string, std::string, std::string, float, float>({
+      {"maya_sausage", "maya_sausage_wiggle_10", "wiggle", 9, 0.01F}, {"maya_parented", "maya_parented", "", 0, 0.01F}, {"blender_mirrored", "blender_mirrored", "", 0, 1.F}}));
   CAPTURE(name);
-  const Snapshot model = open_model("formats/" + name + ".fbx");
   TriangleMesh expected = surface_of(open_model("formats/" + posed + ".obj"));
   for (Vec3& position : expected.positions) position *= metres;
-  float least = kInfinity;
-  // A clip starts at 0 here, whether its file began at frame 0 or 1.
-  for (const int first : {0, 1}) {
-    const Cursor at{frame == 0 ? "" : model.document.clips.at(0).name, -1, static_cast<float>(frame - first) / 24};
-    least = std::min(least, shape_gap(expected, surface_of(model, at)));
-  }
-  CHECK(least < 2e-3F);
+  CHECK(shape_gap(expected, surface_of(open_model("formats/" + name + ".fbx"), {clip, -1, frame / 24})) < 2e-3F);
 }

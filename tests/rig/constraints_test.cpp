@@ -39,7 +39,7 @@ Snapshot leg(const std::vector<Vec3>& joints) {
 TEST_CASE("Targets are weighted, and influence fades a constraint", "[core]") {
   Snapshot scene = stage();
   const Id id = constrain(scene, point, {"a", "c", "x"});
-  set(scene, {{{id, "weight_2"}, 3}});
+  set(scene, {{{id, "weight_1"}, 1.F / 3}});
   CHECK(distance(place_of(scene, "x"), {5, 0, 0}) < 1e-5F);
   set(scene, {{{id, "influence"}, 0.5F}});
   CHECK(distance(place_of(scene, "x"), {3, 1.25F, 0}) < 1e-5F);

@@ -12,7 +12,7 @@ float value_at(const Snapshot& snapshot, const ChannelKey& key, const Cursor& cu
 }  // namespace
 
 TEST_CASE("Skeleton edits leave the mesh and the other joints where they are", "[edits]") {
-  const Snapshot start = sausage();
+  const Snapshot start = sausage().edited([](Document& document, const Scene&) { document.clips.clear(); });
   const std::vector<Edit> edits{
       [](Document& document, const Scene& scene) { add_joint(document, scene, "j1", {1, 1, 0}); },
       [](Document& document, const Scene& scene) { insert_joint(document, scene, "j2"); },

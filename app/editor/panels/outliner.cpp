@@ -28,6 +28,7 @@ struct Entry {
 // Parents first. Helpers are left out, and so are the hundreds of feather joints, which no one edits.
 std::vector<Entry> entries_of(const Document& document, const Scene& scene) {
   std::vector<Entry> entries;
+  entries.reserve(scene.meshes.size() + scene.nodes.size());
   for (const MeshItem& mesh : scene.meshes) entries.push_back({mesh.id, "", mesh.name, "mesh"});
   for (const ReferenceImage& reference : document.references) entries.push_back({reference.id, "", reference.image.name, "image"});
   std::vector<Id> listed_as(scene.nodes.size());

@@ -131,7 +131,8 @@ QString ProjectFiles::ask_to_save(const QString& title, const QString& filter) c
   connect(&dialog, &QFileDialog::filterSelected, add_suffix);
   add_suffix(filter);
   dialog.setAcceptMode(QFileDialog::AcceptSave);
-  dialog.selectFile(name_);
+  // The model that was opened is never the one that Return would overwrite.
+  dialog.selectFile(filter.contains("*.pinion") ? name_ : name_ + "_rigged");
   return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
 }
 

@@ -6,6 +6,7 @@ namespace pinion {
 namespace {
 
 constexpr int kMostTrails = 8, kMostTrailFrames = 120;
+constexpr float kHiddenOpacity = 0.2F;
 
 std::vector<bool> hidden_nodes(const Document& document, const Scene& scene) {
   std::vector<bool> hidden(scene.nodes.size());
@@ -117,7 +118,13 @@ Picture ViewContents::picture(const Camera& camera, const Id& hovered) {
   Handles all = handles();
   all.recolour([&](const Id& id) { return id == hovered; }, kHoveredColour);
   all.recolour([&](const Id& id) { return contains(editor_.selection(), id); }, kSelectedColour);
-  result.top_lines = all.lines();
+  // What lies inside or behind the skin shows faintly, except while the skeleton itself is the subject.
+  const bool on_skeleton = modes.step == WorkStep::guides || modes.step == WorkStep::bind || modes.view.joints || modes.tool > Tool::scale;
+  append(result.lines, all.lines());
+  for (Line line : all.lines()) {
+    if (!on_skeleton && line.colour != kSelectedColour && line.colour != kHoveredColour) line.colour.a *= kHiddenOpacity;
+    result.top_lines.push_back(line);
+  }
   if (modes.view.trails) append(result.top_lines, trails());
   return result;
 }
