@@ -1,0 +1,59 @@
+#pragma once
+
+#include <vector>
+
+#include "core/math.h"
+
+namespace pinion {
+
+inline constexpr int kLanes = 16;
+using Lanes = std::array<float, kLanes>;
+
+// Written so that loops over lanes vectorise.
+inline float larger(float a, float b) { return a > b ? a : b; }
+inline float smaller(float a, float b) { return a < b ? a : b; }
+
+// In each lane, a push (rise, tip, roll) must make rise + tip · tips + roll · rolls reach `heights`.
+struct Needs {
+  Lanes heights;
+  Lanes tips;
+  Lanes rolls;
+};
+
+// The shortest push that meets all needs, to within a slack. It takes up the most violated need until none is left,
+// and rests on three at most, so more needs can be added cheaply.
+class LeastPush {
+ public:
+  void start(float slack) { slack_ = slack, best_ = {}, needs_.clear(); }
+  void add(const Needs& needs) { needs_.push_back(needs); }
+  Vec3 solve();
+
+ private:
+  // The shortest push that meets a few needs exactly, built up one need at a time.
+  struct Corner {
+    Vec3 push{0};
+    int size = 0;
+    std::array<Vec4, 3> resting_on{};  // the lever, and the height
+    std::array<Vec3, 3> directions{};  // orthonormal
+
+    // False if this need's lever depends on those already taken.
+    bool take(Vec4 need);
+  };
+
+  void rest_on(Vec4 need);
+
+  float slack_ = 0;
+  Corner best_;
+  std::vector<Needs> needs_;
+};
+
+// The most by which the push falls short of any lane.
+inline float shortfall(const Lanes& heights, const Lanes& tips, const Lanes& rolls, Vec3 push) {
+  Lanes lacks;
+  for (int p = 0; p < kLanes; ++p) lacks[p] = heights[p] - push.y * tips[p] - push.z * rolls[p];
+  std::array<float, 4> most{};
+  for (int p = 0; p < 4; ++p) most[p] = larger(larger(lacks[p], lacks[p + 4]), larger(lacks[p + 8], lacks[p + 12]));
+  return larger(larger(most[0], most[1]), larger(most[2], most[3])) - push.x;
+}
+
+}  // namespace pinion
