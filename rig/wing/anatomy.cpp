@@ -41,6 +41,24 @@ class Owners {
   std::map<Id, Owner> owners_;
 };
 
+void measure_along(Arm& arm) {
+  const float hand = Path(std::span(arm.joints).subspan(2)).length();
+  arm.alongs = {0, 1, 2};
+  for (int j = 3; j < count(arm.joints); ++j) arm.alongs.push_back(arm.alongs.back() + std::max(distance(arm.joints[j - 1], arm.joints[j]) / hand, 1e-4F));
+  arm.radius = kArmThickness * arm.length();
+}
+
+// Riggers run their joints to the tip of a modelled wing. A bird's hand ends well before, and leaves room for primaries.
+void shorten_hand(Anatomy::Wing& wing) {
+  Arm& arm = wing.arm;
+  const Path hand(std::span(arm.joints).subspan(2));
+  const float kept = std::max(0.72F * wing.length - distance(arm.joints[0], arm.joints[2]), 0.3F * hand.length());
+  if (wing.length == 0 || kept >= hand.length()) return;
+  while (count(arm.joints) > 4 && hand.distance_nearest(arm.joints.end()[-2]) > 0.9F * kept) arm.joints.pop_back();
+  arm.joints.back() = hand.at(kept);
+  measure_along(arm);
+}
+
 Arm arm_of(const Anatomy::Wing& wing, const Mat4& to_trunk) {
   const Part& part = *wing.part;
   Arm arm;
@@ -53,9 +71,7 @@ Arm arm_of(const Anatomy::Wing& wing, const Mat4& to_trunk) {
     constexpr std::array kNames{"shoulder", "elbow", "wrist", "tip"};
     throw Error("the {} and {} guides of '{}' coincide; move them apart", kNames[bone], kNames[bone + 1], part.id);
   }
-  arm.alongs = {0, 1, 2};
-  for (int j = 3; j < count(arm.joints); ++j) arm.alongs.push_back(arm.alongs.back() + std::max(distance(arm.joints[j - 1], arm.joints[j]) / hand, 1e-4F));
-  arm.radius = kArmThickness * arm.length();
+  measure_along(arm);
   return arm;
 }
 
@@ -181,7 +197,12 @@ Anatomy::Anatomy(const Module& body, const std::vector<MeshItem>& meshes, const 
   read_flesh(*this, body, meshes, earlier);
   belly = belly_of(*this);
   flank = std::max(belly.half_width(), 0.02F * wings[0].arm.length());
-  for (int w = 0; w < count(wings); ++w) wings[w].flank = flank, find_modelled_wing(*this, w), set_plane(wings[w]);
+  for (int w = 0; w < count(wings); ++w) {
+    wings[w].flank = flank;
+    find_modelled_wing(*this, w);
+    if (on_imported_skeleton(body)) shorten_hand(wings[w]);
+    set_plane(wings[w]);
+  }
   tail = tail_of(*this, first_part(body, PartKind::tail));
 }
 

@@ -40,7 +40,7 @@ void ArmFold::run(const Evaluation& now) const {
   const auto sided = [&](const Transform& change) { return mirror ? mirrored(change) : change; };
   for (const Bone& bone : collar) set_change(now, bone.offset, without_keys(now, bone.joint, share));
   for (int b = 0; b < count(bones); ++b) {
-    const Quat bend = b == 0 ? motions[0].turn : conjugate(motions[b - 1].turn) * motions[b].turn;
+    const Quat bend = b == 0 ? motions[0].turn : b < count(motions) ? conjugate(motions[b - 1].turn) * motions[b].turn : Quat(1, 0, 0, 0);
     const Transform change{{}, conjugate(bones[b].rest) * bend * bones[b].rest, Vec3(b == 0 ? scale : 1)};
     set_change(now, bones[b].offset, offset_by(without_keys(now, bones[b].joint, share), sided(change)));
   }

@@ -78,7 +78,8 @@ Contact::Contact(const Slab& upper, const Slab& lower, const ContactRules& rules
   // Where the lower surface curves more than the upper, it rises between the points that are tested.
   const auto curve_along = [&](Vec3 way) { return lower.curve * square(way.z) + lower.form.camber * square(way.x); };
   const float row = smaller(upper.length, lower.length + lower.half_width()) / (kRows - 1), column = 2 * smaller(upper.half_width(), lower.half_width());
-  const float bulge = larger(curve_along(to_lower_[2]) - upper.curve, 0) * square(row) / 4 + larger(curve_along(to_lower_[0]) - upper.form.camber, 0) * square(column) / 4;
+  const float along_lower = lower.curve - upper.curve * square(to_lower_[2].z) - upper.form.camber * square(to_lower_[0].z);
+  const float bulge = larger(larger(curve_along(to_lower_[2]) - upper.curve, along_lower), 0) * square(row) / 4 + larger(curve_along(to_lower_[0]) - upper.form.camber, 0) * square(column) / 4;
   margin_ = lower.form.above + upper.form.below + bulge + rules.gap;
   // Feathers nearly at right angles have no upper and lower.
   const float alike = to_lower_[1].y;
@@ -86,7 +87,7 @@ Contact::Contact(const Slab& upper, const Slab& lower, const ContactRules& rules
   unrelated_ = alike > 0.45F ? 0 : 2 * rules.highest * (1 - smoothstep(0.1F, 0.45F, alike));
 }
 
-Lanes Contact::bound(const LanePoints& grid) const {
+PINION_WIDE_VECTORS Lanes Contact::bound(const LanePoints& grid) const {
   const LanePoints points = transformed(grid, to_lower_, origin_);
   const float per_length = 1 / lower_.length, margin = margin_ + 0.5F * (margin_ - rules_.gap);
   Lanes rises;
@@ -94,7 +95,7 @@ Lanes Contact::bound(const LanePoints& grid) const {
   return rises;
 }
 
-std::array<Needs, 2> Contact::exact() const {
+PINION_WIDE_VECTORS std::array<Needs, 2> Contact::exact() const {
   const float per_reach = 0.25F / square(rules_.reach), highest = rules_.highest, unrelated = unrelated_, margin = margin_;
   // `sense` is 1 for points of the upper against the lower surface, and -1 the other way round.
   const auto needs_at = [&](const LanePoints& points, const Slab surface, float sense, float facing, const LanePoints& on_upper) {

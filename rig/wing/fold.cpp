@@ -3,9 +3,10 @@
 namespace pinion {
 namespace {
 
-static float P(const char* n, float d) { const char* v = getenv(n); return v ? atof(v) : d; }
+
 // Down the shell, in its heights: the elbow, the wrist and the tip of the hand.
-const std::array kJointPlaces{P("VE",-0.5F), P("VW",0.35F), P("VH",0.5F)};
+constexpr std::array kJointPlaces{-0.5F, 0.35F, 0.5F};
+constexpr float kFoldedUnderwingScale = 0.2F;
 
 }  // namespace
 
@@ -36,10 +37,13 @@ void Fold::fit_shell(const Trunk& trunk, const Layout& layout, float tail_half_w
   const float shoulder_z = arm_.joints[0].z, length = layout.length;
   const float z = std::clamp(trunk.widest_z(), shoulder_z - 0.25F * length, shoulder_z - 0.1F * length);
   const Box section = trunk.section(z);
-  const float half_height = std::clamp(section.extent().y / 2, 0.06F * length, 0.2F * length), tilt = radians(P("TILT",12.F)) + raise;
-  height_ = std::min(P("HT",0.85F) * half_height, 0.14F * length);
+  const float half_height = std::clamp(section.extent().y / 2, 0.06F * length, 0.2F * length);
+  // The wing leans onto a plump body's back. On a slender one it stands upright, or its lower edge would jut out.
+  const float tilt = radians(mix(5.F, 27.F, smoothstep(0.095F, 0.13F, section.high.x / length))) + raise;
+  
+  height_ = std::min(0.85F * half_height, 0.14F * length);
   end_ = std::max(z - shoulder_z + distance(arm_.joints[2], arm_.joints.back()) + layout.primary_length, 0.25F * length);
-  const float y = std::min(section.high.y, arm_.joints[0].y + 0.8F * half_height) - half_height * (P("DROP",0.68F) - raise);
+  const float y = std::min(section.high.y, arm_.joints[0].y + 0.8F * half_height) - half_height * (0.68F - raise);
   shell_ = {{section.high.x, y, z}, look_along(-kZ, {std::cos(tilt), std::sin(tilt), 0})};
   const auto deepest = [&](float from, float to) {
     float depth = -0.5F * length;
@@ -93,19 +97,19 @@ void Fold::motions_at(float share, float scale, std::vector<Motion>& motions) co
 
 void Fold::seat(Seat& seat, const FeatherGroup& group, BladeForm form) const {
   // The underwing is out of sight by then, and at full size would add a third to the stack.
-  const float scale = group.kind == FeatherKind::under ? P("US",0.3F) : 1;
+  const float scale = group.kind == FeatherKind::under ? kFoldedUnderwingScale : 1;
   form = form.scaled(scale);
   const Transform base = seat.base(arm_, folded_);
   Vec2 start = place_of(base.translation);
   start.x -= 2 * arm_.radius * seat.lead;
   start.y = std::clamp(start.y, -(0.6F + group.over_back) * height_, 0.6F * height_);
   // All point at one place beyond the wing's tip.
-  const Vec2 way = normalize(Vec2(P("CONV",1.2F) * end_ + form.length / 2, -(0.2F + tip_raise_) * height_) - start), middle = start + way * (form.length / 2);
+  const Vec2 way = normalize(Vec2(2 * end_ + form.length / 2, -(0.2F + tip_raise_) * height_) - start), middle = start + way * (form.length / 2);
   const Vec3 quill = on_shell(start), tip = on_shell(start + way * form.length);
   const Vec3 normal = shell_.rotation * normalize(Vec3(-2 * camber_ * middle.y, 1, 2 * curve_ * middle.x));
   const float arch = 4 * dot(on_shell(middle) - (quill + tip) / 2.F, normal);
   // The rows in front slope down to the breast, and the scapulars over towards the back.
-  const Quat lean = angleAxis(-P("NOSE",0.03F) * square(seat.lead), kX) * angleAxis(-radians(P("FR",2.F)) - P("SC",0.5F) * group.over_back, kZ);
+  const Quat lean = angleAxis(-0.01F * square(seat.lead), kX) * angleAxis(-radians(1.F) - 0.7F * group.over_back, kZ);
   const Quat back = conjugate(base.rotation);
   seat.folded = {back * (quill - base.translation), back * look_along(tip - quill, normal) * lean, (form.bow - arch) / form.length, scale};
 }

@@ -5,7 +5,7 @@
 namespace pinion {
 namespace {
 
-static float P(const char* n, float d) { const char* v = getenv(n); return v ? atof(v) : d; }
+
 constexpr int kStations = 12;
 constexpr std::array kFlightGroups{"humeral", "tertial", "secondary", "primary"};
 
@@ -237,8 +237,8 @@ class RowMaker {
     const float along = here.flight.along, length = distance(here.quill, here.tip);
     const Vec3 way = (here.tip - here.quill) / length;
     // Feathers that lie on the back stay there when the arm is raised.
-    const float on_back = 1 - smoothstep(0.F, P("OB",0.22F) * layout.length, std::min(here.quill.x, here.tip.x) - wing_.flank);
-    LaidFeather feather{&group_, index + 1, share, wing_.part->side, {along, group_.lead, P("WB",0.8F) * on_back},
+    const float on_back = 1 - smoothstep(0.F, 0.4F * layout.length, std::min(here.quill.x, here.tip.x) - wing_.flank);
+    LaidFeather feather{&group_, index + 1, share, wing_.part->side, {along, group_.lead, 0.5F * on_back},
                         shape_for(group_, length, std::max(gap_between(here, before), gap_between(here, after)), layout, settings_), here.flight.length,
                         0.3F * (here.flight.fan - radians(12.F))};
     if (group_.kind == FeatherKind::primary) {

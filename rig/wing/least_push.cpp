@@ -1,6 +1,6 @@
 #include "rig/wing/least_push.h"
 
-#include "core/base.h"
+
 
 namespace pinion {
 
@@ -15,9 +15,16 @@ bool LeastPush::Corner::take(Vec4 need) {
   return true;
 }
 
-// The new corner rests on this need, and on none, one or two of the old ones.
-void LeastPush::rest_on(Vec4 need) {
+// The new corner rests on the worst of these needs, and on none, one or two of the old ones.
+void LeastPush::rest_on(const Needs& needs) {
   const Corner old = best_;
+  int lane = 0;
+  float most = -kInfinity;
+  for (int p = 0; p < kLanes; ++p) {
+    const float lack = needs.heights[p] - old.push.y * needs.tips[p] - old.push.z * needs.rolls[p];
+    lane = lack > most ? p : lane, most = larger(lack, most);
+  }
+  const Vec4 need(1, needs.tips[lane], needs.rolls[lane], needs.heights[lane]);
   float least = kInfinity;
   const auto consider = [&](const Corner& corner) {
     bool holds = length_squared(corner.push) < least;
@@ -37,8 +44,11 @@ void LeastPush::rest_on(Vec4 need) {
   }
 }
 
-Vec3 LeastPush::solve() {
+PINION_WIDE_VECTORS Vec3 LeastPush::add(const Needs& needs) {
   constexpr int kMostRounds = 16;
+  needs_.push_back(needs);
+  if (shortfall(needs.heights, needs.tips, needs.rolls, best_.push) <= slack_) return best_.push;
+  rest_on(needs);
   for (int round = 0;; ++round) {
     const Vec3 push = best_.push;
     const Needs* worst = nullptr;
@@ -48,8 +58,7 @@ Vec3 LeastPush::solve() {
     }
     if (worst == nullptr) return push;
     if (round == kMostRounds) return push + kX * most;
-    const int lane = best_index(kLanes, [&](int p) { return worst->heights[p] - push.y * worst->tips[p] - push.z * worst->rolls[p]; });
-    rest_on({1, worst->tips[lane], worst->rolls[lane], worst->heights[lane]});
+    rest_on(*worst);
   }
 }
 

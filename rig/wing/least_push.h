@@ -6,6 +6,13 @@
 
 namespace pinion {
 
+// Compiles a function again for wider vectors, chosen at run time. Without fused operations the results are the same.
+#if defined(__x86_64__) && defined(__linux__) && !defined(__clang__)
+#define PINION_WIDE_VECTORS __attribute__((target_clones("default", "avx2"), flatten))
+#else
+#define PINION_WIDE_VECTORS
+#endif
+
 inline constexpr int kLanes = 16;
 using Lanes = std::array<float, kLanes>;
 
@@ -25,8 +32,8 @@ struct Needs {
 class LeastPush {
  public:
   void start(float slack) { slack_ = slack, best_ = {}, needs_.clear(); }
-  void add(const Needs& needs) { needs_.push_back(needs); }
-  Vec3 solve();
+  // Gives the shortest push for all the needs so far.
+  Vec3 add(const Needs& needs);
 
  private:
   // The shortest push that meets a few needs exactly, built up one need at a time.
@@ -40,7 +47,7 @@ class LeastPush {
     bool take(Vec4 need);
   };
 
-  void rest_on(Vec4 need);
+  void rest_on(const Needs& needs);
 
   float slack_ = 0;
   Corner best_;

@@ -6,15 +6,15 @@
 namespace pinion {
 namespace {
 
-static float P(const char* n, float d) { const char* v = getenv(n); return v ? atof(v) : d; }
-// As shares of the ground's size.
-const float kGap = P("GAP",0.00015F), kReach = P("REACH",0.15F), kHighestLift = P("HIGH",0.5F);
+// As shares of the ground's size. Folded, over a hundred gaps add up.
+constexpr float kSpreadGap = 0.0004F, kFoldedGap = 0.00008F, kReach = 0.15F, kHighestLift = 0.5F;
 // Turning by a radian counts as much as rising by this: when spread, in the feather's own length or width,
-const float kLooseTipping = P("TIP",0.7F), kLooseRolling = P("ROLL",1);
+constexpr float kLooseTipping = 0.7F, kLooseRolling = 1;
 // and when folded, in the ground's size.
-const float kFirmTipping = P("FIRM",4), kFirmRolling = P("FROLL",0.5F);
-constexpr int kMostRounds = 4;
-const float kStep = P("STEP",0.3F);
+constexpr float kFirmTipping = 1.2F, kFirmRolling = 0.15F;
+constexpr int kMostRounds = 6;
+// A step of fewer gaps than this is as good as straight.
+constexpr float kShortStep = 10;
 
 // A rise of the feather's middle, and turns that lift its tip and its +X edge, in radians.
 Blade moved(const Blade& blade, Vec3 by) {
@@ -27,7 +27,7 @@ Blade moved(const Blade& blade, Vec3 by) {
 
 void Stack::start(const Ground& ground) {
   ground_ = ground;
-  rules_ = {kGap * ground.size, kReach * ground.size, kHighestLift * ground.size};
+  rules_ = {mix(kSpreadGap, kFoldedGap, ground.firmness) * ground.size, kReach * ground.size, kHighestLift * ground.size};
   laid_.clear();
 }
 
@@ -45,27 +45,27 @@ Lanes Stack::ground_heights(const Slab& own, const LanePoints& grid) const {
   return heights;
 }
 
-Vec3 Stack::solve_from(const Slab& own, Vec3 so_far, const Needs& on_grid, Vec3 units) {
+PINION_WIDE_VECTORS Vec3 Stack::solve_from(const Slab& own, Vec3 so_far, const Needs& on_grid, Vec3 units) {
   const auto add = [&](Needs needs, Vec3 scales) {
     for (int p = 0; p < kLanes; ++p) {
       needs.tips[p] *= scales.y, needs.rolls[p] *= scales.z;
       needs.heights[p] += so_far.x + so_far.y * needs.tips[p] + so_far.z * needs.rolls[p];
     }
-    solver_.add(needs);
+    return solver_.add(needs);
   };
   solver_.start(0.1F * rules_.gap);
-  add(on_grid, Vec3(1));
-  Vec3 push = solver_.solve();
+  Vec3 push = add(on_grid, Vec3(1));
   // Only the few feathers that may touch this one are tested exactly. The bounds grow stale as it moves.
-  const float doubt = 0.1F * length(so_far);
+  const float doubt = length(so_far) * (0.01F + length(Vec2(so_far.y * units.y, so_far.z * units.z)));
   for (Near& each : near_) each.tested = false;
   for (bool changed = true; std::exchange(changed, false);) {
     for (Near& each : std::views::reverse(near_)) {
       if (each.tested || shortfall(each.bound, on_grid.tips, on_grid.rolls, push) < -doubt) continue;
       each.tested = true;
-      for (const Needs& needs : Contact(own, *each.slab, rules_).exact()) add(needs, units);
-      const Vec3 before = std::exchange(push, solver_.solve());
-      changed = changed || push != before;
+      for (const Needs& needs : Contact(own, *each.slab, rules_).exact()) {
+        const Vec3 before = std::exchange(push, add(needs, units));
+        changed = changed || push != before;
+      }
     }
   }
   return push;
@@ -91,7 +91,7 @@ Blade Stack::lay(const Blade& wanted) {
     if (push == before) break;
     blade = moved(wanted, push * units);
     own = Slab(blade);
-    if (distance(push, before) < (round == 0 ? rules_.gap : 10 * kStep * rules_.gap)) break;
+    if (distance(push, before) < kShortStep * rules_.gap) break;
     if (shortfall(on_grid.heights, on_grid.tips, on_grid.rolls, Vec3(0)) > -2 * length(push)) on_grid.heights = ground_heights(own, grid);
   }
   laid_.push_back(own);

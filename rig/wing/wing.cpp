@@ -85,7 +85,7 @@ class WingBuilder {
     if (wing.length > 0) return;
     MeshItem& arm = out.meshes.emplace_back(arm_mesh(anatomy_, wing, body_));
     arm.name = std::string("wing_arm") + suffix_of(wing.part->side), arm.id = context_.module.id + "/" + arm.name;
-    arm.materials = {{.name = "wing_arm", .colour = Vec4(pow(0.9F * settings_.vector("wing.colour.under"), Vec3(2.2F)), 1)}};
+    arm.materials = {{.name = "wing_arm", .colour = Vec4(pow(settings_.vector("wing.colour.covert"), Vec3(2.2F)), 1)}};
   }
 
   Id chest() const { return out.find(joint_id(body_, *anatomy_.wings[0].part, 0))->parent; }
