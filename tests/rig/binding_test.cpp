@@ -91,10 +91,11 @@ TEST_CASE("A damaged mesh moves as the clean one does", "[binding]") {
     REQUIRE(sum == Approx(1));
   }
   const std::vector<Vec3> expected = surface_of(clean, kBent).positions, moved = surface_of(broken, kBent).positions;
+  const int originals = count(clean.document.setup.meshes[0].mesh->positions);
   float worst = 0;
-  for (const int v : mesh.corner_vertices) worst = std::max(worst, v < count(clean_mesh().positions) ? distance(expected[v], moved[v]) : 0);
+  for (const int v : mesh.corner_vertices) worst = std::max(worst, v < originals ? distance(expected[v], moved[v]) : 0);
   CHECK(worst < 0.02F * clean.scene->size());
-  for (int v = count(clean_mesh().positions); v < count(mesh.positions) && how == "duplicate vertices"; ++v) REQUIRE(moved[v] == moved[index_of(mesh.positions, mesh.positions[v])]);
+  for (int v = originals; v < count(mesh.positions) && how == "duplicate vertices"; ++v) REQUIRE(moved[v] == moved[index_of(mesh.positions, mesh.positions[v])]);
 }
 
 TEST_CASE("Weights follow the inside of the body", "[binding]") {

@@ -66,7 +66,7 @@ void add_chain(Document& document, const std::vector<Vec3>& places) {
   }
 }
 
-Snapshot sausage() {
+static Snapshot make_sausage() {
   Document document = document_of(loft({{{0, 0, 0}, 0.2F, 0.2F}, {{0, 1.5F, 0}, 0.25F, 0.25F}, {{0, 3, 0}, 0.2F, 0.2F}}, 12, 12, kZ));
   add_chain(document, {{0, 0.1F, 0}, {0, 1, 0.05F}, {0, 2, 0}, {0, 2.9F, 0}});
   Snapshot made{document};
@@ -77,6 +77,11 @@ Snapshot sausage() {
     add_blendshape(next, scene, "mesh", "bulge", fat);
     next.clips.push_back({"bend", 1, false, Curves{{{"j1", "rz"}, Curve({{0, 0}, {1, 70}})}, {{"j2", "rx"}, Curve({{0, 0}, {0.5F, -50}, {1, 20}})}, {{"mesh", "bulge"}, Curve({{0, 0}, {1, 1}})}}});
   });
+  return made;
+}
+
+Snapshot sausage() {
+  static const Snapshot made = make_sausage();
   return made;
 }
 
