@@ -14,8 +14,18 @@ namespace {
 constexpr int kVoxels = 1'000'000;
 constexpr int kMostSolvedPoints = 15'000;
 constexpr int kBonesTried = 8;
-static float P(const char* n, float d) { const char* v = getenv(n); return v ? atof(v) : d; }
-static const float kAirCost = P("AIR", 4), kSharp = P("SHARP", 24), kFirm = P("FIRM", 1), kStub = P("STUB", 1), kSpring = P("SPRING", 1), kRigid = P("RIGID", 0.8), kTrim=P("TRIM",0), kNear=P("NEAR",0.004), kGirth=P("GIRTH",0.5), kFacing=P("FACING",0.5), kSide=P("SIDE",0.5), kVote=P("VOTE",0.5);
+// These were tuned against artists' weights; docs/performance.md has the figures.
+constexpr float kAirCost = 2;        // of a way through the air, on top of its length
+constexpr float kGirthPower = 0.5F;  // how much a thick bone is favoured
+constexpr float kFacingShare = 0.75F;
+constexpr float kOvershootCost = 2;  // of the way past a bone's end
+constexpr float kTrimmedEnd = 0.12F;  // of a bone, so that neighbours never tie at their joint
+constexpr float kSideBoneShare = 0.3F;
+constexpr float kSharpness = 10;  // of the contest between bones
+constexpr float kFirmness = 3.3F;
+constexpr float kTieStrength = 0.1F;
+constexpr float kTieReach = 0.004F;  // of the model's size
+constexpr float kRigidShare = 0.85F;
 
 // The mesh, and which points lie in the open air around it.
 class Body {
@@ -75,7 +85,7 @@ void close_open_ends(const Body& body, std::vector<Bone>& bones) {
     const Ray ray{bone.start, unit_or(bone.end - bone.start, kY)};
     float reach = 0;
     while (reach < longest && body.solid.fill_at(ray.at(reach + step)) != Solid::Fill::outside) reach += step;
-    bone.end = ray.at(kStub * 0.8F * reach);
+    bone.end = ray.at( 0.8F * reach);
   }
 }
 
@@ -105,7 +115,7 @@ std::vector<float> handicaps(const Body& body, std::span<const Bone> bones) {
       }
     }
     std::ranges::sort(widths);
-    result.push_back(std::pow(std::max(widths[kRays / 3] / body.size, 0.01F), -kGirth));
+    result.push_back(std::pow(std::max(widths[kRays / 3] / body.size, 0.01F), -kGirthPower));
   }
   return result;
 }
@@ -117,7 +127,7 @@ void shorten_side_bones(std::vector<Bone>& bones) {
   for (const Bone& bone : bones) sums[bone.joint].first += bone.end - bone.start, ++sums[bone.joint].second;
   for (Bone& bone : bones) {
     const auto& [sum, children] = sums[bone.joint];
-    if (children > 1 && std::abs(dot(unit_or(sum, kY), unit_or(bone.end - bone.start, kY))) < 0.85F) bone.end = mix(bone.start, bone.end, kSide);
+    if (children > 1 && std::abs(dot(unit_or(sum, kY), unit_or(bone.end - bone.start, kY))) < 0.6F) bone.end = mix(bone.start, bone.end, kSideBoneShare);
   }
 }
 
@@ -133,11 +143,14 @@ Claim claim_at(Vec3 place, Vec3 normal, const Body& body, std::span<const Bone> 
   thread_local WeightSum sum;
   candidates.clear();
   for (const Bone& bone : bones) {
-    const Vec3 goal = nearest_on_segment(place, mix(bone.start, bone.end, kTrim), mix(bone.end, bone.start, kTrim));
+    const Vec3 goal = nearest_on_segment(place, mix(bone.start, bone.end, kTrimmedEnd), mix(bone.end, bone.start, kTrimmedEnd));
     const float gap = std::max(distance(place, goal), 1e-4F * body.size);
     // A bone straight beneath the skin counts for more than one that lies off to the side.
     const float facing = std::abs(dot(normal, goal - place)) / gap;
-    candidates.push_back({kInfinity, gap * handicap[count(candidates)] / mix(1.F, facing, kFacing), gap, goal, bone.joint});
+    // Past its end a bone soon gives way to the next, however much thicker it is.
+    const float beyond = std::max(dot(place - goal, unit_or(bone.end - bone.start, Vec3(0))), 0.F) * (bone.open_ended ? 0 : kOvershootCost);
+    
+    candidates.push_back({kInfinity, std::hypot(gap, beyond) * handicap[count(candidates)] / mix(1.F, facing, kFacingShare), gap, goal, bone.joint});
   }
   const int tried = std::min(count(candidates), 3 * kBonesTried);
   std::ranges::partial_sort(candidates, candidates.begin() + tried, {}, &Candidate::least_cost);
@@ -156,9 +169,9 @@ Claim claim_at(Vec3 place, Vec3 normal, const Body& body, std::span<const Bone> 
     const auto outdoes = [&](const Candidate& other) {
       return other.joint == candidates[i].joint && std::pair(other.cost, &other) < std::pair(candidates[i].cost, static_cast<const Candidate*>(&candidates[i]));
     };
-    if (std::ranges::none_of(candidates, outdoes)) sum.add(candidates[i].joint, std::pow(best / candidates[i].cost, kSharp));
+    if (std::ranges::none_of(candidates, outdoes)) sum.add(candidates[i].joint, std::pow(best / candidates[i].cost, kSharpness));
   }
-  return {sum.take(), kFirm / (square(smoothness) * squared_reach)};
+  return {sum.take(), kFirmness / (square(smoothness) * squared_reach)};
 }
 
 // On a separate piece, such as an armour plate, the joints that claim most of it gain on the rest.
@@ -171,7 +184,7 @@ void favour_majorities(const SurfaceGraph& graph, std::span<const int> piece_of,
   for (int v = 0; v < count(claims); ++v) {
     const VertexWeights& piece = shares[piece_of[v]];
     if (piece.back().weight > 0.01F) continue;  // a whole body, not a segment
-    claims[v].firmness *= std::pow(std::max(weight_of(piece, claims[v].weights[0].joint), 0.01F) / piece[0].weight, kVote);
+    claims[v].firmness *= square(std::max(weight_of(piece, claims[v].weights[0].joint), 0.01F) / piece[0].weight);
   }
 }
 
@@ -186,12 +199,12 @@ void tie_pieces(const TriangleMesh& mesh, std::span<const int> pieces, std::span
   for (int point = 0; point < count(piece_of); ++point) {
     const int own = piece_of[point];
     const auto larger = [&](int triangle) { return areas[pieces[mesh.triangles[triangle][0]]] > 1.01F * areas[own]; };
-    const std::optional<SurfaceHit> hit = query.nearest(graph.positions[point], kNear * size, larger);
+    const std::optional<SurfaceHit> hit = query.nearest(graph.positions[point], kTieReach * size, larger);
     for (int k = 0; k < 3 && hit; ++k) {
       const int other = point_of[mesh.triangles[hit->point.triangle][k]];
       float shared = 0;  // a hand that rests on a thigh claims nothing that the thigh does
       for (const auto& [joint, weight] : used(claims[point].weights)) shared += std::min(weight, weight_of(claims[other].weights, joint));
-      if (other != point) graph.links.push_back({point, other, kSpring * hit->point.barycentric[k] * std::min(1.F, 20 * shared)});
+      if (other != point) graph.links.push_back({point, other, kTieStrength * hit->point.barycentric[k] * std::min(1.F, 20 * shared)});
     }
   }
 }
@@ -209,7 +222,7 @@ void stiffen_pieces(const SurfaceGraph& fine, std::span<const int> pieces, std::
   Weights rigid(piece_count);
   for (int piece = 0; piece < piece_count && piece_count > 1; ++piece) {
     const Influence owner = claimed[piece].take()[0];
-    if (owner.weight > kRigid && boxes[piece].diagonal() < 10 * largest_rigid) rigid[piece] = {{{owner.joint, 1}}};
+    if (owner.weight > kRigidShare && boxes[piece].diagonal() < 10 * largest_rigid) rigid[piece] = {{{owner.joint, 1}}};
     else if (boxes[piece].diagonal() < largest_rigid) rigid[piece] = means[piece].take();
   }
   for (int v = 0; v < count(weights); ++v) {

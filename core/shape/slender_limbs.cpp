@@ -89,10 +89,14 @@ std::vector<std::vector<Vec3>> slender_limbs(const SurfaceQuery& surface, float 
     const auto rootedness = [&](int end) {
       float to_thick = distances[0][other_end];
       for (int v = 0; v < size; ++v) to_thick = touches_thick[v] ? std::min(to_thick, distances[end][v]) : to_thick;
-      return -to_thick - 0.3F * distance(mesh.positions[end == 0 ? one_end : other_end], core);
+      return -to_thick - distance(mesh.positions[end == 0 ? one_end : other_end], core);
     };
     std::vector<Vec3> line = centre_line(limb, mesh.positions, distances[best_index(2, rootedness)], distances[0][other_end]);
-    if (count(line) > 2) lines.push_back(std::move(line));
+    // Limbs that are joined by thin surface give a line that wanders between them, or runs from one tip to another.
+    const auto in_limb = [&](Vec3 point) { return surface.nearest(point, 0.6F * thickness).has_value(); };
+    if (count(line) < 3 || !std::ranges::all_of(line, in_limb)) continue;
+    const float nearest = distance(std::ranges::min(line, {}, [&](Vec3 point) { return distance(point, core); }), core);
+    if (distance(line.back(), core) - nearest < 0.2F * distances[0][other_end]) lines.push_back(std::move(line));
   }
   return lines;
 }

@@ -165,7 +165,7 @@ Id add_part(Document& document, const Scene& scene, const Id& body, PartKind kin
   Module& module = body_named(document, body);
   const Part above = part_named(module, parent);
   attach = std::clamp(attach, 0, count(above.guides) - 2);
-  Part part{.kind = kind, .side = above.side != Side::centre ? above.side : both_sides ? Side::left : Side::centre, .parent = parent, .attach = attach};
+  Part part{.kind = kind, .side = above.side != Side::centre ? above.side : both_sides || is_limb({.kind = kind}) ? Side::left : Side::centre, .parent = parent, .attach = attach};
   std::string name;
   for (int number = kind == PartKind::leg ? 1 : 0; name.empty(); ++number) {
     name = std::string(kPartNames[static_cast<int>(kind)]) + (number == 0 ? "" : fmt::format("_{}", number));

@@ -39,7 +39,11 @@ Mesh damaged(const std::string& how, Dice& dice) {
     for (int& corner : corners) {
       if (hit && how == "duplicate vertices") corner = add_vertex(clean.positions[corner]);
     }
-    if (how != "single-sided" || first.x >= 0) mesh.add_polygon(corners);
+    mesh.add_polygon(corners);
+    if (how == "a single-sided membrane" && first.x > 0.15F && std::abs(first.z) < 1e-3F) {
+      const Vec3 beside = mesh.positions[corners.back()];
+      mesh.add_polygon({corners[0], corners.back(), add_vertex(beside + kX), add_vertex(first + kX)});
+    }
   }
   if (how == "overlapping parts") {
     Mesh sleeve = tube(8, 12, 1.5F, 0.24F);
@@ -80,10 +84,11 @@ Snapshot painted(const Snapshot& snapshot, Vec3 place, const Brush& brush) {
 }  // namespace
 
 TEST_CASE("A damaged mesh moves as the clean one does", "[binding]") {
-  const std::string how = GENERATE("holes", "flipped normals", "non-manifold edges", "degenerate faces", "stray islands", "duplicate vertices", "single-sided", "overlapping parts");
+  const std::string how = GENERATE("holes", "flipped normals", "non-manifold edges", "degenerate faces", "stray islands", "duplicate vertices", "a single-sided membrane", "overlapping parts");
   Dice dice(GENERATE(1, 2));
   CAPTURE(how);
   const Mesh mesh = damaged(how, dice);
+  REQUIRE_FALSE(mesh == clean_mesh());
   const Snapshot clean = bound(clean_mesh()), broken = bound(mesh);
   for (const VertexWeights& weights : *broken.document.setup.meshes[0].skin.weights) {
     float sum = 0;

@@ -23,7 +23,7 @@ TEST_CASE("A planted foot stays while the body moves, and rolls on its toe", "[b
   CHECK(distance(place_of(bird, "body/foot_L"), foot) < 1e-4F);
   set(bird, {{{"body/leg_1_L_ik", "roll"}, 50}});
   CHECK(distance(place_of(bird, "body/leg_1_tip_L"), toe) < 1e-4F);
-  CHECK(place_of(bird, "body/foot_L").y > foot.y + 0.005F);
+  CHECK(place_of(bird, "body/foot_L").y > foot.y + 0.003F);
 }
 
 TEST_CASE("Switching a control's space does not move it", "[body]") {

@@ -62,11 +62,10 @@ TEST_CASE("Real creatures are fitted alike however they are turned, scaled or sh
 
 TEST_CASE("Main joints lie within 3% of the artist's", "[body][models]") {
   SKIP_WITHOUT_MODELS();
-  // Model-labelled pairs of our joint and the start of their joints' names. Where a rigger used more joints for one
-  // chain than we do, the nearest of them counts.
+  // Model-labelled pairs of our joint and the start of their joints' names. Of several that match, the nearest counts.
   const auto [name, shape, pairs] = GENERATE(table<std::string, std::string, std::string>({
-      {"bird_rigged.glb", "bird", "hips hips chest spine_ head head tail_1 tail_ wing_shoulder_L wing_1 wing_elbow_L wing_2 wing_wrist_L wing_4 thigh_L UpperLeg tarsus_L AnkleLeg foot_L Foot"},
-      {"eagle_rigged.glb", "bird", "hips hips chest spine_ head head tail_1 tail_ wing_shoulder_L wing_1 wing_elbow_L wing_2 wing_wrist_L wing_4 thigh_L UpperLeg tarsus_L AnkleLeg foot_L Foot"},
+      {"bird_rigged.glb", "bird", "hips hips chest spine_ head head tail_1 tail_ wing_shoulder_L wing_1 wing_elbow_L wing_2 wing_wrist_L wing_3 thigh_L UpperLeg tarsus_L AnkleLeg foot_L Foot"},
+      {"eagle_rigged.glb", "bird", "hips hips chest spine_ head head tail_1 tail_ wing_shoulder_L wing_1 wing_elbow_L wing_2 wing_wrist_L wing_3 thigh_L UpperLeg tarsus_L AnkleLeg foot_L Foot"},
       {"dragon_rigged.glb", "dragon", "hips hips chest spine_ head head tail_1 tail_ wing_shoulder_L wing_1 wing_elbow_L wing_2 wing_wrist_L wing_3 front_upper_L front_leg front_lower_L front_ankle "
                                       "front_foot_L front_foot thigh_L back_leg shin_L back_ankle foot_L back_foot"},
       {"spider_rigged.glb", "spider", "hips hips head head abdomen_1 tail_1 leg_1_1_L leg_a_1 leg_1_2_L leg_a_2 leg_1_3_L leg_a_3 leg_2_1_L leg_b_1 leg_2_2_L leg_b_2 leg_2_3_L leg_b_3 "
@@ -76,8 +75,9 @@ TEST_CASE("Main joints lie within 3% of the artist's", "[body][models]") {
                                         "thigh_L back_leg_upper shin_L back_leg_lower hock_L back_leg_ankle foot_L back_leg_foot"},
       {"fox.glb", "quadruped", "hips b_Hip chest b_Spine head b_Head tail_1 b_Tail01 front_upper_L b_LeftUpperArm front_lower_L b_LeftForeArm front_foot_L b_LeftHand thigh_L b_LeftLeg01 shin_L b_LeftLeg02 "
                                "hock_L b_LeftFoot01 foot_L b_LeftFoot02"},
-      {"wasp.fbx", "insect", "chest Thorax head Head abdomen_1 Abdomen wing_shoulder_L Wing. leg_1_1_L TopLeg1 leg_1_2_L TopLeg2 leg_1_3_L TopLeg3 leg_2_1_L MidLeg1 leg_2_2_L MidLeg2 leg_2_3_L MidLeg3 "
-                             "leg_3_1_L BottomLeg1 leg_3_2_L BottomLeg2 leg_3_3_L BottomLeg3"}}));
+      // The wasp's first leg joints are coxae, which the template leaves to the thorax.
+      {"wasp.fbx", "insect", "hips Abdomen chest Thorax neck Neck head Head abdomen_1 Abdomen wing_shoulder_L Wing. leg_1_1_L TopLeg2 leg_1_2_L TopLeg3 leg_1_tip_L TopLeg3 leg_2_1_L MidLeg2 leg_2_2_L MidLeg3 "
+                             "leg_2_tip_L MidLeg3 leg_3_1_L BottomLeg2 leg_3_2_L BottomLeg3 leg_3_tip_L BottomLeg3"}}));
   const Snapshot theirs = open_model("creatures/" + name), ours = rigged(theirs, shape);
   std::istringstream words(pairs);
   std::string gaps;

@@ -109,9 +109,18 @@ class Recogniser {
 
   void place_joints() {
     for (Joint& joint : joints_) joint.place = conjugate(fit.frame.rotation) * (joint.world - fit.frame.translation);
-    for (Joint& joint : joints_) {
-      // An anchor on the plane whose only way on leads off it belongs to neither side.
-      joint.central = std::abs(joint.place.x) < 0.008F * size_ && (joint.parent < 0 || joints_[joint.parent].central || joint.parent <= body_start());
+    std::vector<Box> below(joints_.size());
+    for (int j = count(joints_) - 1; j >= 0; --j) {
+      below[j].add(at(j));
+      if (j > 0) below[joints_[j].parent].add(below[j].low), below[joints_[j].parent].add(below[j].high);
+    }
+    // A stored pose may lean, so the middle line is also whatever carries both sides, or runs on nearly in the plane.
+    for (int j = 0; j < count(joints_); ++j) {
+      Joint& joint = joints_[j];
+      const Vec3 step = at(j) - at(std::max(joint.parent, 0));
+      const bool carries_both = std::min(-below[j].low.x, below[j].high.x) > 0.05F * size_;
+      const bool in_plane = std::abs(joint.place.x) < 0.008F * size_ || (std::abs(step.x) < 0.2F * length(step) && step.y > 0);
+      joint.central = carries_both || (in_plane && (joint.parent < 0 || joints_[joint.parent].central || joint.parent <= body_start()));
     }
   }
 
@@ -214,9 +223,14 @@ class Recogniser {
   PartKind limb_kind(const Chain& chain, int parent) const {
     const PartKind above = fit.parts[parent].kind;
     if (above == PartKind::neck && length_of(chain) < 0.3F * size_) return hints(chain, {"eye"}) ? PartKind::eye : PartKind::antenna;
-    if (fit.parts[parent].side != Side::centre || count(chain) < 2) return PartKind::digit;
+    if (fit.parts[parent].side != Side::centre || count(chain) < 2 || length_of(chain) < 0.05F * size_) return PartKind::digit;
+    // The innermost rib of a membrane starts beside its arm, and is far lighter.
+    const Joint& first = joints_[chain.front()];
+    const auto outweighs = [&](int other) { return at(other).x * first.place.x > 0 && !joints_[other].central && joints_[other].total_mass > 3 * first.total_mass; };
+    if (!contains(chains_[parent], first.parent) && std::ranges::any_of(joints_[first.parent].children, outweighs)) return PartKind::digit;
     if (hints(chain, {"wing"})) return PartKind::wing;
     const Vec3 run = at(chain.back()) - at(chain.front());
+    if (!upright_ && first.total_mass > 0.15F * joints_[0].total_mass && std::abs(run.x) > 2 * std::abs(run.y)) return PartKind::wing;
     const bool reaches_floor = at(chain.back()).y < 0.06F * size_ && run.y < 0;
     if (above == PartKind::tail && joints_[chain.front()].parent != chains_[parent].front()) return PartKind::digit;
     if (reaches_floor || hints(chain, {"thigh", "leg", "knee"}) || (!upright_ && count(chain) > 2 && run.y < -0.6F * length_of(chain))) return PartKind::leg;

@@ -98,11 +98,11 @@ class View {
     tips.resize(std::min(count(tips), kMostTips));
     for (const auto& [voxel, prominence] : tips) {
       const Vec3 position = stance.position(voxel);
-      if (std::ranges::any_of(candidates_, [&](const Candidate& other) { return distance(other.position, position) < 2 * interior.cell_size(); })) continue;
+      if (std::ranges::any_of(candidates_, [&](const Candidate& other) { return distance(other.position, position) < 2 * interior.cell_size() + (other.slender ? 0.02F * size_ : 0); })) continue;
       Candidate candidate{voxel, position, prominence / size_, interior.cell_size() / size_};
-      for (int v = voxel; v >= 0 && interior.voxels()[v].reach > 0.4F * interior.voxels()[voxel].reach; v = interior.voxels()[v].parent) {
-        candidate.bulk = std::max(candidate.bulk, (interior.voxels()[v].depth + interior.cell_size()) / size_);
-      }
+      float sum = 0, steps = 0;
+      for (int v = voxel; v >= 0 && interior.voxels()[v].reach > 0.45F * interior.voxels()[voxel].reach; v = interior.voxels()[v].parent, ++steps) sum += interior.voxels()[v].depth;
+      candidate.bulk += sum / std::max(steps, 1.F) / size_;
       candidate.way = interior.way_to_core(voxel);
       const Path way(candidate.way);
       candidate.heading = unit_or(position - way.at(0.06F * size_), Vec3(0));
@@ -128,7 +128,7 @@ class View {
     if (shape.slender && part.kind == PartKind::leg) {
       // Such legs may be held anyhow, so where they start counts too.
       miss = candidate.slender ? (miss + (back * candidate.way.back() - turned.placed(part.guides[0])) * weights) / 2.F : miss;
-      other_kind = candidate.slender ? 0 : 0.2F;
+      other_kind = candidate.slender ? 0 : 0.1F;
     }
     std::vector<Vec3> typical;
     for (const Vec3 guide : part.guides) typical.push_back(turned.placed(guide));
