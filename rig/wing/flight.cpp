@@ -100,7 +100,8 @@ void flap_at(Poser& poser, const Settings& settings, float wing_length, float sh
   const float swing = radians(settings.number("wing.flap.amplitude")) / 2, late = phase - 2 * kPi * settings.number("wing.flap.lag");
   const float tuck = settings.number("wing.flap.tuck") * square((1 - std::sin(phase)) / 2), load = std::sin(phase - 0.3F);
   const float trail = swing * (std::cos(late) - std::cos(phase)) * (0.8F - 0.25F * load);
-  poser.arms({Vec3(0.14F + swing * std::cos(phase), 0.5F * tuck + 0.08F * std::cos(phase), 0.08F * load), Vec3(0.3F * trail, -0.85F * tuck, 0), Vec3(0.65F * trail, 1.25F * tuck, 0.1F * load)});
+  // A tucked hand droops less: its feathers slide in under the arm's, and would lever them up.
+  poser.arms({Vec3(0.14F + swing * std::cos(phase), 0.5F * tuck + 0.08F * std::cos(phase), 0.08F * load), Vec3(0.3F * trail, -0.85F * tuck, 0), Vec3(0.65F * trail * std::max(1 - 1.4F * tuck, 0.F), 1.25F * tuck, 0.1F * load)});
   const float flex = settings.number("wing.flap.flex") * (0.25F + 0.75F * load);
   poser.dial("flex_tip", flex), poser.dial("flex_middle", 0.5F * flex), poser.dial("flex_end", 0.15F * flex);
   poser.dial("twist", 14 * tuck);

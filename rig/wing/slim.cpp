@@ -14,7 +14,7 @@ Vec3 on_slim_arm(const Arm& arm, Vec3 place) {
   const float nearest = arm.along_nearest(place);
   const Vec3 offset = place - arm.place(nearest);
   const float slide = 2 * std::max(dot(offset, arm.back) - arm.radius, 0.F) / distance(arm.joints[0], arm.joints[2]) * (1 - smoothstep(1.F, 2.2F, nearest));
-  const float along = std::max(nearest - slide, 0.F);
+  const float slid = std::max(nearest - slide, 0.F), along = slid * smoothstep(0.2F, 1.F, slid);
   const Vec3 bone = arm.place(along), normal = arm.normal_at(along);
   const Vec2 girth = girth_at(arm, along);
   const Vec3 level = flattened(offset, normal) / girth.x, high = normal * (dot(offset, normal) / girth.y);

@@ -12,7 +12,7 @@ constexpr float kSpreadGap = 0.0004F, kFoldedGap = 0.00008F, kReach = 0.15F, kHi
 constexpr float kLooseTipping = 0.7F, kLooseRolling = 1;
 // and when folded, in the ground's size.
 constexpr float kFirmTipping = 1.2F, kFirmRolling = 0.15F;
-constexpr int kMostRounds = 6;
+constexpr int kMostRounds = 5;
 // A step of fewer gaps than this is as good as straight.
 constexpr float kShortStep = 10;
 
@@ -71,6 +71,19 @@ PINION_WIDE_VECTORS Vec3 Stack::solve_from(const Slab& own, Vec3 so_far, const N
   return push;
 }
 
+Blade Stack::risen_clear(Blade blade) const {
+  for (int round = 0; round < kMostRounds; ++round) {
+    const Slab own(blade);
+    float rise = 0;
+    for (const Near& each : near_) {
+      for (const Needs& needs : Contact(own, *each.slab, rules_).exact()) rise = larger(rise, shortfall(needs.heights, needs.tips, needs.rolls, Vec3(0)));
+    }
+    if (rise < 0.1F * rules_.gap) break;
+    blade = moved(blade, kX * rise);
+  }
+  return blade;
+}
+
 Blade Stack::lay(const Blade& wanted) {
   Slab own(wanted);
   const LanePoints grid = own.grid();
@@ -86,7 +99,12 @@ Blade Stack::lay(const Blade& wanted) {
   // A push is worked out as if it went straight, so a large one is looked at again from where it leads.
   Blade blade = wanted;
   Vec3 push(0);
-  for (int round = 0; round < kMostRounds; ++round) {
+  for (int round = 0;; ++round) {
+    if (round == kMostRounds) {
+      blade = risen_clear(blade);
+      own = Slab(blade);
+      break;
+    }
     const Vec3 before = std::exchange(push, solve_from(own, push, on_grid, units));
     if (push == before) break;
     blade = moved(wanted, push * units);

@@ -37,6 +37,9 @@ class Stack {
   // The least push from the wanted pose, as it looks from `own`, which is that pose after `so_far`.
   Vec3 solve_from(const Slab& own, Vec3 so_far, const Needs& on_grid, Vec3 units);
 
+  // The last resort, for a feather turned so far that the rounds do not settle: rising alone always gets clear.
+  Blade risen_clear(Blade blade) const;
+
   Ground ground_;
   ContactRules rules_{};
   std::vector<Slab> laid_;
