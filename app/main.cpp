@@ -4,6 +4,7 @@
 #include "app/editor/run_editor.h"
 
 int main(int argc, char** argv) {
-  return pinion::run_command_line({argv + 1, argv + argc}, {std::cout, std::cerr},
-                                  [&](const pinion::EditorStart& start) { return pinion::run_editor(argv[0], start.file, start.example); });
+  return pinion::run_command_line(
+      {argv + 1, argv + argc}, {std::cout, std::cerr},
+      [&](const pinion::EditorStart& start) { return pinion::run_editor(argv[0], start.file, start.example); });
 }

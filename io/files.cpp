@@ -33,7 +33,8 @@ std::string read_file(const FilePath& path) {
   std::error_code failure;
   const fs::file_status status = fs::status(path, failure);
   if (failure) throw Error("{}: cannot be read: {}", path.string(), failure.message());
-  if (!fs::is_regular_file(status)) throw Error("{}: is {}", path.string(), fs::is_directory(status) ? "a folder, not a file" : "not a regular file");
+  if (!fs::is_regular_file(status))
+    throw Error("{}: is {}", path.string(), fs::is_directory(status) ? "a folder, not a file" : "not a regular file");
   const File file(std::fopen(path.string().c_str(), "rb"));
   if (!file) throw Error("{}: cannot be read: {}", path.string(), std::strerror(errno));
   std::string bytes(fs::file_size(path), '\0');
@@ -52,10 +53,12 @@ OutputFiles::~OutputFiles() {
 void OutputFiles::add(const FilePath& path, std::string_view bytes) {
   std::error_code ignored;
   const fs::file_status earlier = fs::status(path, ignored);
-  if (fs::exists(earlier) && !fs::is_regular_file(earlier)) throw Error("{}: cannot be written: it is not a regular file", path.string());
+  if (fs::exists(earlier) && !fs::is_regular_file(earlier))
+    throw Error("{}: cannot be written: it is not a regular file", path.string());
   // Through a link, the file that it points to is the one replaced.
   const FilePath final = fs::exists(earlier) ? fs::canonical(path) : path;
-  const FilePath temporary = final.parent_path() / fmt::format(".pinion-{}-{}-{}.part", getpid(), static_cast<void*>(this), count(temporary_and_final_));
+  const FilePath temporary = final.parent_path() / fmt::format(".pinion-{}-{}-{}.part", getpid(),
+                                                               static_cast<void*>(this), count(temporary_and_final_));
   const File file(std::fopen(temporary.string().c_str(), "wb"));
   if (file) temporary_and_final_.emplace_back(temporary, final);
   if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() || std::fflush(file.get()) != 0 ||

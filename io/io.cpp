@@ -26,7 +26,9 @@ auto parse_file(const FilePath& path, Parse parse) {
 }  // namespace
 
 Document open_document(const FilePath& path, Notes& notes) {
-  return parse_file(path, [&](std::string_view bytes) { return extension_of(path) == ".pinion" ? read_project(bytes) : import_model(path, bytes, notes); });
+  return parse_file(path, [&](std::string_view bytes) {
+    return extension_of(path) == ".pinion" ? read_project(bytes) : import_model(path, bytes, notes);
+  });
 }
 
 std::vector<MeshItem> open_weights(const FilePath& path) { return parse_file(path, read_weights); }

@@ -14,7 +14,8 @@ const std::map<std::string, std::string_view>& resources();
 inline std::vector<std::string> resource_names(const std::string& folder) {
   std::vector<std::string> names;
   for (const auto& [path, text] : resources()) {
-    if (path.starts_with(folder + "/")) names.push_back(path.substr(folder.size() + 1, path.rfind('.') - folder.size() - 1));
+    if (path.starts_with(folder + "/"))
+      names.push_back(path.substr(folder.size() + 1, path.rfind('.') - folder.size() - 1));
   }
   return names;
 }

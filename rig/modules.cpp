@@ -13,7 +13,8 @@ SettingValues chosen_settings(const Module& module) { return module.settings; }
 
 std::vector<Setting> render_settings() {
   return {
-      Setting::choice("render.view", "View", {"perspective", "top", "front", "side", "back", "bottom"}, "Where the camera stands"),
+      Setting::choice("render.view", "View", {"perspective", "top", "front", "side", "back", "bottom"},
+                      "Where the camera stands"),
       Setting::choice("render.shading", "Shading", {"shaded", "wireframe", "xray"}, "How meshes are drawn"),
       Setting::toggle("render.joints", "Joints", false, "Draw the skeleton over the meshes"),
       Setting::toggle("render.controls", "Controls", false, "Draw the animator's controls"),
@@ -42,7 +43,8 @@ const std::vector<Setting>& all_settings() {
   static const std::vector<Setting> all = [] {
     std::vector<Setting> settings;
     for (const ModuleKind& kind : module_kinds()) append(settings, kind.settings());
-    for (const auto& declared : {bind_settings, constraint_settings, export_settings, render_settings}) append(settings, declared());
+    for (const auto& declared : {bind_settings, constraint_settings, export_settings, render_settings})
+      append(settings, declared());
     return settings;
   }();
   return all;

@@ -30,10 +30,13 @@ Ray Camera::ray_through(Vec2 pixel) const {
 
 bool Camera::in_front(Vec3 point) const { return orthographic || in_view(*this, point).z < 0; }
 
-Vec2 Camera::to_screen(Vec3 point) const { return size / 2.F + Vec2(in_view(*this, point)) * Vec2(1, -1) / metres_per_pixel(point); }
+Vec2 Camera::to_screen(Vec3 point) const {
+  return size / 2.F + Vec2(in_view(*this, point)) * Vec2(1, -1) / metres_per_pixel(point);
+}
 
 float Camera::metres_per_pixel(Vec3 point) const {
-  return 2 * kHalfHeightPerMetre / size.y * (orthographic ? distance : std::max(-in_view(*this, point).z, 1e-4F * distance));
+  return 2 * kHalfHeightPerMetre / size.y *
+         (orthographic ? distance : std::max(-in_view(*this, point).z, 1e-4F * distance));
 }
 
 void Camera::look_from(std::string_view view) {
@@ -64,7 +67,9 @@ void Camera::orbit(Vec2 pixels) {
 
 void Camera::pan(Vec2 pixels) { target += rotation() * Vec3(-pixels.x, pixels.y, 0) * metres_per_pixel(target); }
 
-void Camera::zoom(float steps) { distance = std::clamp(distance * std::pow(0.85F, steps), 1e-3F * scene_size, 1e3F * scene_size); }
+void Camera::zoom(float steps) {
+  distance = std::clamp(distance * std::pow(0.85F, steps), 1e-3F * scene_size, 1e3F * scene_size);
+}
 
 Vec3 intersection(const Ray& ray, const Plane& plane) {
   const float approach = dot(ray.direction, plane.normal);

@@ -45,7 +45,8 @@ void Vertices::set_floats(int attribute, const void* data, std::size_t bytes, in
 void Vertices::set_triangles(std::span<const Triangle> triangles) {
   bind();
   glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers_.back());
-  glBufferData(GL_ELEMENT_ARRAY_BUFFER, static_cast<GLsizeiptr>(triangles.size_bytes()), triangles.data(), GL_STATIC_DRAW);
+  glBufferData(GL_ELEMENT_ARRAY_BUFFER, static_cast<GLsizeiptr>(triangles.size_bytes()), triangles.data(),
+               GL_STATIC_DRAW);
 }
 
 void Vertices::draw(int first_triangle, int triangles) const {
@@ -64,7 +65,8 @@ Texture::Texture(const Image& image) {
   aspect_ = static_cast<float>(pixels.width) / static_cast<float>(pixels.height);
   glGenTextures(1, &id_);
   bind();
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, pixels.width, pixels.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels.rgba.data());
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, pixels.width, pixels.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+               pixels.rgba.data());
   glGenerateMipmap(GL_TEXTURE_2D);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
   // Coarser levels would mix the cells of a palette or an atlas.

@@ -64,6 +64,8 @@ class Texture : Unique {
   float aspect_ = 1;
 };
 
-inline const void* offset(std::size_t bytes) { return reinterpret_cast<const void*>(bytes); }  // NOLINT(performance-no-int-to-ptr)
+inline const void* offset(std::size_t bytes) {
+  return reinterpret_cast<const void*>(bytes);
+}  // NOLINT(performance-no-int-to-ptr)
 
 }  // namespace pinion::gl

@@ -9,24 +9,32 @@ constexpr float kPickPixels = 8;
 
 void draw_shape(ControlShape shape, const Pen& pen) {
   switch (shape) {
-    case ControlShape::ring: return pen.circle({}, kX, kY);
-    case ControlShape::sphere: return pen.circle({}, kX, kY, 14), pen.circle({}, kY, kZ, 14), pen.circle({}, kZ, kX, 14);
-    case ControlShape::diamond: return pen.loop({kX, kY, -kX, -kY}), pen.loop({kY, kZ, -kY, -kZ}), pen.loop({kZ, kX, -kZ, -kX});
-    case ControlShape::paddle: return pen.loop({{-0.3F, 0, 0}, {0.3F, 0, 0}, {0.6F, 0, 1}, {0, 0, 1.5F}, {-0.6F, 0, 1}});
-    case ControlShape::pin: return pen.line({}, kZ * 0.6F), pen.circle(kZ, kX * 0.4F, kZ * 0.4F, 8);
+    case ControlShape::ring:
+      return pen.circle({}, kX, kY);
+    case ControlShape::sphere:
+      return pen.circle({}, kX, kY, 14), pen.circle({}, kY, kZ, 14), pen.circle({}, kZ, kX, 14);
+    case ControlShape::diamond:
+      return pen.loop({kX, kY, -kX, -kY}), pen.loop({kY, kZ, -kY, -kZ}), pen.loop({kZ, kX, -kZ, -kX});
+    case ControlShape::paddle:
+      return pen.loop({{-0.3F, 0, 0}, {0.3F, 0, 0}, {0.6F, 0, 1}, {0, 0, 1.5F}, {-0.6F, 0, 1}});
+    case ControlShape::pin:
+      return pen.line({}, kZ * 0.6F), pen.circle(kZ, kX * 0.4F, kZ * 0.4F, 8);
     case ControlShape::box:
       for (const float z : {-1.F, 1.F}) pen.loop({{-1, -1, z}, {1, -1, z}, {1, 1, z}, {-1, 1, z}});
-      for (const Vec2 corner : {Vec2(-1, -1), Vec2(1, -1), Vec2(1, 1), Vec2(-1, 1)}) pen.line({corner, -1}, {corner, 1});
+      for (const Vec2 corner : {Vec2(-1, -1), Vec2(1, -1), Vec2(1, 1), Vec2(-1, 1)})
+        pen.line({corner, -1}, {corner, 1});
       return;
     case ControlShape::arrows:
-    case ControlShape::cross: break;
+    case ControlShape::cross:
+      break;
   }
   for (const Vec3 out : {kX, kZ, -kX, -kZ}) {
     const Vec3 side = cross(kY, out);
     if (shape == ControlShape::arrows) {
       pen.loop({out * 1.25F, out * 1.05F + side * 0.15F, out * 1.05F - side * 0.15F});
     } else {
-      pen.line((out - side) / 3.F, out - side / 3.F), pen.line(out - side / 3.F, out + side / 3.F), pen.line(out + side / 3.F, (out + side) / 3.F);
+      pen.line((out - side) / 3.F, out - side / 3.F), pen.line(out - side / 3.F, out + side / 3.F),
+          pen.line(out + side / 3.F, (out + side) / 3.F);
     }
   }
   if (shape == ControlShape::arrows) pen.circle({}, kX, kZ, 40);
@@ -43,7 +51,9 @@ void draw_bone(const Pen& pen, const Mat4& joint, Vec3 end, float widest) {
 }  // namespace
 
 Vec4 colour_of(Side side) {
-  return side == Side::left ? Vec4(0.3F, 0.62F, 1, 1) : side == Side::right ? Vec4(1, 0.36F, 0.36F, 1) : Vec4(1, 0.82F, 0.25F, 1);
+  return side == Side::left    ? Vec4(0.3F, 0.62F, 1, 1)
+         : side == Side::right ? Vec4(1, 0.36F, 0.36F, 1)
+                               : Vec4(1, 0.82F, 0.25F, 1);
 }
 
 bool is_shown(const Scene& scene, const Pose& pose, int node) {
@@ -63,7 +73,8 @@ void Handles::add_joints(const Scene& scene, const Pose& pose, const std::vector
     begin(scene.nodes[n].id, origin_of(pose.world[n]), true);
     const Vec4 colour = mix(colour_of(scene.nodes[n].side), Vec4(0.75F, 0.78F, 0.8F, 0.7F), 0.7F);
     Pen{lines_, colour, 5}.dot(origin_of(pose.world[n]));
-    for (const int child : children[n]) draw_bone({lines_, colour, 1}, pose.world[n], origin_of(pose.world[child]), 0.008F * scene.size());
+    for (const int child : children[n])
+      draw_bone({lines_, colour, 1}, pose.world[n], origin_of(pose.world[child]), 0.008F * scene.size());
   }
 }
 
@@ -109,7 +120,8 @@ Id Handles::pick(const Camera& camera, Vec2 pixel, const std::vector<Id>& locked
       const float pixels = distance_on_screen(camera, lines_[i], pixel);
       // A dot beats the lines that end on it.
       const float rank = pixels - (lines_[i].start == lines_[i].end ? 5 : 0) + (handles_[h].joint ? 7 : 0);
-      if (pixels < kPickPixels && rank < nearest && !contains(locked, handles_[h].item)) nearest = rank, found = handles_[h].item;
+      if (pixels < kPickPixels && rank < nearest && !contains(locked, handles_[h].item))
+        nearest = rank, found = handles_[h].item;
     }
   }
   return found;
@@ -119,7 +131,9 @@ std::vector<Id> Handles::inside(const Camera& camera, Vec2 corner, Vec2 opposite
   std::vector<Id> joints, others;
   for (const Handle& handle : handles_) {
     const Vec2 place = camera.to_screen(handle.middle);
-    if (camera.in_front(handle.middle) && place == glm::clamp(place, glm::min(corner, opposite), glm::max(corner, opposite)) && !contains(locked, handle.item)) {
+    if (camera.in_front(handle.middle) &&
+        place == glm::clamp(place, glm::min(corner, opposite), glm::max(corner, opposite)) &&
+        !contains(locked, handle.item)) {
       (handle.joint ? joints : others).push_back(handle.item);
     }
   }

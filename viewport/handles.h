@@ -35,7 +35,9 @@ class Handles {
     int first_line;
   };
   void begin(const Id& item, Vec3 middle, bool joint) { handles_.push_back({item, middle, joint, count(lines_)}); }
-  int end_of(int handle) const { return handle + 1 < count(handles_) ? handles_[handle + 1].first_line : count(lines_); }
+  int end_of(int handle) const {
+    return handle + 1 < count(handles_) ? handles_[handle + 1].first_line : count(lines_);
+  }
 
   std::vector<Handle> handles_;
   std::vector<Line> lines_;

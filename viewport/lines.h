@@ -19,7 +19,9 @@ struct Pen {
   float width = 1.5F;
   Mat4 placement{1};
 
-  void line(Vec3 start, Vec3 end) const { lines.push_back({transform_point(placement, start), transform_point(placement, end), colour, width}); }
+  void line(Vec3 start, Vec3 end) const {
+    lines.push_back({transform_point(placement, start), transform_point(placement, end), colour, width});
+  }
   void dot(Vec3 place) const { line(place, place); }
   void loop(std::initializer_list<Vec3> corners) const {
     for (Vec3 last = corners.end()[-1]; const Vec3 corner : corners) line(std::exchange(last, corner), corner);

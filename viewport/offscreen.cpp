@@ -21,10 +21,13 @@ class Target {
     glGenRenderbuffers(2, buffers_.data());
     for (int i = 0; i < 2; ++i) {
       glBindRenderbuffer(GL_RENDERBUFFER, buffers_[i]);
-      glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, i == 0 ? GL_RGBA8 : GL_DEPTH_COMPONENT24, width, height);
-      glFramebufferRenderbuffer(GL_FRAMEBUFFER, i == 0 ? GL_COLOR_ATTACHMENT0 : GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, buffers_[i]);
+      glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, i == 0 ? GL_RGBA8 : GL_DEPTH_COMPONENT24, width,
+                                       height);
+      glFramebufferRenderbuffer(GL_FRAMEBUFFER, i == 0 ? GL_COLOR_ATTACHMENT0 : GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER,
+                                buffers_[i]);
     }
-    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) throw Error("the graphics driver cannot draw a picture of {}x{}", width, height);
+    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+      throw Error("the graphics driver cannot draw a picture of {}x{}", width, height);
   }
   ~Target() {
     glDeleteFramebuffers(1, &framebuffer);
@@ -39,8 +42,9 @@ class Target {
 }  // namespace
 
 OffscreenRenderer::OffscreenRenderer() {
-  constexpr std::array<EGLint, 7> kVersion{EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
-                                           EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+  constexpr std::array<EGLint, 7> kVersion{
+      EGL_CONTEXT_MAJOR_VERSION,           3,       EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
+      EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
   display_ = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr);
   if (display_ == EGL_NO_DISPLAY) display_ = eglGetDisplay(EGL_DEFAULT_DISPLAY);
   if (eglInitialize(display_, nullptr, nullptr) == EGL_TRUE && eglBindAPI(EGL_OPENGL_API) == EGL_TRUE) {
@@ -75,11 +79,13 @@ Pixels OffscreenRenderer::render(const Picture& picture) {
 Pixels render_pose(OffscreenRenderer& renderer, const Document& document, const Scene& scene, Pose& pose,
                    std::span<const Vec3> framed, int width, int height) {
   const Settings settings(document.settings);
-  Picture picture{.camera = {.size = Vec2(width, height), .scene_size = scene.size()}, .background = settings.vector("render.background")};
+  Picture picture{.camera = {.size = Vec2(width, height), .scene_size = scene.size()},
+                  .background = settings.vector("render.background")};
   picture.camera.look_from(settings.choice("render.view"));
   picture.camera.frame(framed);
   picture.camera.distance /= settings.number("render.zoom");
-  picture.shading = static_cast<Shading>(index_of(setting_for("render.shading").choices, settings.choice("render.shading")));
+  picture.shading =
+      static_cast<Shading>(index_of(setting_for("render.shading").choices, settings.choice("render.shading")));
   const std::vector<DeformedMesh> meshes = deform_all(scene, pose);
   for (int m = 0; m < count(meshes); ++m) {
     if (!contains(document.hidden, scene.meshes[m].id)) picture.add_mesh(scene, m, meshes[m]);

@@ -40,9 +40,13 @@ bool Overlay::draw(const Picture& picture, const std::string& statistics, ViewTo
   ImGui::NewFrame();
   ImGui::SetNextWindowPos({8, 8});
   ImGui::SetNextWindowBgAlpha(0.35F);
-  ImGui::Begin("view", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove);
+  ImGui::Begin("view", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove);
   bool changed = false;
-  for (const auto& [label, on] : {std::pair{"Grid", &toggles.grid}, {"Joints", &toggles.joints}, {"Controls", &toggles.controls}, {"Trails", &toggles.trails}}) {
+  for (const auto& [label, on] : {std::pair{"Grid", &toggles.grid},
+                                  {"Joints", &toggles.joints},
+                                  {"Controls", &toggles.controls},
+                                  {"Trails", &toggles.trails}}) {
     changed |= ImGui::Checkbox(label, on);
     if (on != &toggles.trails) ImGui::SameLine();
   }

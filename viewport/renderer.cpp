@@ -52,7 +52,8 @@ class Renderer::State {
     mesh_program_.set("projection", picture.camera.projection());
 
     glDisable(GL_BLEND);
-    for (const Picture::Item& item : picture.items) upload(item, picture.shading), draw_mesh(item, picture.shading, false);
+    for (const Picture::Item& item : picture.items)
+      upload(item, picture.shading), draw_mesh(item, picture.shading, false);
     glEnable(GL_BLEND);
     glDepthMask(GL_FALSE);
     for (const ReferenceImage& reference : picture.references) draw_reference(reference);
@@ -69,7 +70,8 @@ class Renderer::State {
   void upload(const Picture::Item& item, Shading shading) {
     const SplitMesh& split = item.deformer->split();
     const auto [vertices, fresh] = meshes_.get(item.deformer);
-    if (fresh) vertices.set(kUv, split.uvs), vertices.set(kColour, split.colours), vertices.set_triangles(split.triangles);
+    if (fresh)
+      vertices.set(kUv, split.uvs), vertices.set(kColour, split.colours), vertices.set_triangles(split.triangles);
     vertices.set(kPosition, item.deformed->positions);
     vertices.set(kNormal, item.deformed->normals);
     std::vector<float> weights(shading == Shading::weights ? split.positions.size() : 0);
@@ -84,7 +86,9 @@ class Renderer::State {
     mesh_program_.set("colour", material.colour);
     mesh_program_.set("emission", material.maps[Material::emission_map].empty() ? material.emission : Vec3(0));
     mesh_program_.set("roughness", material.roughness);
-    mesh_program_.set("alpha_cutoff", material.alpha == AlphaMode::opaque ? -1.F : material.alpha == AlphaMode::blend ? 0.02F : 0.5F);
+    mesh_program_.set("alpha_cutoff", material.alpha == AlphaMode::opaque  ? -1.F
+                                      : material.alpha == AlphaMode::blend ? 0.02F
+                                                                           : 0.5F);
     mesh_program_.set("least_alpha", material.alpha == AlphaMode::blend ? 0.F : 1.F);
     mesh_program_.set("opacity", opacity);
     mesh_program_.set("highlight", highlight);
@@ -101,18 +105,30 @@ class Renderer::State {
       if (see_through != (wire || shading == Shading::xray || material.alpha == AlphaMode::blend)) continue;
       // Blended materials are mostly cut-outs such as hair: without depth their far side would show through.
       glDepthMask(wire || shading == Shading::xray ? GL_FALSE : GL_TRUE);
-      use(material, wire ? kUnlit : shading == Shading::weights ? kWeights : kLit, wire ? 0.5F : shading == Shading::xray ? 0.3F : 1, item.highlight);
+      use(material,
+          wire                          ? kUnlit
+          : shading == Shading::weights ? kWeights
+                                        : kLit,
+          wire                       ? 0.5F
+          : shading == Shading::xray ? 0.3F
+                                     : 1,
+          item.highlight);
       meshes_.get(item.deformer).first.draw(split.slot_starts[slot], count(split.slot_triangles(slot)));
     }
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
   }
 
   void draw_reference(const ReferenceImage& reference) {
-    const float aspect = use({.colour = Vec4(1), .alpha = AlphaMode::blend, .maps = {reference.image}}, kUnlit, reference.opacity, {}).aspect();
+    const float aspect =
+        use({.colour = Vec4(1), .alpha = AlphaMode::blend, .maps = {reference.image}}, kUnlit, reference.opacity, {})
+            .aspect();
     const std::vector<Vec2> uvs{{0, 0}, {1, 0}, {1, 1}, {0, 1}};
     std::vector<Vec3> corners(uvs.size());
-    std::ranges::transform(uvs, corners.begin(), [&](Vec2 uv) { return transform_point(to_matrix(reference.placement), {(uv.x - 0.5F) * aspect, 0.5F - uv.y, 0}); });
-    plane_.set(kPosition, corners), plane_.set(kUv, uvs), plane_.set_triangles(std::array<Triangle, 2>{{{0, 1, 2}, {0, 2, 3}}});
+    std::ranges::transform(uvs, corners.begin(), [&](Vec2 uv) {
+      return transform_point(to_matrix(reference.placement), {(uv.x - 0.5F) * aspect, 0.5F - uv.y, 0});
+    });
+    plane_.set(kPosition, corners), plane_.set(kUv, uvs),
+        plane_.set_triangles(std::array<Triangle, 2>{{{0, 1, 2}, {0, 2, 3}}});
     plane_.draw(0, 2);
   }
 

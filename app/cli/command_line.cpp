@@ -12,7 +12,8 @@ namespace {
 
 class Parser {
  public:
-  CLI::App app{"Pinion rigs creatures, feathers their wings, and exports FBX and glTF that move the same everywhere.", "pinion"};
+  CLI::App app{"Pinion rigs creatures, feathers their wings, and exports FBX and glTF that move the same everywhere.",
+               "pinion"};
   Request request;
   EditorStart start;
   int (*chosen)(const Request&, Console) = nullptr;
@@ -20,29 +21,38 @@ class Parser {
   Parser() {
     app.set_version_flag("--version", "Pinion " PINION_VERSION);
     app.add_option("FILE", start.file, "A project or a model to open in the editor");
-    app.add_option("--example", start.example, "Open the editor on a bundled example")->check(CLI::IsMember(example_names()));
+    app.add_option("--example", start.example, "Open the editor on a bundled example")
+        ->check(CLI::IsMember(example_names()));
     app.require_subcommand(0, 1);
 
     CLI::App& example = command("example", "Write a bundled example", run_example);
     example.add_option("NAME", request.name, "Which one")->required()->check(CLI::IsMember(example_names()));
     add_outputs(example);
     add_report(command("info", "List meshes, joints, morphs, clips, modules and settings", run_info));
-    add_report(command("check", "List what would go wrong on export or in motion; exit 1 if anything would", run_check));
+    add_report(
+        command("check", "List what would go wrong on export or in motion; exit 1 if anything would", run_check));
     add_outputs(add_input(command("export", "Convert a project or a model", run_export)));
 
-    CLI::App& render = add_outputs(add_input(command("render", "Draw a PNG picture; a name with {} gets every frame of the clip", run_render)));
+    CLI::App& render = add_outputs(
+        add_input(command("render", "Draw a PNG picture; a name with {} gets every frame of the clip", run_render)));
     render.add_option("--size", request.size, "WIDTHxHEIGHT in pixels")->capture_default_str();
     shorthand(render, "--view", "render.view");
 
     CLI::App& rig = add_outputs(add_input(command("rig", "Fit guides, build controls and bind", run_rig)));
-    rig.add_option("--template", request.name, fmt::format("{}; a template's .json file; or 'existing', to put controls on IN's own skeleton", CLI::detail::join(template_names(), ", ")))->required();
-    rig.add_option("--bake-clip", request.baked_clips, "With 'existing': move this clip's keys onto the controls")->allow_extra_args(false);
+    rig.add_option("--template", request.name,
+                   fmt::format("{}; a template's .json file; or 'existing', to put controls on IN's own skeleton",
+                               CLI::detail::join(template_names(), ", ")))
+        ->required();
+    rig.add_option("--bake-clip", request.baked_clips, "With 'existing': move this clip's keys onto the controls")
+        ->allow_extra_args(false);
 
-    CLI::App& bind = add_outputs(add_input(command("bind", "Compute fresh weights for the skeleton that IN has", run_bind)));
+    CLI::App& bind =
+        add_outputs(add_input(command("bind", "Compute fresh weights for the skeleton that IN has", run_bind)));
     bind.add_option("--weights", request.weights_in, "Load this .pinionweights file instead of computing");
     bind.add_option("--save-weights", request.weights_out, "Also save the weights to this file");
 
-    add_wing_options(add_outputs(add_input(command("wing", "Build both wings, fitting a bird skeleton first if IN has none", run_wing))));
+    add_wing_options(add_outputs(
+        add_input(command("wing", "Build both wings, fitting a bird skeleton first if IN has none", run_wing))));
     command("settings", "List every setting, as a Markdown table", run_settings);
   }
 
@@ -58,9 +68,14 @@ class Parser {
 
   void add_wing_options(CLI::App& to) {
     shorthand(to, "--preset", "wing.preset");
-    to.add_option("--path", request.path, "\"X,Y,Z X,Y,Z ...\": add the clip 'flight', which flaps through these points");
-    to.add_option("--speed", request.speed, "Along the path, in metres a second; 0 is a natural speed")->check(CLI::NonNegativeNumber);
-    to.add_option("--feather", request.feather_meshes, "ROLE=FILE: your own mesh for a group (primary), a side of it (primary_L) or a feather (primary_03_L)")->allow_extra_args(false);
+    to.add_option("--path", request.path,
+                  "\"X,Y,Z X,Y,Z ...\": add the clip 'flight', which flaps through these points");
+    to.add_option("--speed", request.speed, "Along the path, in metres a second; 0 is a natural speed")
+        ->check(CLI::NonNegativeNumber);
+    to.add_option(
+          "--feather", request.feather_meshes,
+          "ROLE=FILE: your own mesh for a group (primary), a side of it (primary_L) or a feather (primary_03_L)")
+        ->allow_extra_args(false);
     to.add_option("--scale-feather", request.feather_scales, "ROLE=TIMES")->allow_extra_args(false);
     to.add_option("--turn-feather", request.feather_turns, "ROLE=DEGREES")->allow_extra_args(false);
     to.add_option("--remove-feather", request.removed_feathers, "ROLE")->allow_extra_args(false);
@@ -77,15 +92,22 @@ class Parser {
   }
 
   void shorthand(CLI::App& to, const std::string& flag, const std::string& key) {
-    to.add_option_function<std::string>(flag, [this, key](const std::string& text) { add_setting(key + "=" + text); },
-                                        fmt::format("{}: {}", setting_for(key).help, setting_for(key).accepted()));
+    to.add_option_function<std::string>(
+        flag, [this, key](const std::string& text) { add_setting(key + "=" + text); },
+        fmt::format("{}: {}", setting_for(key).help, setting_for(key).accepted()));
   }
 
   CLI::App& add_outputs(CLI::App& to) {
-    to.add_option("-o,--output", request.outputs, "A file to write, whose extension picks the format; may be repeated")->required()->allow_extra_args(false);
-    to.add_option_function<std::vector<std::string>>("--set", [this](const std::vector<std::string>& all) {
-        for (const std::string& assignment : all) add_setting(assignment);
-      }, "KEY=VALUE, for any setting; may be repeated")->allow_extra_args(false);
+    to.add_option("-o,--output", request.outputs, "A file to write, whose extension picks the format; may be repeated")
+        ->required()
+        ->allow_extra_args(false);
+    to.add_option_function<std::vector<std::string>>(
+          "--set",
+          [this](const std::vector<std::string>& all) {
+            for (const std::string& assignment : all) add_setting(assignment);
+          },
+          "KEY=VALUE, for any setting; may be repeated")
+        ->allow_extra_args(false);
     to.add_option("--clip", request.clip, "Only this clip");
     to.add_option("--time", request.seconds, "Hold the pose of this moment, in seconds")->check(CLI::NonNegativeNumber);
     shorthand(to, "--fps", "export.fps");
@@ -97,14 +119,16 @@ class Parser {
 
 }  // namespace
 
-int run_command_line(std::vector<std::string> arguments, Console console, const std::function<int(const EditorStart&)>& open_editor) {
+int run_command_line(std::vector<std::string> arguments, Console console,
+                     const std::function<int(const EditorStart&)>& open_editor) {
   try {
     Parser parser;
     try {
       std::ranges::reverse(arguments);
       parser.app.parse(arguments);
       const std::string& file = parser.start.file;
-      if (!file.empty() && (parser.chosen != nullptr || extension_of(file).empty())) throw CLI::ValidationError("'" + file + "' is not a command");
+      if (!file.empty() && (parser.chosen != nullptr || extension_of(file).empty()))
+        throw CLI::ValidationError("'" + file + "' is not a command");
     } catch (const CLI::ParseError& error) {
       return parser.app.exit(error, console.out, console.errors) == 0 ? 0 : 2;
     }

@@ -19,6 +19,7 @@ struct EditorStart {
 };
 
 // Gives the exit status: 0 done, 1 failed with a message, 2 wrong usage.
-int run_command_line(std::vector<std::string> arguments, Console console, const std::function<int(const EditorStart&)>& open_editor);
+int run_command_line(std::vector<std::string> arguments, Console console,
+                     const std::function<int(const EditorStart&)>& open_editor);
 
 }  // namespace pinion

@@ -30,7 +30,9 @@ class Job {
     named([&] { snapshot = {std::move(document)}; });
   }
   void open() { start(open_document(request_.input, notes)); }
-  void edit(const Edit& change) { named([&] { snapshot.apply(change); }); }
+  void edit(const Edit& change) {
+    named([&] { snapshot.apply(change); });
+  }
   SettingValues settings_in(const std::string& section) const {
     SettingValues values;
     for (const auto& [key, value] : request_.settings) {
@@ -48,7 +50,8 @@ class Job {
 
   int finish() {
     apply_settings();
-    write_outputs(snapshot.document, *snapshot.scene, {request_.outputs.begin(), request_.outputs.end()}, {request_.clip, request_.seconds}, notes);
+    write_outputs(snapshot.document, *snapshot.scene, {request_.outputs.begin(), request_.outputs.end()},
+                  {request_.clip, request_.seconds}, notes);
     return report();
   }
 
@@ -86,12 +89,12 @@ Job opened_for_export(const Request& request, Console console) {
 std::pair<int, int> parse_size(const std::string& text) {
   int width = 0, height = 0;
   char rest = 0;
-  if (std::sscanf(text.c_str(), "%5dx%5d%c", &width, &height, &rest) != 2 || std::min(width, height) < 1 || std::max(width, height) > 8192) {
+  if (std::sscanf(text.c_str(), "%5dx%5d%c", &width, &height, &rest) != 2 || std::min(width, height) < 1 ||
+      std::max(width, height) > 8192) {
     throw Error("--size must be WIDTHxHEIGHT, each from 1 to 8192, not '{}'", text);
   }
   return {width, height};
 }
-
 
 std::vector<Vec3> parse_path(const std::string& text) {
   const Setting point = Setting::vector("each point of --path", "", {0, 0, 0}, "");
@@ -105,17 +108,26 @@ std::vector<Vec3> parse_path(const std::string& text) {
 }
 
 void change_feathers(Document& document, const Id& wings, const Request& request, Notes& notes) {
-  const auto each = [](const std::vector<std::string>& assignments, const std::function<void(const std::string&, const std::string&)>& apply) {
+  const auto each = [](const std::vector<std::string>& assignments,
+                       const std::function<void(const std::string&, const std::string&)>& apply) {
     for (const std::string& text : assignments) {
       const std::size_t equals = text.find('=');
       if (equals == std::string::npos) throw Error("'{}' is not ROLE=VALUE", text);
       apply(text.substr(0, equals), text.substr(equals + 1));
     }
   };
-  const auto number = [](const Setting& setting, const std::string& text) { return static_cast<float>(std::get<double>(setting.parse(text))); };
-  each(request.feather_meshes, [&](const auto& role, const auto& file) { set_feather_mesh(document, wings, role, open_document(file, notes), file); });
-  each(request.feather_scales, [&](const auto& role, const auto& text) { feather_tweak(document, wings, role).scale = number(feather_scale_setting(), text); });
-  each(request.feather_turns, [&](const auto& role, const auto& text) { feather_tweak(document, wings, role).turn_degrees = number(feather_turn_setting(), text); });
+  const auto number = [](const Setting& setting, const std::string& text) {
+    return static_cast<float>(std::get<double>(setting.parse(text)));
+  };
+  each(request.feather_meshes, [&](const auto& role, const auto& file) {
+    set_feather_mesh(document, wings, role, open_document(file, notes), file);
+  });
+  each(request.feather_scales, [&](const auto& role, const auto& text) {
+    feather_tweak(document, wings, role).scale = number(feather_scale_setting(), text);
+  });
+  each(request.feather_turns, [&](const auto& role, const auto& text) {
+    feather_tweak(document, wings, role).turn_degrees = number(feather_turn_setting(), text);
+  });
   for (const std::string& role : request.removed_feathers) feather_tweak(document, wings, role).removed = true;
 }
 
@@ -124,7 +136,8 @@ std::vector<Vec3> points_to_frame(const Scene& scene, const Playback& playback, 
   for (const float seconds : times) {
     Pose pose = playback.pose_at(seconds);
     for (const DeformedMesh& mesh : deform_all(scene, pose)) {
-      for (int v = 0; v < count(mesh.positions); v += 1 + count(mesh.positions) / 4000) points.push_back(mesh.positions[v]);
+      for (int v = 0; v < count(mesh.positions); v += 1 + count(mesh.positions) / 4000)
+        points.push_back(mesh.positions[v]);
     }
     for (int n = 0; n < count(pose.world) && scene.meshes.empty(); ++n) points.push_back(origin_of(pose.world[n]));
   }
@@ -146,10 +159,15 @@ int run_rig(const Request& request, Console console) {
   if (request.name == "existing") {
     job.edit([&](Document& document, const Scene& scene) { rig_existing(document, scene, job.notes); });
   } else {
-    const BodyTemplate shape = extension_of(request.name) == ".json" ? parse_template(read_file(request.name), request.name) : find_template(request.name);
-    job.edit([&](Document& document, const Scene& scene) { rig_from_template(document, scene, shape, {}, job.settings_in("body"), job.notes); });
+    const BodyTemplate shape = extension_of(request.name) == ".json"
+                                   ? parse_template(read_file(request.name), request.name)
+                                   : find_template(request.name);
+    job.edit([&](Document& document, const Scene& scene) {
+      rig_from_template(document, scene, shape, {}, job.settings_in("body"), job.notes);
+    });
   }
-  for (const std::string& clip : request.baked_clips) job.edit([&](Document& document, const Scene& scene) { bake_onto_controls(document, scene, clip); });
+  for (const std::string& clip : request.baked_clips)
+    job.edit([&](Document& document, const Scene& scene) { bake_onto_controls(document, scene, clip); });
   return job.finish();
 }
 
@@ -162,7 +180,8 @@ int run_bind(const Request& request, Console console) {
     job.edit([&](Document& document, const Scene& scene) { load_weights(document, scene, saved, {}, job.notes); });
   }
   const int status = job.finish();
-  if (!request.weights_out.empty()) write_file(request.weights_out, write_weights(weights_by_name(job.snapshot.document, *job.snapshot.scene, {})));
+  if (!request.weights_out.empty())
+    write_file(request.weights_out, write_weights(weights_by_name(job.snapshot.document, *job.snapshot.scene, {})));
   return status;
 }
 
@@ -173,7 +192,10 @@ int run_wing(const Request& request, Console console) {
     wings = add_wings(document, scene, "", job.settings_in("wing"), job.notes);
     change_feathers(document, wings, request, job.notes);
   });
-  if (!request.path.empty()) job.edit([&](Document& document, const Scene& scene) { fly_along(document, scene, wings, parse_path(request.path), request.speed); });
+  if (!request.path.empty())
+    job.edit([&](Document& document, const Scene& scene) {
+      fly_along(document, scene, wings, parse_path(request.path), request.speed);
+    });
   return job.finish();
 }
 
@@ -190,8 +212,10 @@ int run_render(const Request& request, Console console) {
   for (const std::string& output : request.outputs) {
     if (extension_of(output) != ".png") throw Error("{}: cannot be written: a picture's name must end in .png", output);
     const std::size_t slot = output.find("{}");
-    const std::vector<float> times = slot == std::string::npos || request.clip.empty() ? std::vector{request.seconds.value_or(0)}
-                                         : frame_times(playback.clip().seconds, Settings(document.settings).number("export.fps"));
+    const std::vector<float> times =
+        slot == std::string::npos || request.clip.empty()
+            ? std::vector{request.seconds.value_or(0)}
+            : frame_times(playback.clip().seconds, Settings(document.settings).number("export.fps"));
     const std::vector<Vec3> framed = points_to_frame(scene, playback, times);
     for (int frame = 0; frame < count(times); ++frame) {
       Pose pose = playback.pose_at(times[frame]);

@@ -23,38 +23,53 @@ Json describe(const Document& document, const Scene& scene, Notes& notes) {
   for (const char* list : {"meshes", "joints", "controls", "morphs", "clips", "modules"}) json[list] = Json::array();
   for (int m = 0; m < count(scene.meshes); ++m) {
     const MeshItem& mesh = scene.meshes[m];
-    json["meshes"].push_back({{"name", mesh.name}, {"vertices", count(mesh.mesh->positions)}, {"polygons", mesh.mesh->polygon_count()},
-                              {"triangles", count(scene.rig().meshes[m].deformer->split().triangles)}, {"skinned", !mesh.skin.empty()}});
+    json["meshes"].push_back({{"name", mesh.name},
+                              {"vertices", count(mesh.mesh->positions)},
+                              {"polygons", mesh.mesh->polygon_count()},
+                              {"triangles", count(scene.rig().meshes[m].deformer->split().triangles)},
+                              {"skinned", !mesh.skin.empty()}});
     for (const MorphItem& morph : mesh.morphs) json["morphs"].push_back({{"name", morph.name}, {"mesh", mesh.name}});
   }
   for (int n = 0; n < count(scene.nodes); ++n) {
     const Node& node = scene.nodes[n];
     const Vec3 at = origin_of(scene.rest_worlds[n]);
     if (node.kind == NodeKind::control) json["controls"].push_back({{"name", node.name}});
-    if (node.kind == NodeKind::joint) json["joints"].push_back({{"name", node.name}, {"parent", scene.name_of(node.parent)}, {"position", {at.x, at.y, at.z}}});
+    if (node.kind == NodeKind::joint)
+      json["joints"].push_back(
+          {{"name", node.name}, {"parent", scene.name_of(node.parent)}, {"position", {at.x, at.y, at.z}}});
   }
-  for (const Clip& clip : all_clips(document, scene, &notes)) json["clips"].push_back({{"name", clip.name}, {"seconds", clip.seconds}, {"loops", clip.loops}});
+  for (const Clip& clip : all_clips(document, scene, &notes))
+    json["clips"].push_back({{"name", clip.name}, {"seconds", clip.seconds}, {"loops", clip.loops}});
   for (const Module& module : document.setup.modules) {
     Json parts = Json::array();
     for (const Part& part : module.parts) {
       Json joints = Json::array();
       for (const Id& joint : part.joints) joints.push_back(scene.name_of(joint));
-      parts.push_back({{"name", part.id}, {"role", kPartNames[static_cast<int>(part.kind)]}, {"doubtful", part.doubtful}, {"joints", joints}});
+      parts.push_back({{"name", part.id},
+                       {"role", kPartNames[static_cast<int>(part.kind)]},
+                       {"doubtful", part.doubtful},
+                       {"joints", joints}});
     }
-    json["modules"].push_back({{"name", module.name}, {"kind", module.kind}, {"settings", to_json(module.settings)}, {"parts", parts}});
+    json["modules"].push_back(
+        {{"name", module.name}, {"kind", module.kind}, {"settings", to_json(module.settings)}, {"parts", parts}});
   }
   json["settings"] = to_json(document.settings);
   json["size"] = {scene.bounds.extent().x, scene.bounds.extent().y, scene.bounds.extent().z};
   return json;
 }
 
-std::string dumped(const Json& json, int indent) { return json.dump(indent, ' ', false, Json::error_handler_t::replace); }
+std::string dumped(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
 
 void print_plainly(const Json& report, std::ostream& out) {
   const auto plain = [](const Json& value) {
-    return value.is_string() ? value.get<std::string>() : value.is_number_float() ? fmt::format("{:.4g}", value.get<double>()) : dumped(value, -1);
+    return value.is_string()         ? value.get<std::string>()
+           : value.is_number_float() ? fmt::format("{:.4g}", value.get<double>())
+                                     : dumped(value, -1);
   };
-  out << fmt::format("size: {} x {} x {} m\n", plain(report["size"][0]), plain(report["size"][1]), plain(report["size"][2]));
+  out << fmt::format("size: {} x {} x {} m\n", plain(report["size"][0]), plain(report["size"][1]),
+                     plain(report["size"][2]));
   for (const char* list : {"meshes", "joints", "morphs", "clips", "modules"}) {
     out << list << ": " << report[list].size() << '\n';
     for (const Json& item : report[list]) {

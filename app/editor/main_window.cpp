@@ -30,7 +30,8 @@ QWidget* scrolling(QWidget* panel) {
 
 }  // namespace
 
-MainWindow::MainWindow() : viewport_(new Viewport(editor_)), commands_(editor_, files_, *viewport_, *this), pages_(new QStackedWidget) {
+MainWindow::MainWindow()
+    : viewport_(new Viewport(editor_)), commands_(editor_, files_, *viewport_, *this), pages_(new QStackedWidget) {
   setAcceptDrops(true);
   pages_->addWidget(make_start_page(commands_));
   pages_->addWidget(make_view());
@@ -71,7 +72,10 @@ void MainWindow::show_workspace() {
   const Scene& scene = editor_.scene();
   const bool has_controls = std::ranges::count(scene.nodes, NodeKind::control, &Node::kind) > 0;
   editor_.modes.view.joints = !has_controls;
-  if (has_controls) editor_.modes.step = std::ranges::count(editor_.document().setup.modules, "wing", &Module::kind) > 0 ? WorkStep::features : WorkStep::animate;
+  if (has_controls)
+    editor_.modes.step = std::ranges::count(editor_.document().setup.modules, "wing", &Module::kind) > 0
+                             ? WorkStep::features
+                             : WorkStep::animate;
   editor_.changed(kModes);
   viewport_->frame();
   viewport_->setFocus();
@@ -81,7 +85,11 @@ QWidget* MainWindow::make_view() {
   auto* tools = new QToolBar;
   tools->setOrientation(Qt::Vertical);
   tools->setIconSize({20, 20});
-  for (const auto& group : {std::vector{"move", "rotate", "scale"}, {"local", "snap"}, {"draw_joints", "paint"}, {"shaded", "wireframe", "xray", "weights"}, {"frame"}}) {
+  for (const auto& group : {std::vector{"move", "rotate", "scale"},
+                            {"local", "snap"},
+                            {"draw_joints", "paint"},
+                            {"shaded", "wireframe", "xray", "weights"},
+                            {"frame"}}) {
     if (!tools->actions().empty()) tools->addSeparator();
     for (const char* id : group) tools->addAction(commands_[id]);
   }
@@ -92,7 +100,9 @@ QWidget* MainWindow::make_view() {
 
 QWidget* MainWindow::make_step_pages() {
   auto* stack = new QStackedWidget;
-  for (const auto make : {make_model_page, make_guides_page, make_bind_page, make_wings_page, make_animate_page, make_export_page}) stack->addWidget(scrolling(make(commands_)));
+  for (const auto make :
+       {make_model_page, make_guides_page, make_bind_page, make_wings_page, make_animate_page, make_export_page})
+    stack->addWidget(scrolling(make(commands_)));
   editor_.watch(stack, kModes, [this, stack] { stack->setCurrentIndex(static_cast<int>(editor_.modes.step)); });
   return stack;
 }
@@ -125,7 +135,8 @@ void MainWindow::add_docks() {
   resizeDocks({step, outliner}, {310, 300}, Qt::Horizontal);
   resizeDocks({outliner, channels}, {520, 320}, Qt::Vertical);
   commands_.menu("Window");
-  commands_.add({"reset_layout", "Reset layout", "Put the panels back where they started"}, [this] { restoreState(first_layout_); });
+  commands_.add({"reset_layout", "Reset layout", "Put the panels back where they started"},
+                [this] { restoreState(first_layout_); });
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

@@ -45,14 +45,16 @@ void add_progress(Editor& editor, QStatusBar& status) {
 QWidget* make_messages(Editor& editor, QMainWindow& window) {
   add_progress(editor, *window.statusBar());
   auto* text = new QLabel;
-  text->setObjectName("message"), text->setWordWrap(true), text->setTextFormat(Qt::PlainText), text->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  text->setObjectName("message"), text->setWordWrap(true), text->setTextFormat(Qt::PlainText),
+      text->setTextInteractionFlags(Qt::TextSelectableByMouse);
   QWidget* banner = as_banner(row({text, button("Dismiss", "", [text] { text->parentWidget()->hide(); })}));
   banner->hide();
   auto said_at = std::make_shared<const Document*>();
   editor.say = [=, &window, &editor](const std::string& message, Tone tone) {
     const QString sentence = to_qt(message).left(1).toUpper() + to_qt(message).mid(1);
     if (tone == Tone::news) return window.statusBar()->showMessage(sentence, kNewsMilliseconds);
-    text->setText(message.substr(0, message.find(' ')).find_first_of("./") == std::string::npos ? sentence : to_qt(message));
+    text->setText(message.substr(0, message.find(' ')).find_first_of("./") == std::string::npos ? sentence
+                                                                                                : to_qt(message));
     banner->setProperty("refusal", tone == Tone::refusal);
     banner->style()->polish(banner);
     banner->show();
@@ -70,10 +72,12 @@ QWidget* make_recovery_offers(ProjectFiles& files) {
   QVBoxLayout* list = column(offers, {}, 0);
   for (const Recovery::Orphan& orphan : Recovery::orphans()) {
     const QString name = orphan.project.isEmpty() ? "an unsaved scene" : QFileInfo(orphan.project).fileName();
-    auto* text = new QLabel(QString("Pinion did not close properly. It kept your work on %1 (%2).").arg(name, orphan.when));
+    auto* text =
+        new QLabel(QString("Pinion did not close properly. It kept your work on %1 (%2).").arg(name, orphan.when));
     const auto recover = [=, &files] { files.recover(orphan, [text] { text->parentWidget()->hide(); }); };
     const auto discard = [=] { Recovery::discard(orphan.copy), text->parentWidget()->hide(); };
-    list->addWidget(as_banner(row({text, main_button(button("Recover", "Open the work as it was", recover)), button("Discard", "Delete the kept copy", discard)})));
+    list->addWidget(as_banner(row({text, main_button(button("Recover", "Open the work as it was", recover)),
+                                   button("Discard", "Delete the kept copy", discard)})));
   }
   return offers;
 }

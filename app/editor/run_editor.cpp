@@ -10,7 +10,8 @@ namespace pinion {
 int run_editor(char* program, const std::string& file, const std::string& example) {
 #ifdef __linux__
   // Qt would abort.
-  if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+  if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+      qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
     throw Error("the editor needs a display; 'pinion --help' lists the commands that do not");
   }
 #endif
@@ -19,8 +20,10 @@ int run_editor(char* program, const std::string& file, const std::string& exampl
   set_up_application();
   MainWindow window;
   window.show();
-  if (!example.empty()) window.files().open_example(example);
-  else window.files().open(QString::fromStdString(file));
+  if (!example.empty())
+    window.files().open_example(example);
+  else
+    window.files().open(QString::fromStdString(file));
   return QApplication::exec();
 }
 

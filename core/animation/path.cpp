@@ -51,7 +51,8 @@ float Path::distance_nearest(Vec3 place) const {
   const int span = best_index(count(points_) - 1, [&](int i) {
     return -length_squared(nearest_on_segment(place, points_[i], points_[i + 1]) - place);
   });
-  return span < 0 ? 0 : mix(distances_[span], distances_[span + 1], share_along(place, points_[span], points_[span + 1]));
+  return span < 0 ? 0
+                  : mix(distances_[span], distances_[span + 1], share_along(place, points_[span], points_[span + 1]));
 }
 
 float sample_evenly(std::span<const double> values, float share) {

@@ -18,7 +18,7 @@ constexpr int kBonesTried = 8;
 constexpr float kAirCost = 2;        // of a way through the air, on top of its length
 constexpr float kGirthPower = 0.5F;  // how much a thick bone is favoured
 constexpr float kFacingShare = 0.75F;
-constexpr float kOvershootCost = 2;  // of the way past a bone's end
+constexpr float kOvershootCost = 2;   // of the way past a bone's end
 constexpr float kTrimmedEnd = 0.12F;  // of a bone, so that neighbours never tie at their joint
 constexpr float kSideBoneShare = 0.3F;
 constexpr float kSharpness = 10;  // of the contest between bones
@@ -30,7 +30,8 @@ constexpr float kRigidShare = 0.85F;
 // The mesh, and which points lie in the open air around it.
 class Body {
  public:
-  explicit Body(const TriangleMesh& mesh) : surface(mesh), solid(mesh, kVoxels), size(bounds_of(mesh.positions).diagonal()) {}
+  explicit Body(const TriangleMesh& mesh)
+      : surface(mesh), solid(mesh, kVoxels), size(bounds_of(mesh.positions).diagonal()) {}
 
   // Voxels cannot see a narrow gap, so beside the surface rays decide.
   bool in_air(Vec3 place) const {
@@ -85,12 +86,14 @@ void close_open_ends(const Body& body, std::vector<Bone>& bones) {
     const Ray ray{bone.start, unit_or(bone.end - bone.start, kY)};
     float reach = 0;
     while (reach < longest && body.solid.fill_at(ray.at(reach + step)) != Solid::Fill::outside) reach += step;
-    bone.end = ray.at( 0.8F * reach);
+    bone.end = ray.at(0.8F * reach);
   }
 }
 
 void drop_outside_bones(const Body& body, std::vector<Bone>& bones) {
-  const auto far_out = [&](Vec3 place, float margin) { return body.in_air(place) && !body.surface.nearest(place, margin * body.size); };
+  const auto far_out = [&](Vec3 place, float margin) {
+    return body.in_air(place) && !body.surface.nearest(place, margin * body.size);
+  };
   std::vector<Bone> kept = bones;
   std::erase_if(kept, [&](const Bone& bone) {
     if (bone.is_top) return far_out(bone.start, 0.002F);
@@ -110,7 +113,8 @@ std::vector<float> handicaps(const Body& body, std::span<const Bone> bones) {
       const float share = (static_cast<float>(i) + 0.5F) / kRays;
       const Vec3 across = frame * angleAxis(5 * kPi * share, kZ) * kX;
       for (const Vec3 direction : {across, -across}) {
-        const std::optional<SurfaceHit> hit = body.surface.cast({mix(bone.start, bone.end, 0.2F + 0.6F * share), direction});
+        const std::optional<SurfaceHit> hit =
+            body.surface.cast({mix(bone.start, bone.end, 0.2F + 0.6F * share), direction});
         widths[i] += hit ? hit->distance : 0;
       }
     }
@@ -127,11 +131,13 @@ void shorten_side_bones(std::vector<Bone>& bones) {
   for (const Bone& bone : bones) sums[bone.joint].first += bone.end - bone.start, ++sums[bone.joint].second;
   for (Bone& bone : bones) {
     const auto& [sum, children] = sums[bone.joint];
-    if (children > 1 && std::abs(dot(unit_or(sum, kY), unit_or(bone.end - bone.start, kY))) < 0.6F) bone.end = mix(bone.start, bone.end, kSideBoneShare);
+    if (children > 1 && std::abs(dot(unit_or(sum, kY), unit_or(bone.end - bone.start, kY))) < 0.6F)
+      bone.end = mix(bone.start, bone.end, kSideBoneShare);
   }
 }
 
-Claim claim_at(Vec3 place, Vec3 normal, const Body& body, std::span<const Bone> bones, std::span<const float> handicap, float smoothness) {
+Claim claim_at(Vec3 place, Vec3 normal, const Body& body, std::span<const Bone> bones, std::span<const float> handicap,
+               float smoothness) {
   struct Candidate {
     float cost;
     float least_cost;
@@ -143,14 +149,18 @@ Claim claim_at(Vec3 place, Vec3 normal, const Body& body, std::span<const Bone> 
   thread_local WeightSum sum;
   candidates.clear();
   for (const Bone& bone : bones) {
-    const Vec3 goal = nearest_on_segment(place, mix(bone.start, bone.end, kTrimmedEnd), mix(bone.end, bone.start, kTrimmedEnd));
+    const Vec3 goal =
+        nearest_on_segment(place, mix(bone.start, bone.end, kTrimmedEnd), mix(bone.end, bone.start, kTrimmedEnd));
     const float gap = std::max(distance(place, goal), 1e-4F * body.size);
     // A bone straight beneath the skin counts for more than one that lies off to the side.
     const float facing = std::abs(dot(normal, goal - place)) / gap;
     // Past its end a bone soon gives way to the next, however much thicker it is.
-    const float beyond = std::max(dot(place - goal, unit_or(bone.end - bone.start, Vec3(0))), 0.F) * (bone.open_ended ? 0 : kOvershootCost);
-    
-    candidates.push_back({kInfinity, std::hypot(gap, beyond) * handicap[count(candidates)] / mix(1.F, facing, kFacingShare), gap, goal, bone.joint});
+    const float beyond = std::max(dot(place - goal, unit_or(bone.end - bone.start, Vec3(0))), 0.F) *
+                         (bone.open_ended ? 0 : kOvershootCost);
+
+    candidates.push_back({kInfinity,
+                          std::hypot(gap, beyond) * handicap[count(candidates)] / mix(1.F, facing, kFacingShare), gap,
+                          goal, bone.joint});
   }
   const int tried = std::min(count(candidates), 3 * kBonesTried);
   std::ranges::partial_sort(candidates, candidates.begin() + tried, {}, &Candidate::least_cost);
@@ -167,9 +177,12 @@ Claim claim_at(Vec3 place, Vec3 normal, const Body& body, std::span<const Bone> 
   for (int i = 0; i < tried; ++i) {
     // Of one joint's several bones only the best counts.
     const auto outdoes = [&](const Candidate& other) {
-      return other.joint == candidates[i].joint && std::pair(other.cost, &other) < std::pair(candidates[i].cost, static_cast<const Candidate*>(&candidates[i]));
+      return other.joint == candidates[i].joint &&
+             std::pair(other.cost, &other) <
+                 std::pair(candidates[i].cost, static_cast<const Candidate*>(&candidates[i]));
     };
-    if (std::ranges::none_of(candidates, outdoes)) sum.add(candidates[i].joint, std::pow(best / candidates[i].cost, kSharpness));
+    if (std::ranges::none_of(candidates, outdoes))
+      sum.add(candidates[i].joint, std::pow(best / candidates[i].cost, kSharpness));
   }
   return {sum.take(), kFirmness / (square(smoothness) * squared_reach)};
 }
@@ -189,12 +202,14 @@ void favour_majorities(const SurfaceGraph& graph, std::span<const int> piece_of,
 }
 
 // Pieces that touch or overlap, such as clothes and feather cards, are tied to the larger piece beneath them.
-void tie_pieces(const TriangleMesh& mesh, std::span<const int> pieces, std::span<const int> point_of, std::span<const int> piece_of, std::span<const Claim> claims, float size, SurfaceGraph& graph) {
+void tie_pieces(const TriangleMesh& mesh, std::span<const int> pieces, std::span<const int> point_of,
+                std::span<const int> piece_of, std::span<const Claim> claims, float size, SurfaceGraph& graph) {
   const int piece_count = label_count(pieces);
   if (piece_count < 2) return;
   std::vector<float> areas(piece_count, 0);
-  for (const Triangle& triangle : mesh.triangles) areas[pieces[triangle[0]]] += length(area_normal(mesh.positions, triangle));
-  
+  for (const Triangle& triangle : mesh.triangles)
+    areas[pieces[triangle[0]]] += length(area_normal(mesh.positions, triangle));
+
   const SurfaceQuery query(mesh);
   for (int point = 0; point < count(piece_of); ++point) {
     const int own = piece_of[point];
@@ -203,14 +218,18 @@ void tie_pieces(const TriangleMesh& mesh, std::span<const int> pieces, std::span
     for (int k = 0; k < 3 && hit; ++k) {
       const int other = point_of[mesh.triangles[hit->point.triangle][k]];
       float shared = 0;  // a hand that rests on a thigh claims nothing that the thigh does
-      for (const auto& [joint, weight] : used(claims[point].weights)) shared += std::min(weight, weight_of(claims[other].weights, joint));
-      if (other != point) graph.links.push_back({point, other, kTieStrength * hit->point.barycentric[k] * std::min(1.F, 20 * shared)});
+      for (const auto& [joint, weight] : used(claims[point].weights))
+        shared += std::min(weight, weight_of(claims[other].weights, joint));
+      if (other != point)
+        graph.links.push_back({point, other, kTieStrength * hit->point.barycentric[k] * std::min(1.F, 20 * shared)});
     }
   }
 }
 
-// Eyes, teeth and shell segments: a small piece, or one that is nearly all one joint's, gets the same weights throughout.
-void stiffen_pieces(const SurfaceGraph& fine, std::span<const int> pieces, std::span<const int> point_of, std::span<const Claim> claims, float largest_rigid, Weights& weights) {
+// Eyes, teeth and shell segments: a small piece, or one that is nearly all one joint's, gets the same weights
+// throughout.
+void stiffen_pieces(const SurfaceGraph& fine, std::span<const int> pieces, std::span<const int> point_of,
+                    std::span<const Claim> claims, float largest_rigid, Weights& weights) {
   const int piece_count = label_count(pieces);
   std::vector<WeightSum> means(piece_count), claimed(piece_count);
   std::vector<Box> boxes(piece_count);
@@ -222,8 +241,10 @@ void stiffen_pieces(const SurfaceGraph& fine, std::span<const int> pieces, std::
   Weights rigid(piece_count);
   for (int piece = 0; piece < piece_count && piece_count > 1; ++piece) {
     const Influence owner = claimed[piece].take()[0];
-    if (owner.weight > kRigidShare && boxes[piece].diagonal() < 10 * largest_rigid) rigid[piece] = {{{owner.joint, 1}}};
-    else if (boxes[piece].diagonal() < largest_rigid) rigid[piece] = means[piece].take();
+    if (owner.weight > kRigidShare && boxes[piece].diagonal() < 10 * largest_rigid)
+      rigid[piece] = {{{owner.joint, 1}}};
+    else if (boxes[piece].diagonal() < largest_rigid)
+      rigid[piece] = means[piece].take();
   }
   for (int v = 0; v < count(weights); ++v) {
     if (rigid[pieces[v]][0].weight > 0) weights[v] = rigid[pieces[v]];
@@ -259,7 +280,9 @@ Weights bind_to_bones(const TriangleMesh& mesh, std::vector<Bone> bones, const B
     if (fine.positions[v] == graph.positions[point_of[v]]) normals[point_of[v]] = fine_normals[v];
   }
   std::vector<Claim> claims(graph.positions.size());
-  parallel_each(count(claims), 64, [&](int v) { claims[v] = claim_at(graph.positions[v], normals[v], body, bones, handicap, options.smoothness); });
+  parallel_each(count(claims), 64, [&](int v) {
+    claims[v] = claim_at(graph.positions[v], normals[v], body, bones, handicap, options.smoothness);
+  });
   favour_majorities(graph, piece_of, claims);
   tie_pieces(welded.mesh, pieces, point_of, piece_of, claims, body.size, graph);
   report_progress(0.7F);

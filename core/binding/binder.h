@@ -15,7 +15,7 @@ struct Bone {
 };
 
 struct BindOptions {
-  float smoothness = 1;     // how far weights spread, in units of the limb's own radius
+  float smoothness = 1;      // how far weights spread, in units of the limb's own radius
   float rigid_below = 0.1F;  // a separate piece smaller than this share of the model keeps its shape
 };
 

@@ -13,7 +13,8 @@ SurfaceGraph graph_of(const TriangleMesh& mesh) {
     const float area = length(area_normal(mesh.positions, triangle));
     for (int k = 0; k < 3; ++k) {
       const int apex = triangle[k], a = triangle[(k + 1) % 3], b = triangle[(k + 2) % 3];
-      const float cotangent = dot(mesh.positions[a] - mesh.positions[apex], mesh.positions[b] - mesh.positions[apex]) / std::max(2 * area, 1e-30F);
+      const float cotangent = dot(mesh.positions[a] - mesh.positions[apex], mesh.positions[b] - mesh.positions[apex]) /
+                              std::max(2 * area, 1e-30F);
       graph.links.push_back({a, b, std::clamp(cotangent / 2, 0.005F, 20.F)});
       graph.areas[apex] += area / 3;
     }
@@ -22,7 +23,8 @@ SurfaceGraph graph_of(const TriangleMesh& mesh) {
 }
 
 CoarseGraph::CoarseGraph(const SurfaceGraph& fine, const Adjacency& neighbours, int points)
-    : patch_of(fine.positions.size(), -1), spacing(std::sqrt(std::accumulate(fine.areas.begin(), fine.areas.end(), 0.0) / points)) {
+    : patch_of(fine.positions.size(), -1),
+      spacing(std::sqrt(std::accumulate(fine.areas.begin(), fine.areas.end(), 0.0) / points)) {
   // Seeds are spread over the surface at least a spacing apart, and each takes the points nearest to it.
   std::vector<float> nearest(fine.positions.size(), kInfinity);
   std::vector<int> front;
@@ -48,7 +50,8 @@ CoarseGraph::CoarseGraph(const SurfaceGraph& fine, const Adjacency& neighbours, 
     if (patch_of[a] == patch_of[b]) continue;
     // The same width of border, over the longer way between the patches.
     const float apart = std::max(distance(graph.positions[patch_of[a]], graph.positions[patch_of[b]]), 0.5F * spacing);
-    graph.links.push_back({patch_of[a], patch_of[b], conductance * distance(fine.positions[a], fine.positions[b]) / apart});
+    graph.links.push_back(
+        {patch_of[a], patch_of[b], conductance * distance(fine.positions[a], fine.positions[b]) / apart});
   }
 }
 

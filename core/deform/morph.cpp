@@ -5,7 +5,8 @@ namespace pinion {
 void target_shares(const Morph& morph, float weight, std::span<float> shares) {
   std::ranges::fill(shares, 0.F);
   // The unsculpted mesh is one more stop on the way, at weight 0.
-  const int base = static_cast<int>(std::ranges::count_if(morph, [](const MorphTarget& t) { return t.full_weight < 0; }));
+  const int base =
+      static_cast<int>(std::ranges::count_if(morph, [](const MorphTarget& t) { return t.full_weight < 0; }));
   const auto target_at = [&](int stop) { return stop == base ? -1 : stop - (stop > base ? 1 : 0); };
   const auto weight_at = [&](int stop) { return stop == base ? 0 : morph[target_at(stop)].full_weight; };
   int stop = 0;

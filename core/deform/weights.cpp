@@ -30,7 +30,8 @@ VertexWeights WeightSum::take(int limit, bool fade) {
   });
   const int kept = std::min(limit, count(influences_));
   // Where all are nearly equal there would be nothing left, so the fade is capped.
-  const float cut = fade && kept < count(influences_) ? std::min(influences_[kept].weight, 0.8F * influences_[0].weight) : 0;
+  const float cut =
+      fade && kept < count(influences_) ? std::min(influences_[kept].weight, 0.8F * influences_[0].weight) : 0;
   float total = 0;
   for (int i = 0; i < kept; ++i) total += influences_[i].weight - cut;
   VertexWeights weights{};

@@ -30,9 +30,9 @@ void triangulate_polygon(const Mesh& mesh, int polygon, std::vector<Triangle>& c
   while (count(ring) > 3) {
     const int n = count(ring), a = ring[(tip + n - 1) % n], b = ring[tip], c = ring[(tip + 1) % n];
     const bool is_ear = turn(a, b, c) > 0 && std::ranges::none_of(ring, [&](int other) {
-      if (at(other) == at(a) || at(other) == at(b) || at(other) == at(c)) return false;
-      return turn(a, b, other) >= 0 && turn(b, c, other) >= 0 && turn(c, a, other) >= 0;
-    });
+                          if (at(other) == at(a) || at(other) == at(b) || at(other) == at(c)) return false;
+                          return turn(a, b, other) >= 0 && turn(b, c, other) >= 0 && turn(c, a, other) >= 0;
+                        });
     if (is_ear || failures >= n) {  // a self-crossing polygon has no ear
       corner_triangles.push_back({a, b, c});
       ring.erase(ring.begin() + tip);

@@ -55,9 +55,9 @@ SurfaceQuery::SurfaceQuery(TriangleMesh mesh) : mesh_(std::move(mesh)), scene_(r
     std::ranges::copy(mesh_.positions,
                       static_cast<Vec3*>(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
                                                                  sizeof(Vec3), mesh_.positions.size())));
-    std::ranges::copy(mesh_.triangles, static_cast<Triangle*>(rtcSetNewGeometryBuffer(
-                                           geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, sizeof(Triangle),
-                                           mesh_.triangles.size())));
+    std::ranges::copy(mesh_.triangles, static_cast<Triangle*>(
+                                           rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
+                                                                   sizeof(Triangle), mesh_.triangles.size())));
     rtcCommitGeometry(geometry);
     rtcAttachGeometry(scene_.get(), geometry);
     rtcReleaseGeometry(geometry);
@@ -77,7 +77,8 @@ std::optional<SurfaceHit> SurfaceQuery::cast(const Ray& ray, float from, float t
   return SurfaceHit{{static_cast<int>(query.hit.primID), barycentric}, ray.at(query.ray.tfar), query.ray.tfar};
 }
 
-std::optional<SurfaceHit> SurfaceQuery::nearest(Vec3 place, float within, const std::function<bool(int)>& counts) const {
+std::optional<SurfaceHit> SurfaceQuery::nearest(Vec3 place, float within,
+                                                const std::function<bool(int)>& counts) const {
   RTCPointQueryContext context;
   rtcInitPointQueryContext(&context);
   RTCPointQuery query{place.x, place.y, place.z, 0, within};

@@ -39,7 +39,8 @@ class SurfaceQuery {
   // `ray.direction` has unit length. Both faces of a triangle count.
   std::optional<SurfaceHit> cast(const Ray& ray, float from = 0, float to = kInfinity) const;
   // Among the triangles that `counts`, if given.
-  std::optional<SurfaceHit> nearest(Vec3 place, float within = kInfinity, const std::function<bool(int)>& counts = {}) const;
+  std::optional<SurfaceHit> nearest(Vec3 place, float within = kInfinity,
+                                    const std::function<bool(int)>& counts = {}) const;
 
  private:
   TriangleMesh mesh_;

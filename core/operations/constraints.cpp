@@ -38,12 +38,14 @@ Dependencies Constraint::base_dependencies(const Rig& rig) const {
 
 void Constraint::move_to(const Evaluation& now, Vec3 position_in_world) const {
   Vec3& translation = now.pose.local[node].translation;
-  translation = mix(translation, transform_point(inverse_affine(now.parent_world(node)), position_in_world), influence(now));
+  translation =
+      mix(translation, transform_point(inverse_affine(now.parent_world(node)), position_in_world), influence(now));
 }
 
 void Constraint::turn_to(const Evaluation& now, Quat rotation_in_world) const {
   Quat& rotation = now.pose.local[node].rotation;
-  rotation = normalize(slerp(rotation, conjugate(rotation_of(now.parent_world(node))) * rotation_in_world, influence(now)));
+  rotation =
+      normalize(slerp(rotation, conjugate(rotation_of(now.parent_world(node))) * rotation_in_world, influence(now)));
 }
 
 Dependencies TargetedConstraint::dependencies(const Rig& rig) const {

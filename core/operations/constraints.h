@@ -17,7 +17,7 @@ struct Constraint : Operation {
 };
 
 struct ConstraintTarget {
-  int node = -1;  // -1: the world
+  int node = -1;            // -1: the world
   int weight_channel = -1;  // none: weight 1
   Transform offset;
 };

@@ -27,7 +27,8 @@ struct SoftReach {
     return full - square(std::max(2 * full - start - wanted, 0.F)) / (4 * (full - start));
   }
   float wanted_for(float reached) const {
-    return reached <= start ? reached : 2 * full - start - 2 * std::sqrt(std::max((full - reached) * (full - start), 0.F));
+    return reached <= start ? reached
+                            : 2 * full - start - 2 * std::sqrt(std::max((full - reached) * (full - start), 0.F));
   }
 };
 
@@ -143,7 +144,9 @@ void LimbIk::run(const Evaluation& now) const {
 
   const Mat4 parent = now.parent_world(chain.front()), to_parent = inverse_affine(parent);
   Transform& root = locals[chain.front()];
-  const auto from_root = [&](int node) { return transform_point(to_parent, origin_of(now.pose.world[node])) - root.translation; };
+  const auto from_root = [&](int node) {
+    return transform_point(to_parent, origin_of(now.pose.world[node])) - root.translation;
+  };
   const float reach = soft_reach(*this, now).eased(length(from_root(target)));
   count(chain) == 3 ? bend_two_bones(*this, locals, reach) : bend_many_bones(*this, now, reach);
 
@@ -159,7 +162,8 @@ void LimbIk::run(const Evaluation& now) const {
     for (int i = 0; i + 1 < count(chain); ++i) above *= locals[chain[i]].rotation;
     locals[chain.back()].rotation = conjugate(above) * rotation_of(now.pose.world[target]);
   }
-  for (int i = 0; i < count(chain); ++i) locals[chain[i]].rotation = normalize(slerp(fk[i], locals[chain[i]].rotation, share));
+  for (int i = 0; i < count(chain); ++i)
+    locals[chain[i]].rotation = normalize(slerp(fk[i], locals[chain[i]].rotation, share));
 }
 
 }  // namespace pinion

@@ -8,8 +8,8 @@ namespace pinion {
 // so a straight limb still knows which way it bends, and a pose made in FK is also a solution in IK.
 // Two bones are solved in closed form; more share the bend out as the rest pose does, which keeps a zigzag.
 struct LimbIk : Operation {
-  std::vector<int> chain;    // each the parent of the next
-  std::vector<Vec3> hinges;  // for each joint but the last, the normal of the limb's plane in that joint's frame
+  std::vector<int> chain;     // each the parent of the next
+  std::vector<Vec3> hinges;   // for each joint but the last, the normal of the limb's plane in that joint's frame
   std::vector<float> senses;  // for each joint but the last, 1 or -1: which way it closes about its hinge
   int target = -1;
   int pole = -1;

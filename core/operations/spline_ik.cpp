@@ -38,7 +38,8 @@ void SplineIk::set_rest(std::span<const Mat4> rest_worlds) {
 }
 
 Dependencies SplineIk::dependencies(const Rig& rig) const {
-  Dependencies uses{.reads_channels = {blend_channel, stretch_channel}, .reads_worlds = controls, .writes_locals = chain};
+  Dependencies uses{
+      .reads_channels = {blend_channel, stretch_channel}, .reads_worlds = controls, .writes_locals = chain};
   uses.reads_worlds.push_back(rig.nodes[chain.front()].parent);
   return uses;
 }

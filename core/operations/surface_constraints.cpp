@@ -37,7 +37,8 @@ Dependencies SurfacePin::dependencies(const Rig& rig) const {
   Dependencies uses = base_dependencies(rig);
   const RigMesh& skin = rig.meshes[mesh];
   for (const int vertex : skin.deformer->split().triangles[point.triangle]) {
-    for (const Influence& each : used(skin.deformer->weights_of(vertex))) uses.reads_worlds.push_back(skin.joints[each.joint]);
+    for (const Influence& each : used(skin.deformer->weights_of(vertex)))
+      uses.reads_worlds.push_back(skin.joints[each.joint]);
   }
   append(uses.reads_channels, skin.morph_channels);
   return uses;

@@ -34,8 +34,8 @@ void evaluate(const Rig& rig, const Identity& identity, std::span<const float> c
         float* scale = &pose.channels[node.first_channel + kScale];
         scale[1] = scale[2] = scale[0];
       }
-      pose.local[index] =
-          offset_by(identity.rest[index], change_from(std::span(pose.channels).subspan(node.first_channel), node.order));
+      pose.local[index] = offset_by(identity.rest[index],
+                                    change_from(std::span(pose.channels).subspan(node.first_channel), node.order));
     } else if (kind == Step::Kind::world) {
       pose.world[index] = now.world_so_far(index);
     } else {

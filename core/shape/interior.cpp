@@ -32,13 +32,15 @@ Interior::Interior(const SurfaceQuery& surface, int cells, const std::function<f
   std::vector<int> outer(voxels_.size(), -1);
   std::queue<int> front;
   for (int v = 0; v < count(voxels_); ++v) {
-    if (count(links_[v]) < count(neighbour_directions()) && solid.fill(cell_of[v]) == Solid::Fill::surface) outer[v] = v, front.push(v);
+    if (count(links_[v]) < count(neighbour_directions()) && solid.fill(cell_of[v]) == Solid::Fill::surface)
+      outer[v] = v, front.push(v);
   }
   for (; !front.empty(); front.pop()) {
     const int source = outer[front.front()];
     for (const int next : links_[front.front()]) {
       const float depth = distance(voxels_[next].position, voxels_[source].position);
-      if (outer[next] < 0 || depth < voxels_[next].depth - 1e-3F * cell_size_) outer[next] = source, voxels_[next].depth = depth, front.push(next);
+      if (outer[next] < 0 || depth < voxels_[next].depth - 1e-3F * cell_size_)
+        outer[next] = source, voxels_[next].depth = depth, front.push(next);
     }
   }
   core_ = best_index(count(voxels_), [&](int v) { return core_score(voxels_[v]); });
@@ -64,7 +66,8 @@ void Interior::bridge_pieces(float longest_bridge) {
   std::vector<std::tuple<float, int, int>> bridges;
   for (const int v : skin) {
     if (pieces[v] == pieces[core_]) continue;
-    const auto hit = query.nearest(voxels_[v].position, longest_bridge, [&](int other) { return pieces[skin[other]] != pieces[v]; });
+    const auto hit =
+        query.nearest(voxels_[v].position, longest_bridge, [&](int other) { return pieces[skin[other]] != pieces[v]; });
     if (hit) bridges.emplace_back(hit->distance, v, skin[hit->point.triangle]);
   }
   std::ranges::sort(bridges);
@@ -95,7 +98,9 @@ std::vector<float> Interior::walk(bool centred) {
 }
 
 int Interior::nearest(Vec3 place) const {
-  return best_index(count(voxels_), [&](int v) { return voxels_[v].reach < kInfinity ? -length_squared(voxels_[v].position - place) : -kInfinity; });
+  return best_index(count(voxels_), [&](int v) {
+    return voxels_[v].reach < kInfinity ? -length_squared(voxels_[v].position - place) : -kInfinity;
+  });
 }
 
 std::vector<Interior::Tip> Interior::tips(float least_prominence, const std::function<bool(Vec3)>& counts) const {
@@ -119,7 +124,8 @@ std::vector<Interior::Tip> Interior::tips(float least_prominence, const std::fun
   }
   std::vector<Tip> found;
   for (int r = 0; r < count(order); ++r) {
-    if (const float prominence = voxels_[order[r]].reach - lowest[r]; prominence > least_prominence) found.push_back({order[r], prominence});
+    if (const float prominence = voxels_[order[r]].reach - lowest[r]; prominence > least_prominence)
+      found.push_back({order[r], prominence});
   }
   std::ranges::stable_sort(found, std::greater<>(), &Tip::prominence);
   return found;

@@ -13,9 +13,9 @@ class Interior {
  public:
   struct Voxel {
     Vec3 position;
-    float depth = 0;   // to the surface; 0 on it
-    float reach = 0;   // the shortest way to the core
-    int parent = -1;   // the next on the central way
+    float depth = 0;  // to the surface; 0 on it
+    float reach = 0;  // the shortest way to the core
+    int parent = -1;  // the next on the central way
   };
   // The end of a limb, a horn or a tail. `prominence` is how far it stands out from whatever it grows on.
   struct Tip {

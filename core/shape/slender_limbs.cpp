@@ -15,14 +15,16 @@ bool is_thin(const SurfaceQuery& surface, int index, float thickness) {
   const Vec3 middle = SurfacePoint{index, Vec3(1.F / 3)}.interpolate(mesh.positions, mesh.triangles);
   const Vec3 normal = unit_or(area_normal(mesh.positions, mesh.triangles[index]), kY);
   int entered = 0;
-  for (std::optional<SurfaceHit> hit = SurfaceHit{.distance = 0}; (hit = surface.cast({middle, -normal}, hit->distance + 1e-3F * thickness, thickness));) {
+  for (std::optional<SurfaceHit> hit = SurfaceHit{.distance = 0};
+       (hit = surface.cast({middle, -normal}, hit->distance + 1e-3F * thickness, thickness));) {
     entered += dot(area_normal(mesh.positions, mesh.triangles[hit->point.triangle]), normal) < 0 ? -1 : 1;
     if (entered < 0) return true;
   }
   return false;
 }
 
-std::vector<float> distances_from(std::span<const int> sources, std::span<const Vec3> positions, const Adjacency& neighbours) {
+std::vector<float> distances_from(std::span<const int> sources, std::span<const Vec3> positions,
+                                  const Adjacency& neighbours) {
   std::vector<float> distances(positions.size(), kInfinity);
   std::priority_queue<std::pair<float, int>> front;
   for (const int v : sources) distances[v] = 0, front.emplace(0, v);
@@ -38,7 +40,8 @@ std::vector<float> distances_from(std::span<const int> sources, std::span<const 
 }
 
 // The middles of the rings in which equal distances cut the limb.
-std::vector<Vec3> centre_line(std::span<const Triangle> triangles, std::span<const Vec3> positions, std::span<const float> distances, float farthest) {
+std::vector<Vec3> centre_line(std::span<const Triangle> triangles, std::span<const Vec3> positions,
+                              std::span<const float> distances, float farthest) {
   std::vector<Vec3> line;
   for (int slice = kSlices; slice >= 0; --slice) {
     const float level = farthest * mix(0.01F, 0.99F, static_cast<float>(slice) / kSlices);
@@ -46,7 +49,8 @@ std::vector<Vec3> centre_line(std::span<const Triangle> triangles, std::span<con
     for (const Triangle& triangle : triangles) {
       for (int k = 0; k < 3; ++k) {
         const int a = triangle[k], b = triangle[(k + 1) % 3];
-        if ((distances[a] < level) != (distances[b] < level)) ring.add(mix(positions[a], positions[b], (level - distances[a]) / (distances[b] - distances[a])));
+        if ((distances[a] < level) != (distances[b] < level))
+          ring.add(mix(positions[a], positions[b], (level - distances[a]) / (distances[b] - distances[a])));
       }
     }
     if (!ring.empty()) line.push_back(ring.centre());
@@ -61,7 +65,8 @@ std::vector<std::vector<Vec3>> slender_limbs(const SurfaceQuery& surface, float 
   const int size = count(mesh.positions);
   std::vector<float> thin_share(size, 0), areas(size, 1e-30F);
   for (int t = 0; t < count(mesh.triangles); ++t) {
-    const float area = length(area_normal(mesh.positions, mesh.triangles[t])), thin = is_thin(surface, t, thickness) ? area : 0;
+    const float area = length(area_normal(mesh.positions, mesh.triangles[t])),
+                thin = is_thin(surface, t, thickness) ? area : 0;
     for (const int v : mesh.triangles[t]) thin_share[v] += thin, areas[v] += area;
   }
   std::vector<Triangle> thin;
@@ -79,7 +84,9 @@ std::vector<std::vector<Vec3>> slender_limbs(const SurfaceQuery& surface, float 
   std::vector<std::vector<Vec3>> lines;
   for (const std::vector<Triangle>& limb : limbs) {
     if (count(limb) < 8) continue;
-    const auto farthest_in = [&](const std::vector<float>& distances) { return best_index(size, [&](int v) { return distances[v] < kInfinity ? distances[v] : -1; }); };
+    const auto farthest_in = [&](const std::vector<float>& distances) {
+      return best_index(size, [&](int v) { return distances[v] < kInfinity ? distances[v] : -1; });
+    };
     const auto from = [&](int v) { return distances_from(std::array{v}, mesh.positions, neighbours); };
     const int one_end = farthest_in(from(limb[0][0]));
     std::array distances{from(one_end), std::vector<float>()};
@@ -91,7 +98,8 @@ std::vector<std::vector<Vec3>> slender_limbs(const SurfaceQuery& surface, float 
       for (int v = 0; v < size; ++v) to_thick = touches_thick[v] ? std::min(to_thick, distances[end][v]) : to_thick;
       return -to_thick - distance(mesh.positions[end == 0 ? one_end : other_end], core);
     };
-    std::vector<Vec3> line = centre_line(limb, mesh.positions, distances[best_index(2, rootedness)], distances[0][other_end]);
+    std::vector<Vec3> line =
+        centre_line(limb, mesh.positions, distances[best_index(2, rootedness)], distances[0][other_end]);
     // Limbs that are joined by thin surface give a line that wanders between them, or runs from one tip to another.
     const auto in_limb = [&](Vec3 point) { return surface.nearest(point, 0.6F * thickness).has_value(); };
     if (count(line) < 3 || !std::ranges::all_of(line, in_limb)) continue;

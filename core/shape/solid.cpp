@@ -30,7 +30,9 @@ Solid::Solid(const TriangleMesh& mesh, int cells) {
   mark_inside();
 }
 
-int Solid::cell_at(Vec3 place) const { return step(glm::clamp((place - corner_) / cell_size_, Vec3(0), Vec3(size_ - 1))); }
+int Solid::cell_at(Vec3 place) const {
+  return step(glm::clamp((place - corner_) / cell_size_, Vec3(0), Vec3(size_ - 1)));
+}
 
 Vec3 Solid::centre(int cell) const {
   const glm::ivec3 place(cell % size_.x, cell / size_.x % size_.y, cell / (size_.x * size_.y));
@@ -44,7 +46,8 @@ void Solid::mark_triangle(Vec3 a, Vec3 b, Vec3 c) {
     const float share = static_cast<float>(row) / static_cast<float>(rows);
     const Vec3 from = mix(a, b, share), to = mix(a, c, share);
     const int columns = steps_for(distance(from, to));
-    for (int column = 0; column <= columns; ++column) fills_[cell_at(mix(from, to, static_cast<float>(column) / static_cast<float>(columns)))] = Fill::surface;
+    for (int column = 0; column <= columns; ++column)
+      fills_[cell_at(mix(from, to, static_cast<float>(column) / static_cast<float>(columns)))] = Fill::surface;
   }
 }
 

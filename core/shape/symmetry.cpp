@@ -18,7 +18,8 @@ Mat3 principal_axes(const glm::dmat3& covariance) {
   return axes;
 }
 
-Symmetry measured(const SurfaceQuery& surface, std::span<const Vec3> samples, const Plane& plane, float size, Plane& better) {
+Symmetry measured(const SurfaceQuery& surface, std::span<const Vec3> samples, const Plane& plane, float size,
+                  Plane& better) {
   Vec3 across(0), middle(0);
   float error = 0, total = 0;
   for (const Vec3 sample : samples) {
@@ -80,8 +81,11 @@ std::vector<Symmetry> find_symmetries(const SurfaceQuery& surface) {
   for (int axis = 0; axis < 3; ++axis) {
     // Models are usually made about the origin. Where two principal axes are alike, the plane may lie between them.
     const Vec3 a = moments.axes[axis], b = moments.axes[(axis + 1) % 3];
-    append(starts, std::array<Plane, 5>{{{flattened(moments.centre, Mat3(1)[axis]), Mat3(1)[axis]}, {moments.centre, Mat3(1)[axis]},
-                                         {moments.centre, a}, {moments.centre, normalize(a + b)}, {moments.centre, normalize(a - b)}}});
+    append(starts, std::array<Plane, 5>{{{flattened(moments.centre, Mat3(1)[axis]), Mat3(1)[axis]},
+                                         {moments.centre, Mat3(1)[axis]},
+                                         {moments.centre, a},
+                                         {moments.centre, normalize(a + b)},
+                                         {moments.centre, normalize(a - b)}}});
   }
   std::vector<Symmetry> found;
   for (Plane plane : starts) {
@@ -96,7 +100,9 @@ std::vector<Symmetry> find_symmetries(const SurfaceQuery& surface) {
   std::ranges::stable_sort(found, {}, &Symmetry::error);
   std::vector<Symmetry> distinct;
   for (const Symmetry& each : found) {
-    const auto alike = [&](const Symmetry& other) { return std::abs(dot(other.plane.normal, each.plane.normal)) > 0.9F; };
+    const auto alike = [&](const Symmetry& other) {
+      return std::abs(dot(other.plane.normal, each.plane.normal)) > 0.9F;
+    };
     if (std::ranges::none_of(distinct, alike)) distinct.push_back(each);
   }
   return distinct;

@@ -7,7 +7,8 @@ constexpr std::int32_t kLinearKey = 0x4;
 
 class ClipWriter {
  public:
-  ClipWriter(const BakedScene::Clip& clip, float frames_per_second, Objects& objects) : objects_(objects), rate_(frames_per_second) {
+  ClipWriter(const BakedScene::Clip& clip, float frames_per_second, Objects& objects)
+      : objects_(objects), rate_(frames_per_second) {
     const ObjectId stack = objects.add("AnimationStack", clip.name, "AnimStack", "");
     Record& properties = objects.last().add("Properties70");
     for (const std::string span : {"Local", "Reference"}) {
@@ -20,12 +21,13 @@ class ClipWriter {
 
   // `value_at(key, component)`
   template <class ValueAt>
-  void add(ObjectId owner, const std::string& property, const std::string& label, const std::vector<std::string>& components,
-           const std::vector<float>& times, ValueAt value_at) {
+  void add(ObjectId owner, const std::string& property, const std::string& label,
+           const std::vector<std::string>& components, const std::vector<float>& times, ValueAt value_at) {
     if (times.empty()) return;
     const ObjectId node = objects_.add("AnimationCurveNode", label, "AnimCurveNode", "");
     Record& properties = objects_.last().add("Properties70");
-    for (int c = 0; c < count(components); ++c) add_property(properties, components[c], "Number", "", "A", {double{value_at(0, c)}});
+    for (int c = 0; c < count(components); ++c)
+      add_property(properties, components[c], "Number", "", "A", {double{value_at(0, c)}});
     objects_.connect(node, layer_);
     objects_.connect(node, owner, property);
     for (int c = 0; c < count(components); ++c) {
@@ -71,11 +73,15 @@ void add_clip(const BakedScene& scene, const BakedScene::Clip& clip, const std::
     const BakedScene::NodeTracks& tracks = clip.nodes[n];
     std::vector<Vec3> angles;
     for (const Quat turn : tracks.rotation.values) {
-      angles.push_back(to_euler(conjugate(nodes[n].pre_rotation) * turn, nodes[n].order, angles.empty() ? Vec3(0) : angles.back()));
+      angles.push_back(
+          to_euler(conjugate(nodes[n].pre_rotation) * turn, nodes[n].order, angles.empty() ? Vec3(0) : angles.back()));
     }
-    writer.add(nodes[n].model, "Lcl Translation", "T", axes, tracks.translation.times, [&](int key, int axis) { return tracks.translation.values[key][axis] * kCentimetres; });
-    writer.add(nodes[n].model, "Lcl Rotation", "R", axes, tracks.rotation.times, [&](int key, int axis) { return degrees(angles[key][axis]); });
-    writer.add(nodes[n].model, "Lcl Scaling", "S", axes, tracks.scale.times, [&](int key, int axis) { return tracks.scale.values[key][axis]; });
+    writer.add(nodes[n].model, "Lcl Translation", "T", axes, tracks.translation.times,
+               [&](int key, int axis) { return tracks.translation.values[key][axis] * kCentimetres; });
+    writer.add(nodes[n].model, "Lcl Rotation", "R", axes, tracks.rotation.times,
+               [&](int key, int axis) { return degrees(angles[key][axis]); });
+    writer.add(nodes[n].model, "Lcl Scaling", "S", axes, tracks.scale.times,
+               [&](int key, int axis) { return tracks.scale.values[key][axis]; });
   }
   for (int m = 0; m < count(morph_channels); ++m) {
     for (int t = 0; t < count(morph_channels[m]); ++t) {

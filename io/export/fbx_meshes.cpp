@@ -23,7 +23,8 @@ std::vector<double> in_centimetres(Mat4 matrix) {
 void add_layers(const Deformer& deformer, Record& geometry) {
   const SplitMesh& split = deformer.split();
   std::array<std::vector<std::string>, 2> layers;
-  const auto element = [&](const std::string& type, int layer, const std::string& name, const char* mapping, const char* reference) -> Record& {
+  const auto element = [&](const std::string& type, int layer, const std::string& name, const char* mapping,
+                           const char* reference) -> Record& {
     layers[layer].push_back(type);
     Record& record = geometry.add(type, {layer});
     record.add("Version", {101});
@@ -32,7 +33,8 @@ void add_layers(const Deformer& deformer, Record& geometry) {
     record.add("ReferenceInformationType", {reference});
     return record;
   };
-  const auto add_indexed = [&](const char* type, int layer, const std::string& name, const char* data, const char* index, std::vector<double> values) {
+  const auto add_indexed = [&](const char* type, int layer, const std::string& name, const char* data,
+                               const char* index, std::vector<double> values) {
     if (values.empty()) return;
     Record& record = element(type, layer, name, "ByPolygonVertex", "IndexToDirect");
     record.add_array(data, std::move(values));
@@ -46,7 +48,8 @@ void add_layers(const Deformer& deformer, Record& geometry) {
     add_indexed("LayerElementUV", set, fmt::format("map{}", set + 1), "UV", "UVIndex", flat(uvs));
   }
   const std::vector<int>& slots = deformer.mesh().polygon_slots;
-  element("LayerElementMaterial", 0, "", slots.empty() ? "AllSame" : "ByPolygon", "IndexToDirect").add_array("Materials", slots.empty() ? std::vector{0} : slots);
+  element("LayerElementMaterial", 0, "", slots.empty() ? "AllSame" : "ByPolygon", "IndexToDirect")
+      .add_array("Materials", slots.empty() ? std::vector{0} : slots);
 
   for (int index = 0; index < 2 && !layers[index].empty(); ++index) {
     Record& layer = geometry.add("Layer", {index});
@@ -80,7 +83,8 @@ void add_skin(const BakedScene::Mesh& mesh, ObjectId geometry, const std::vector
   std::vector<std::vector<int>> vertices(mesh.joints.size());
   std::vector<std::vector<double>> weights(mesh.joints.size());
   for (int v = 0; v < count(mesh.deformer->mesh().positions); ++v) {
-    for (const auto& [joint, weight] : used(mesh.deformer->weights_of(v))) vertices[joint].push_back(v), weights[joint].push_back(weight);
+    for (const auto& [joint, weight] : used(mesh.deformer->weights_of(v)))
+      vertices[joint].push_back(v), weights[joint].push_back(weight);
   }
   for (int j = 0; j < count(mesh.joints); ++j) {
     const ObjectId id = objects.add("Deformer", "", "SubDeformer", "Cluster");
@@ -150,8 +154,11 @@ class Materials {
     add_property(properties, "EmissiveColor", "Color", "", "A", triple(material.emission));
     add_property(properties, "SpecularFactor", "Number", "", "A", {0.25});
     add_property(properties, "Shininess", "Number", "", "A", {double{square(10 * (1 - material.roughness))}});
-    add_property(properties, "Opacity", "double", "Number", "", {material.alpha == AlphaMode::blend ? material.colour.a : 1.0});
-    for (const auto& [map, property] : {std::pair{Material::colour_map, "DiffuseColor"}, {Material::normal_map, "NormalMap"}, {Material::emission_map, "EmissiveColor"}}) {
+    add_property(properties, "Opacity", "double", "Number", "",
+                 {material.alpha == AlphaMode::blend ? material.colour.a : 1.0});
+    for (const auto& [map, property] : {std::pair{Material::colour_map, "DiffuseColor"},
+                                        {Material::normal_map, "NormalMap"},
+                                        {Material::emission_map, "EmissiveColor"}}) {
       if (!material.maps[map].empty()) objects_.connect(texture_for(material.maps[map]), id, property);
     }
     return id;
@@ -160,7 +167,8 @@ class Materials {
   ObjectId texture_for(const Image& image) {
     const int index = intern(images_, image);
     if (index < count(texture_ids_)) return texture_ids_[index];
-    const std::string file = fmt::format("{}_{}.{}", plain_name(image.name), index + 1, is_png(*image.bytes) ? "png" : "jpg");
+    const std::string file =
+        fmt::format("{}_{}.{}", plain_name(image.name), index + 1, is_png(*image.bytes) ? "png" : "jpg");
     const ObjectId video = objects_.add("Video", file, "Video", "Clip");
     objects_.last().add("Type", {"Clip"});
     objects_.last().add("Filename", {file});
@@ -207,7 +215,8 @@ void add_bind_pose(const BakedScene& scene, const std::vector<NodeObject>& nodes
 
 }  // namespace
 
-std::vector<std::vector<ObjectId>> add_meshes(const BakedScene& scene, const std::vector<NodeObject>& nodes, Objects& objects) {
+std::vector<std::vector<ObjectId>> add_meshes(const BakedScene& scene, const std::vector<NodeObject>& nodes,
+                                              Objects& objects) {
   Materials materials(objects);
   std::vector<std::vector<ObjectId>> morph_channels;
   for (const BakedScene::Mesh& mesh : scene.meshes) {

@@ -24,7 +24,8 @@ struct Objects {
   Record connections{"Connections"};
 
   // The new object is `last()` until the next is added.
-  ObjectId add(const std::string& type, const std::string& name, const std::string& name_class, const std::string& subtype);
+  ObjectId add(const std::string& type, const std::string& name, const std::string& name_class,
+               const std::string& subtype);
   Record& last() { return list.children.back(); }
   void connect(ObjectId child, ObjectId parent, const std::string& property = "");
 };
@@ -40,7 +41,8 @@ struct NodeObject {
 };
 
 // Geometry, materials, skins, morphs and the bind pose. Gives, for each mesh, the channel of each morph target.
-std::vector<std::vector<ObjectId>> add_meshes(const BakedScene& scene, const std::vector<NodeObject>& nodes, Objects& objects);
+std::vector<std::vector<ObjectId>> add_meshes(const BakedScene& scene, const std::vector<NodeObject>& nodes,
+                                              Objects& objects);
 
 void add_clip(const BakedScene& scene, const BakedScene::Clip& clip, const std::vector<NodeObject>& nodes,
               const std::vector<std::vector<ObjectId>>& morph_channels, Objects& objects);

@@ -7,7 +7,8 @@ namespace fbx {
 
 using namespace std::string_literals;
 
-ObjectId Objects::add(const std::string& type, const std::string& name, const std::string& name_class, const std::string& subtype) {
+ObjectId Objects::add(const std::string& type, const std::string& name, const std::string& name_class,
+                      const std::string& subtype) {
   const ObjectId id = 1'000'000 + count(list.children);
   list.add(type, {id, name + "\0\1"s + name_class, subtype});
   return id;
@@ -34,7 +35,14 @@ void add_header(Record& file) {
   header.add("FBXVersion", {7400});
   header.add("EncryptionType", {0});
   Record& stamp = header.add("CreationTimeStamp");
-  for (const auto& [name, value] : {std::pair{"Version", 1000}, {"Year", 1970}, {"Month", 1}, {"Day", 1}, {"Hour", 10}, {"Minute", 0}, {"Second", 0}, {"Millisecond", 0}}) {
+  for (const auto& [name, value] : {std::pair{"Version", 1000},
+                                    {"Year", 1970},
+                                    {"Month", 1},
+                                    {"Day", 1},
+                                    {"Hour", 10},
+                                    {"Minute", 0},
+                                    {"Second", 0},
+                                    {"Millisecond", 0}}) {
     stamp.add(name, {value});
   }
   header.add("Creator", {creator});
@@ -48,16 +56,20 @@ void add_settings(const BakedScene& scene, Record& file) {
   Record& settings = file.add("GlobalSettings");
   settings.add("Version", {1000});
   Record& properties = settings.add("Properties70");
-  for (const auto& [name, axis] : {std::pair{"UpAxis"s, 1}, {"FrontAxis", 2}, {"CoordAxis", 0}, {"OriginalUpAxis", 1}}) {
+  for (const auto& [name, axis] :
+       {std::pair{"UpAxis"s, 1}, {"FrontAxis", 2}, {"CoordAxis", 0}, {"OriginalUpAxis", 1}}) {
     add_property(properties, name, "int", "Integer", "", {axis});
     add_property(properties, name + "Sign", "int", "Integer", "", {1});
   }
-  for (const char* name : {"UnitScaleFactor", "OriginalUnitScaleFactor"}) add_property(properties, name, "double", "Number", "", {1.0});
+  for (const char* name : {"UnitScaleFactor", "OriginalUnitScaleFactor"})
+    add_property(properties, name, "double", "Number", "", {1.0});
   static const std::map<float, int> modes{{120, 1}, {100, 2}, {60, 3}, {50, 4}, {48, 5}, {30, 6}, {25, 10}, {24, 11}};
   constexpr int kCustomRate = 14;
-  add_property(properties, "TimeMode", "enum", "", "", {modes.contains(scene.frames_per_second) ? modes.at(scene.frames_per_second) : kCustomRate});
+  add_property(properties, "TimeMode", "enum", "", "",
+               {modes.contains(scene.frames_per_second) ? modes.at(scene.frames_per_second) : kCustomRate});
   add_property(properties, "TimeSpanStart", "KTime", "Time", "", {ticks(0)});
-  add_property(properties, "TimeSpanStop", "KTime", "Time", "", {ticks(scene.clips.empty() ? 1 : scene.clips[0].seconds)});
+  add_property(properties, "TimeSpanStop", "KTime", "Time", "",
+               {ticks(scene.clips.empty() ? 1 : scene.clips[0].seconds)});
   add_property(properties, "CustomFrameRate", "double", "Number", "", {double{scene.frames_per_second}});
 
   Record& documents = file.add("Documents");
@@ -83,7 +95,8 @@ NodeObject add_node(const BakedScene& scene, int index, ObjectId parent, Objects
   object.pre_rotation = from_euler(pre_angles, RotationOrder::xyz);
   std::vector<std::vector<Quat>> runs;
   for (const BakedScene::Clip& clip : scene.clips) {
-    for (Quat& turn : runs.emplace_back(clip.nodes[index].rotation.values)) turn = conjugate(object.pre_rotation) * turn;
+    for (Quat& turn : runs.emplace_back(clip.nodes[index].rotation.values))
+      turn = conjugate(object.pre_rotation) * turn;
   }
   object.order = steadiest_order(runs);
 
@@ -99,7 +112,9 @@ NodeObject add_node(const BakedScene& scene, int index, ObjectId parent, Objects
   add_property(properties, "InheritType", "enum", "", "", {1});
   add_property(properties, "DefaultAttributeIndex", "int", "Integer", "", {0});
   const Vec3 angles = node.joint ? Vec3(0) : degrees(to_euler(node.local.rotation, object.order));
-  for (const auto& [name, value] : {std::pair{"Lcl Translation", node.local.translation * kCentimetres}, {"Lcl Rotation", angles}, {"Lcl Scaling", node.local.scale}}) {
+  for (const auto& [name, value] : {std::pair{"Lcl Translation", node.local.translation * kCentimetres},
+                                    {"Lcl Rotation", angles},
+                                    {"Lcl Scaling", node.local.scale}}) {
     add_property(properties, name, name, "", "A", triple(value));
   }
   model.add("Shading", {true});
@@ -118,7 +133,8 @@ void add_takes(const BakedScene& scene, Record& file) {
   for (const BakedScene::Clip& clip : scene.clips) {
     Record& take = takes.add("Take", {clip.name});
     take.add("FileName", {plain_name(clip.name) + ".tak"});
-    for (const char* span : {"LocalTime", "ReferenceTime"}) take.add(span, {ticks(0), key_ticks(clip.seconds, scene.frames_per_second)});
+    for (const char* span : {"LocalTime", "ReferenceTime"})
+      take.add(span, {ticks(0), key_ticks(clip.seconds, scene.frames_per_second)});
   }
 }
 
@@ -129,7 +145,8 @@ std::string write_fbx(const BakedScene& scene) {
   fbx::Objects objects;
   std::vector<fbx::NodeObject> nodes;
   for (int n = 0; n < count(scene.nodes); ++n) {
-    nodes.push_back(fbx::add_node(scene, n, scene.nodes[n].parent < 0 ? 0 : nodes[scene.nodes[n].parent].model, objects));
+    nodes.push_back(
+        fbx::add_node(scene, n, scene.nodes[n].parent < 0 ? 0 : nodes[scene.nodes[n].parent].model, objects));
   }
   const auto morph_channels = add_meshes(scene, nodes, objects);
   for (const BakedScene::Clip& clip : scene.clips) add_clip(scene, clip, nodes, morph_channels, objects);

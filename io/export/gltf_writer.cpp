@@ -62,7 +62,8 @@ class GltfWriter {
   }
 
   template <class Value>
-  int add_accessor(const std::vector<Value>& values, int type, int target = 0, int component = TINYGLTF_COMPONENT_TYPE_FLOAT) {
+  int add_accessor(const std::vector<Value>& values, int type, int target = 0,
+                   int component = TINYGLTF_COMPONENT_TYPE_FLOAT) {
     tinygltf::Accessor& accessor = model_.accessors.emplace_back();
     accessor.bufferView = add_view(values.data(), values.size() * sizeof(Value), target);
     accessor.componentType = component, accessor.type = type, accessor.count = values.size();
@@ -96,7 +97,8 @@ class GltfWriter {
         const VertexWeights& own = mesh.deformer->weights_of(vertices[v]);
         for (int k = 0; k < 4; ++k) joints[v][k] = own[4 * set + k].joint, weights[v][k] = own[4 * set + k].weight;
       }
-      primitive.attributes[fmt::format("JOINTS_{}", set)] = add_accessor(joints, TINYGLTF_TYPE_VEC4, kVertexData, TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT);
+      primitive.attributes[fmt::format("JOINTS_{}", set)] =
+          add_accessor(joints, TINYGLTF_TYPE_VEC4, kVertexData, TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT);
       primitive.attributes[fmt::format("WEIGHTS_{}", set)] = add_accessor(weights, TINYGLTF_TYPE_VEC4, kVertexData);
     }
   }
@@ -126,14 +128,16 @@ class GltfWriter {
     tinygltf::Primitive primitive;
     primitive.mode = TINYGLTF_MODE_TRIANGLES;
     primitive.material = intern(materials_, mesh.materials[slot]);
-    primitive.indices = add_accessor(picked(places, corners), TINYGLTF_TYPE_SCALAR, TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT);
+    primitive.indices = add_accessor(picked(places, corners), TINYGLTF_TYPE_SCALAR,
+                                     TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT);
     primitive.attributes["POSITION"] = add_positions(picked(split.positions, vertices));
     const auto add_attribute = [&](const char* name, const auto& values, int type) {
       if (!values.empty()) primitive.attributes[name] = add_accessor(picked(values, vertices), type, kVertexData);
     };
     const bool textured = !std::ranges::all_of(mesh.materials[slot].maps, &Image::empty);
     add_attribute("NORMAL", split.normals, TINYGLTF_TYPE_VEC3);
-    add_attribute("TEXCOORD_0", split.uvs.empty() && textured ? std::vector<Vec2>(split.positions.size()) : split.uvs, TINYGLTF_TYPE_VEC2);
+    add_attribute("TEXCOORD_0", split.uvs.empty() && textured ? std::vector<Vec2>(split.positions.size()) : split.uvs,
+                  TINYGLTF_TYPE_VEC2);
     add_attribute("TEXCOORD_1", split.second_uvs, TINYGLTF_TYPE_VEC2);
     add_attribute("COLOR_0", split.colours, TINYGLTF_TYPE_VEC4);
     if (!mesh.joints.empty()) add_weights(mesh, vertices, primitive);
@@ -145,7 +149,8 @@ class GltfWriter {
     tinygltf::Mesh mesh;
     mesh.name = source.name;
     for (int slot = 0; slot < count(source.materials); ++slot) {
-      if (!source.deformer->split().slot_triangles(slot).empty()) mesh.primitives.push_back(primitive_for(source, slot));
+      if (!source.deformer->split().slot_triangles(slot).empty())
+        mesh.primitives.push_back(primitive_for(source, slot));
     }
     if (!source.target_names.empty()) {
       tinygltf::Value::Array names;

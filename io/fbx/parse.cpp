@@ -60,7 +60,8 @@ class BinaryParser {
     auto* into = reinterpret_cast<Bytef*>(numbers.data());
     if (!packed) {
       std::copy_n(data.data(), wanted, into);
-    } else if (length > 0 && uncompress(into, &wanted, reinterpret_cast<const Bytef*>(data.data()), data.size()) != Z_OK) {
+    } else if (length > 0 &&
+               uncompress(into, &wanted, reinterpret_cast<const Bytef*>(data.data()), data.size()) != Z_OK) {
       cut_short();
     }
     return numbers;
@@ -68,24 +69,37 @@ class BinaryParser {
 
   Value value() {
     switch (number<char>()) {
-      case 'C': return number<char>() != 0;
-      case 'Y': return std::int32_t{number<std::int16_t>()};
-      case 'I': return number<std::int32_t>();
-      case 'L': return number<std::int64_t>();
-      case 'F': return double{number<float>()};
-      case 'D': return number<double>();
-      case 'S': return std::string(take(number<std::uint32_t>()));
-      case 'R': return Bytes{std::string(take(number<std::uint32_t>()))};
-      case 'i': return array<std::int32_t>();
-      case 'l': return array<std::int64_t>();
-      case 'f': return array<float>();
-      case 'd': return array<double>();
+      case 'C':
+        return number<char>() != 0;
+      case 'Y':
+        return std::int32_t{number<std::int16_t>()};
+      case 'I':
+        return number<std::int32_t>();
+      case 'L':
+        return number<std::int64_t>();
+      case 'F':
+        return double{number<float>()};
+      case 'D':
+        return number<double>();
+      case 'S':
+        return std::string(take(number<std::uint32_t>()));
+      case 'R':
+        return Bytes{std::string(take(number<std::uint32_t>()))};
+      case 'i':
+        return array<std::int32_t>();
+      case 'l':
+        return array<std::int64_t>();
+      case 'f':
+        return array<float>();
+      case 'd':
+        return array<double>();
       case 'b':
       case 'c': {
         const std::vector<std::uint8_t> flags = array<std::uint8_t>();
         return std::vector<std::int32_t>(flags.begin(), flags.end());
       }
-      default: cut_short();
+      default:
+        cut_short();
     }
   }
 

@@ -26,13 +26,16 @@ struct ValueWriter {
   char code;
 
   template <class Number>
-  void operator()(Number number) const { out += code, put(out, number); }
+  void operator()(Number number) const {
+    out += code, put(out, number);
+  }
   void operator()(const std::string& text) const { out += code, put<std::uint32_t>(out, text.size()), out += text; }
   void operator()(const Bytes& bytes) const { (*this)(bytes.data); }
   template <class Number>
   void operator()(const std::vector<Number>& numbers) const {
     out += code;
-    for (const std::size_t field : {numbers.size(), std::size_t{0}, numbers.size() * sizeof(Number)}) put<std::uint32_t>(out, field);
+    for (const std::size_t field : {numbers.size(), std::size_t{0}, numbers.size() * sizeof(Number)})
+      put<std::uint32_t>(out, field);
     out.append(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number));
   }
 };
@@ -47,7 +50,8 @@ void put_record(std::string& out, const Record& record) {
   put_size_at(out, start + 8, out.size() - values_start);
   for (const Record& child : record.children) put_record(out, child);
   // The Autodesk SDK wants the end mark on stacks and layers even when they have no children.
-  if (!record.children.empty() || record.values.empty() || record.name.starts_with("Animation")) out.append(kEndOfList, '\0');
+  if (!record.children.empty() || record.values.empty() || record.name.starts_with("Animation"))
+    out.append(kEndOfList, '\0');
   put_size_at(out, start, out.size());
 }
 
@@ -67,13 +71,15 @@ std::vector<double> Record::numbers() const {
   if (const Record& listed = child("a"); !listed.values.empty()) return listed.numbers();  // an ASCII array
   std::vector<double> all;
   for (const Value& value : values) {
-    std::visit([&]<class Held>(const Held& held) {
-      if constexpr (std::is_arithmetic_v<Held>) {
-        all.push_back(static_cast<double>(held));
-      } else if constexpr (!std::is_same_v<Held, std::string> && !std::is_same_v<Held, Bytes>) {
-        append(all, held);
-      }
-    }, value);
+    std::visit(
+        [&]<class Held>(const Held& held) {
+          if constexpr (std::is_arithmetic_v<Held>) {
+            all.push_back(static_cast<double>(held));
+          } else if constexpr (!std::is_same_v<Held, std::string> && !std::is_same_v<Held, Bytes>) {
+            append(all, held);
+          }
+        },
+        value);
   }
   return all;
 }

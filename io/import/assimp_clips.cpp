@@ -44,8 +44,10 @@ std::vector<RawScene::Clip> read_clips(const AssimpFile& file) {
     for (const aiNodeAnim* channel : std::span(source->mChannels, source->mNumChannels)) {
       const int node = file.node_named(channel->mNodeName.C_Str());
       if (node < 0) continue;
-      add_track(clip, {Track::Path::translation, node}, std::span(channel->mPositionKeys, channel->mNumPositionKeys), ticks);
-      add_track(clip, {Track::Path::rotation, node}, std::span(channel->mRotationKeys, channel->mNumRotationKeys), ticks);
+      add_track(clip, {Track::Path::translation, node}, std::span(channel->mPositionKeys, channel->mNumPositionKeys),
+                ticks);
+      add_track(clip, {Track::Path::rotation, node}, std::span(channel->mRotationKeys, channel->mNumRotationKeys),
+                ticks);
       add_track(clip, {Track::Path::scale, node}, std::span(channel->mScalingKeys, channel->mNumScalingKeys), ticks);
     }
     for (const aiMeshMorphAnim* channel : std::span(source->mMorphMeshChannels, source->mNumMorphMeshChannels)) {

@@ -41,14 +41,16 @@ Image read_image(const AssimpFile& file, const std::string& reference) {
 
 std::vector<Material> read_materials(const AssimpFile& file) {
   // In the order of Material::Map. Assimp files glTF's metal-roughness map under "unknown".
-  constexpr std::array kKinds{aiTextureType_DIFFUSE, aiTextureType_NORMALS, aiTextureType_UNKNOWN, aiTextureType_LIGHTMAP, aiTextureType_EMISSIVE};
+  constexpr std::array kKinds{aiTextureType_DIFFUSE, aiTextureType_NORMALS, aiTextureType_UNKNOWN,
+                              aiTextureType_LIGHTMAP, aiTextureType_EMISSIVE};
   std::map<std::string, Image> images;
   std::vector<Material> materials;
   for (const aiMaterial* source : std::span(file.scene.mMaterials, file.scene.mNumMaterials)) {
     Material& material = materials.emplace_back();
     aiString text;
     if (source->Get(AI_MATKEY_NAME, text) != AI_SUCCESS || text.length == 0) {
-      if (file.gltf && count(materials) == static_cast<int>(file.scene.mNumMaterials)) continue;  // Assimp's white stand-in
+      if (file.gltf && count(materials) == static_cast<int>(file.scene.mNumMaterials))
+        continue;  // Assimp's white stand-in
       text = "material";
     }
     material.name = text.C_Str();
@@ -67,7 +69,8 @@ std::vector<Material> read_materials(const AssimpFile& file) {
     }
     source->Get(AI_MATKEY_METALLIC_FACTOR, material.metallic);
     source->Get(AI_MATKEY_ROUGHNESS_FACTOR, material.roughness);
-    if (aiColor3D glow; source->Get(AI_MATKEY_COLOR_EMISSIVE, glow) == AI_SUCCESS) material.emission = {glow.r, glow.g, glow.b};
+    if (aiColor3D glow; source->Get(AI_MATKEY_COLOR_EMISSIVE, glow) == AI_SUCCESS)
+      material.emission = {glow.r, glow.g, glow.b};
     if (int both = 0; source->Get(AI_MATKEY_TWOSIDED, both) == AI_SUCCESS) material.two_sided = both != 0;
     if (source->Get(AI_MATKEY_GLTF_ALPHAMODE, text) == AI_SUCCESS && text != aiString("OPAQUE")) {
       material.alpha = text == aiString("MASK") ? AlphaMode::cut_out : AlphaMode::blend;

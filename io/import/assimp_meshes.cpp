@@ -17,15 +17,18 @@ struct Joined {
 
 Joined join_parts(const AssimpFile& file, const aiNode& node) {
   Joined joined;
-  for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) joined.parts.push_back(file.scene.mMeshes[index]);
+  for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes))
+    joined.parts.push_back(file.scene.mMeshes[index]);
   for (const aiMesh* part : joined.parts) {
     const int first = count(joined.mesh.positions), slot = count(joined.first_vertices);
     joined.first_vertices.push_back(first);
-    for (const aiVector3D& position : std::span(part->mVertices, part->mNumVertices)) joined.mesh.positions.push_back(to_vec3(position));
+    for (const aiVector3D& position : std::span(part->mVertices, part->mNumVertices))
+      joined.mesh.positions.push_back(to_vec3(position));
     for (const aiFace& face : std::span(part->mFaces, part->mNumFaces)) {
       if (face.mNumIndices < 3) continue;
       for (const unsigned vertex : std::span(face.mIndices, face.mNumIndices)) {
-        if (vertex >= part->mNumVertices) throw Error("mesh '{}' has a polygon that uses a missing vertex", node.mName.C_Str());
+        if (vertex >= part->mNumVertices)
+          throw Error("mesh '{}' has a polygon that uses a missing vertex", node.mName.C_Str());
         joined.mesh.corner_vertices.push_back(first + static_cast<int>(vertex));
       }
       joined.mesh.polygon_starts.push_back(count(joined.mesh.corner_vertices));
@@ -68,14 +71,16 @@ Layout choose_layout(const AssimpFile& file, const Joined& joined) {
   std::iota(layout.polygons.begin(), layout.polygons.end(), 0);
   for (const bool whole : {true, false}) {
     for (const Mesh& source : file.source_polygons) {
-      if (whole ? source.polygon_count() != mesh.polygon_count() : source.polygon_count() <= mesh.polygon_count()) continue;
+      if (whole ? source.polygon_count() != mesh.polygon_count() : source.polygon_count() <= mesh.polygon_count())
+        continue;
       const std::vector<int> matches = match_polygons(mesh, source);
       if (!matches.empty()) return source_layout(mesh, source, matches, layout);
     }
   }
   // Formats such as STL have no shared vertices at all.
   const bool deforms = joined.parts[0]->HasBones() || joined.parts[0]->mNumAnimMeshes > 0;
-  if (!file.gltf && !deforms && mesh.positions.size() == mesh.corner_vertices.size() && std::ranges::all_of(mesh.positions, is_finite)) {
+  if (!file.gltf && !deforms && mesh.positions.size() == mesh.corner_vertices.size() &&
+      std::ranges::all_of(mesh.positions, is_finite)) {
     Welded welded = weld(mesh.positions, {});
     layout.positions = std::move(welded.mesh.positions);
     layout.vertex_of = std::move(welded.vertex);
@@ -96,7 +101,8 @@ Mesh lay_out(const Joined& joined, const Layout& layout) {
     for (const int vertex : joined.mesh.polygon(polygon)) {
       const int own = vertex - joined.first_vertices[slot];
       const auto uv = [&](int set) {
-        return part.HasTextureCoords(set) ? Vec2(part.mTextureCoords[set][own].x, 1 - part.mTextureCoords[set][own].y) : Vec2(0);
+        return part.HasTextureCoords(set) ? Vec2(part.mTextureCoords[set][own].x, 1 - part.mTextureCoords[set][own].y)
+                                          : Vec2(0);
       };
       mesh.corner_vertices.push_back(layout.vertex_of[vertex]);
       if (normals) mesh.corner_normals.push_back(unit_or(to_vec3(part.mNormals[own]), kY));
@@ -113,7 +119,8 @@ Mesh lay_out(const Joined& joined, const Layout& layout) {
   return mesh;
 }
 
-void read_skin(const AssimpFile& file, const std::string& name, const Joined& joined, const Layout& layout, RawScene::Mesh& result) {
+void read_skin(const AssimpFile& file, const std::string& name, const Joined& joined, const Layout& layout,
+               RawScene::Mesh& result) {
   std::vector<WeightSum> sums(joined.mesh.positions.size());
   for (int p = 0; p < count(joined.parts); ++p) {
     for (const aiBone* bone : std::span(joined.parts[p]->mBones, joined.parts[p]->mNumBones)) {
@@ -125,7 +132,8 @@ void read_skin(const AssimpFile& file, const std::string& name, const Joined& jo
       }
       const int joint = index_of(result.joints, node);
       for (const aiVertexWeight& each : std::span(bone->mWeights, bone->mNumWeights)) {
-        if (each.mVertexId < joined.parts[p]->mNumVertices) sums[joined.first_vertices[p] + each.mVertexId].add(joint, each.mWeight);
+        if (each.mVertexId < joined.parts[p]->mNumVertices)
+          sums[joined.first_vertices[p] + each.mVertexId].add(joint, each.mWeight);
       }
     }
   }
@@ -137,7 +145,9 @@ void read_skin(const AssimpFile& file, const std::string& name, const Joined& jo
     unweighted += sums[v].empty() ? 1 : 0;
     if (!sums[v].empty()) result.weights[layout.vertex_of[v]] = sums[v].take();
   }
-  if (unweighted > 0) file.notes.push_back(fmt::format("mesh '{}' has vertices with no usable weight; they follow its first joint", name));
+  if (unweighted > 0)
+    file.notes.push_back(
+        fmt::format("mesh '{}' has vertices with no usable weight; they follow its first joint", name));
 }
 
 void read_morphs(const AssimpFile& file, const Joined& joined, const Layout& layout, RawScene::Mesh& result) {

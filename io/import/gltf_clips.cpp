@@ -15,8 +15,10 @@ tinygltf::Model load(const FilePath& path, std::string_view bytes) {
   tinygltf::Model model;
   std::string error, warning;
   const std::string folder = path.parent_path().string();
-  const bool loaded = bytes.starts_with("glTF")
-          ? loader.LoadBinaryFromMemory(&model, &error, &warning, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), folder)
+  const bool loaded =
+      bytes.starts_with("glTF")
+          ? loader.LoadBinaryFromMemory(&model, &error, &warning, reinterpret_cast<const unsigned char*>(bytes.data()),
+                                        bytes.size(), folder)
           : loader.LoadASCIIFromString(&model, &error, &warning, bytes.data(), bytes.size(), folder);
   if (!loaded) throw Error("it is damaged or cut short ({})", error);
   return model;
@@ -29,24 +31,37 @@ double read_as(const unsigned char* data, bool normalised) {
   return normalised ? std::max(static_cast<double>(number) / std::numeric_limits<Number>::max(), -1.0) : number;
 }
 
-std::vector<float> read_view(const tinygltf::Model& model, int view_index, std::size_t offset, int type, std::size_t rows, int width, bool normalised) {
+std::vector<float> read_view(const tinygltf::Model& model, int view_index, std::size_t offset, int type,
+                             std::size_t rows, int width, bool normalised) {
   const tinygltf::BufferView& view = model.bufferViews.at(view_index);
   const std::vector<unsigned char>& data = model.buffers.at(view.buffer).data;
   const std::size_t size = tinygltf::GetComponentSizeInBytes(type), stride = std::max(view.byteStride, size * width);
   const std::size_t start = view.byteOffset + offset;
-  if (size > 4 || rows == 0 || rows > data.size() || start > data.size() || start + (rows - 1) * stride + size * width > data.size()) {
+  if (size > 4 || rows == 0 || rows > data.size() || start > data.size() ||
+      start + (rows - 1) * stride + size * width > data.size()) {
     throw Error("an animation's data lies outside its buffer");
   }
   std::vector<float> numbers;
   for (std::size_t i = 0; i < rows * width; ++i) {
     const unsigned char* at = &data[start + i / width * stride + i % width * size];
     switch (type) {
-      case TINYGLTF_COMPONENT_TYPE_BYTE: numbers.push_back(read_as<std::int8_t>(at, normalised)); break;
-      case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE: numbers.push_back(read_as<std::uint8_t>(at, normalised)); break;
-      case TINYGLTF_COMPONENT_TYPE_SHORT: numbers.push_back(read_as<std::int16_t>(at, normalised)); break;
-      case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT: numbers.push_back(read_as<std::uint16_t>(at, normalised)); break;
-      case TINYGLTF_COMPONENT_TYPE_FLOAT: numbers.push_back(read_as<float>(at, false)); break;
-      default: numbers.push_back(read_as<std::uint32_t>(at, false));
+      case TINYGLTF_COMPONENT_TYPE_BYTE:
+        numbers.push_back(read_as<std::int8_t>(at, normalised));
+        break;
+      case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
+        numbers.push_back(read_as<std::uint8_t>(at, normalised));
+        break;
+      case TINYGLTF_COMPONENT_TYPE_SHORT:
+        numbers.push_back(read_as<std::int16_t>(at, normalised));
+        break;
+      case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
+        numbers.push_back(read_as<std::uint16_t>(at, normalised));
+        break;
+      case TINYGLTF_COMPONENT_TYPE_FLOAT:
+        numbers.push_back(read_as<float>(at, false));
+        break;
+      default:
+        numbers.push_back(read_as<std::uint32_t>(at, false));
     }
   }
   return numbers;
@@ -55,12 +70,17 @@ std::vector<float> read_view(const tinygltf::Model& model, int view_index, std::
 std::vector<float> read_accessor(const tinygltf::Model& model, int index) {
   const tinygltf::Accessor& accessor = model.accessors.at(index);
   const int width = tinygltf::GetNumComponentsInType(accessor.type);
-  std::vector<float> numbers = accessor.bufferView < 0 ? std::vector<float>(accessor.count * width)
-      : read_view(model, accessor.bufferView, accessor.byteOffset, accessor.componentType, accessor.count, width, accessor.normalized);
+  std::vector<float> numbers = accessor.bufferView < 0
+                                   ? std::vector<float>(accessor.count * width)
+                                   : read_view(model, accessor.bufferView, accessor.byteOffset, accessor.componentType,
+                                               accessor.count, width, accessor.normalized);
   if (const auto& sparse = accessor.sparse; sparse.isSparse) {
-    const auto rows = read_view(model, sparse.indices.bufferView, sparse.indices.byteOffset, sparse.indices.componentType, sparse.count, 1, false);
-    const auto values = read_view(model, sparse.values.bufferView, sparse.values.byteOffset, accessor.componentType, sparse.count, width, accessor.normalized);
-    for (int i = 0; i < count(values); ++i) numbers.at(static_cast<std::size_t>(rows[i / width]) * width + i % width) = values[i];
+    const auto rows = read_view(model, sparse.indices.bufferView, sparse.indices.byteOffset,
+                                sparse.indices.componentType, sparse.count, 1, false);
+    const auto values = read_view(model, sparse.values.bufferView, sparse.values.byteOffset, accessor.componentType,
+                                  sparse.count, width, accessor.normalized);
+    for (int i = 0; i < count(values); ++i)
+      numbers.at(static_cast<std::size_t>(rows[i / width]) * width + i % width) = values[i];
   }
   return numbers;
 }
@@ -80,13 +100,17 @@ std::vector<int> raw_node_indices(const tinygltf::Model& model, const RawScene& 
   return indices;
 }
 
-void add_tracks(const tinygltf::Model& model, const tinygltf::AnimationSampler& sampler, Track track, RawScene::Clip& clip) {
+void add_tracks(const tinygltf::Model& model, const tinygltf::AnimationSampler& sampler, Track track,
+                RawScene::Clip& clip) {
   track.times = read_accessor(model, sampler.input);
   const std::vector<float> output = read_accessor(model, sampler.output);
   const bool cubic = sampler.interpolation == "CUBICSPLINE", morph = track.path == Track::Path::morph;
-  track.interpolation = cubic ? Interpolation::bezier : sampler.interpolation == "STEP" ? Interpolation::stepped : Interpolation::linear;
+  track.interpolation = cubic                             ? Interpolation::bezier
+                        : sampler.interpolation == "STEP" ? Interpolation::stepped
+                                                          : Interpolation::linear;
   const int rows = count(track.times) * (cubic ? 3 : 1), width = rows == 0 ? 0 : count(output) / rows;
-  if (width == 0 || (!morph && width != (track.path == Track::Path::rotation ? 4 : 3))) throw Error("the clip '{}' has keys with missing values", clip.name);
+  if (width == 0 || (!morph && width != (track.path == Track::Path::rotation ? 4 : 3)))
+    throw Error("the clip '{}' has keys with missing values", clip.name);
   for (int target = 0; target < (morph ? width : 1); ++target) {
     Track& added = clip.tracks.emplace_back(track);
     added.morph = target;
@@ -110,7 +134,8 @@ std::vector<RawScene::Clip> read_gltf_clips(const FilePath& path, std::string_vi
     for (const tinygltf::AnimationChannel& channel : animation.channels) {
       const int what = index_of(std::array{"translation", "rotation", "scale", "weights"}, channel.target_path);
       if (what < 0 || channel.target_node < 0 || nodes.at(channel.target_node) < 0) continue;
-      add_tracks(model, animation.samplers.at(channel.sampler), {static_cast<Track::Path>(what), nodes[channel.target_node]}, clip);
+      add_tracks(model, animation.samplers.at(channel.sampler),
+                 {static_cast<Track::Path>(what), nodes[channel.target_node]}, clip);
     }
   }
   return clips;

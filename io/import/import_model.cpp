@@ -22,7 +22,8 @@ double fbx_setting(const fbx::Record& file, std::string_view name, double otherw
 Transform fbx_to_metres_y_up(const fbx::Record& file) {
   Mat3 rows(0);
   for (int axis = 0; const std::string name : {"CoordAxis", "UpAxis", "FrontAxis"}) {
-    rows[axis][static_cast<int>(std::clamp(fbx_setting(file, name, axis), 0.0, 2.0))] = fbx_setting(file, name + "Sign", 1) < 0 ? -1 : 1;
+    rows[axis][static_cast<int>(std::clamp(fbx_setting(file, name, axis), 0.0, 2.0))] =
+        fbx_setting(file, name + "Sign", 1) < 0 ? -1 : 1;
     ++axis;
   }
   const auto metres = static_cast<float>(fbx_setting(file, "UnitScaleFactor", 1) / 100);
@@ -34,7 +35,8 @@ void add_nodes(const aiNode& node, int parent, int depth, RawScene& raw, std::ve
   const int index = count(raw.nodes);
   raw.nodes.push_back({node.mName.C_Str(), parent, decompose(to_mat4(node.mTransformation))});
   sources.push_back(&node);
-  for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) add_nodes(*child, index, depth + 1, raw, sources);
+  for (const aiNode* child : std::span(node.mChildren, node.mNumChildren))
+    add_nodes(*child, index, depth + 1, raw, sources);
 }
 
 void mark_joints(const fbx::Record& fbx_file, const AssimpFile& file, RawScene& raw) {
@@ -73,7 +75,8 @@ Document import_model(const FilePath& path, std::string_view bytes, Notes& notes
   if (extension == ".fbx") {
     fbx_file = fbx::parse(bytes);
     const std::vector<double> version = fbx_file.child("FBXHeaderExtension").child("FBXVersion").numbers();
-    if (!version.empty() && version[0] < 7000) throw Error("it is FBX {:.1f}, which is too old; save it as FBX 2011 or later", version[0] / 1000);
+    if (!version.empty() && version[0] < 7000)
+      throw Error("it is FBX {:.1f}, which is too old; save it as FBX 2011 or later", version[0] / 1000);
     source_polygons = fbx_polygons(fbx_file);
   }
   if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
@@ -83,14 +86,16 @@ Document import_model(const FilePath& path, std::string_view bytes, Notes& notes
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   const aiScene* scene = importer.ReadFile(path.string(), 0);
-  if (scene == nullptr || scene->mRootNode == nullptr) throw Error("it is damaged or cut short ({})", importer.GetErrorString());
+  if (scene == nullptr || scene->mRootNode == nullptr)
+    throw Error("it is damaged or cut short ({})", importer.GetErrorString());
 
   AssimpFile file{*scene, path, extension == ".glb" || extension == ".gltf", std::move(source_polygons), {}, notes};
   RawScene raw;
   std::vector<const aiNode*> sources;
   const aiNode& root = *scene->mRootNode;
   if (extension == ".fbx") raw.to_metres_y_up = fbx_to_metres_y_up(fbx_file);
-  const bool wrapper = extension == ".fbx" || extension == ".obj" || (file.gltf && root.mName == aiString("ROOT") && root.mNumChildren > 1);
+  const bool wrapper = extension == ".fbx" || extension == ".obj" ||
+                       (file.gltf && root.mName == aiString("ROOT") && root.mNumChildren > 1);
   if (wrapper && root.mNumMeshes == 0) {
     for (const aiNode* child : std::span(root.mChildren, root.mNumChildren)) add_nodes(*child, -1, 0, raw, sources);
   } else {

@@ -80,14 +80,19 @@ class Converter {
 
   // Where the mesh stood when it was bound. If the stored pose is the bind pose, every joint gives the same answer.
   Mat4 bind_placement(const RawScene::Mesh& source) const {
-    const auto by_joint = [&](int j) { return worlds_[source.joints[j]] * scaling(source.joints[j]) * source.inverse_binds[j]; };
+    const auto by_joint = [&](int j) {
+      return worlds_[source.joints[j]] * scaling(source.joints[j]) * source.inverse_binds[j];
+    };
     const Mat4 by_top = by_joint(best_index(count(source.joints), [&](int j) { return -source.joints[j]; }));
     const float size = bounds_of(source.mesh.positions).diagonal() * length(by_top[0]);
     bool agreed = true;
-    for (const VertexWeights& weights : source.weights) agreed = agreed && matrix_gap(by_joint(weights[0].joint), by_top, size) < 1e-3F;
+    for (const VertexWeights& weights : source.weights)
+      agreed = agreed && matrix_gap(by_joint(weights[0].joint), by_top, size) < 1e-3F;
     for (const Mat4& plain : {Mat4(1), worlds_[source.node] * scaling(source.node)}) {
       const bool same_scale = std::abs(length(plain[0]) / length(by_top[0]) - 1) < 1e-3F;
-      if (agreed ? matrix_gap(plain, by_top, size) < 1e-4F : same_scale && (plain != Mat4(1) || raw_.to_metres_y_up == Transform())) return plain;
+      if (agreed ? matrix_gap(plain, by_top, size) < 1e-4F
+                 : same_scale && (plain != Mat4(1) || raw_.to_metres_y_up == Transform()))
+        return plain;
     }
     return by_top;
   }
@@ -103,7 +108,8 @@ class Converter {
     }
     for (int j = 0; j < count(source.joints); ++j) {
       item.skin.joints.push_back(nodes_[source.joints[j]].id);
-      item.skin.inverse_binds.push_back(scaling(source.joints[j]) * source.inverse_binds[j] * inverse_affine(placement));
+      item.skin.inverse_binds.push_back(scaling(source.joints[j]) * source.inverse_binds[j] *
+                                        inverse_affine(placement));
     }
     if (source.joints.empty()) item.carrier = nodes_[source.node].id;
     item.skin.weights = std::move(source.weights);
@@ -120,8 +126,10 @@ class Converter {
     for (const RawScene::Clip& clip : raw_.clips) {
       for (const Track& track : clip.tracks) {
         const auto finite = [](Vec4 value) { return std::isfinite(dot(value, value)); };
-        if (!std::ranges::all_of(track.values, finite) || !std::ranges::is_sorted(track.times) || !std::isfinite(track.times.back() - track.times.front())) {
-          throw Error("the clip '{}' has keys on '{}' that are out of order or not finite", clip.name, nodes_[track.node].name);
+        if (!std::ranges::all_of(track.values, finite) || !std::ranges::is_sorted(track.times) ||
+            !std::isfinite(track.times.back() - track.times.front())) {
+          throw Error("the clip '{}' has keys on '{}' that are out of order or not finite", clip.name,
+                      nodes_[track.node].name);
         }
         if (track.path != Track::Path::rotation) continue;
         std::vector<Quat>& run = runs[track.node].emplace_back();
@@ -146,7 +154,8 @@ class Converter {
   std::array<Curve, 3> rotation_curves(const Track& track, std::span<const float> times) const {
     const RotationOrder order = nodes_[track.node].order;
     if (track.interpolation != Interpolation::stepped) {
-      return fit_euler_curves(times, [&](int span, float u) { return from_rest(track.node, rotation_within(track, span, u)); }, order);
+      return fit_euler_curves(
+          times, [&](int span, float u) { return from_rest(track.node, rotation_within(track, span, u)); }, order);
     }
     Track angles = track;
     Vec3 last(0);
@@ -154,12 +163,14 @@ class Converter {
       last = to_euler(from_rest(track.node, as_rotation(value)), order, last);
       value = Vec4(degrees(last), 0);
     }
-    return {mapped(angles, times, Vec4(kX, 0), 0), mapped(angles, times, Vec4(kY, 0), 0), mapped(angles, times, Vec4(kZ, 0), 0)};
+    return {mapped(angles, times, Vec4(kX, 0), 0), mapped(angles, times, Vec4(kY, 0), 0),
+            mapped(angles, times, Vec4(kZ, 0), 0)};
   }
 
   void fill_clip(const RawScene::Clip& source, Clip& clip) const {
     float start = kInfinity, end = -kInfinity;
-    for (const Track& track : source.tracks) start = std::min(start, track.times.front()), end = std::max(end, track.times.back());
+    for (const Track& track : source.tracks)
+      start = std::min(start, track.times.front()), end = std::max(end, track.times.back());
     clip.seconds = end - start;
     const auto put = [&](const ChannelKey& key, const Curve& curve, float noise) {
       const Key& first = curve.keys().front();
@@ -174,7 +185,8 @@ class Converter {
       if (track.path == Track::Path::morph) {
         const auto owner = std::ranges::find(raw_.meshes, track.node, &RawScene::Mesh::node);
         if (owner == raw_.meshes.end() || track.morph >= count(owner->morphs)) continue;
-        put({document_.setup.meshes[owner - raw_.meshes.begin()].id, owner->morphs[track.morph].name}, mapped(track, times, Vec4(kX, 0), 0), 0);
+        put({document_.setup.meshes[owner - raw_.meshes.begin()].id, owner->morphs[track.morph].name},
+            mapped(track, times, Vec4(kX, 0), 0), 0);
         continue;
       }
       const Transform& rest = raw_.nodes[track.node].local;
@@ -187,7 +199,8 @@ class Converter {
         } else if (track.path == Track::Path::scale) {
           put(key(kScale), mapped(track, times, Vec4(unit / rest.scale[axis], 0), 0), 5e-7F);
         } else {
-          put(key(kTranslate), mapped(track, times, Vec4(along, 0), dot(rest.translation, along)), 5e-7F * length(nodes_[track.node].rest.translation));
+          put(key(kTranslate), mapped(track, times, Vec4(along, 0), dot(rest.translation, along)),
+              5e-7F * length(nodes_[track.node].rest.translation));
         }
       }
     }

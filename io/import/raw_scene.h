@@ -30,8 +30,8 @@ struct RawScene {
     int morph = 0;
     Interpolation interpolation = Interpolation::linear;
     std::vector<float> times;
-    std::vector<Vec4> values;      // a rotation is x, y, z, w
-    std::vector<Vec4> slopes_in;   // for Bézier tracks
+    std::vector<Vec4> values;     // a rotation is x, y, z, w
+    std::vector<Vec4> slopes_in;  // for Bézier tracks
     std::vector<Vec4> slopes_out;
   };
 

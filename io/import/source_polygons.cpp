@@ -25,7 +25,9 @@ std::vector<Mesh> fbx_polygons(const fbx::Record& file) {
 
 Mesh obj_polygons(std::string_view text) {
   tinyobj::callback_t reader;
-  reader.vertex_cb = [](void* mesh, float x, float y, float z, float /*w*/) { static_cast<Mesh*>(mesh)->positions.emplace_back(x, y, z); };
+  reader.vertex_cb = [](void* mesh, float x, float y, float z, float /*w*/) {
+    static_cast<Mesh*>(mesh)->positions.emplace_back(x, y, z);
+  };
   reader.index_cb = [](void* data, tinyobj::index_t* corners, int size) {
     Mesh& mesh = *static_cast<Mesh*>(data);
     for (const tinyobj::index_t& corner : std::span(corners, size)) {
@@ -58,9 +60,10 @@ std::vector<int> match_polygons(const Mesh& unshared, const Mesh& source) {
   std::vector<int> matches;
   for (int p = 0; p < unshared.polygon_count(); ++p) {
     const auto fits = [&](int candidate) {
-      return candidate < count(taken) && !taken[candidate] && std::ranges::equal(unshared.polygon(p), source.polygon(candidate), [&](int a, int b) {
-        return distance(unshared.positions[a], source.positions[b]) <= tolerance;
-      });
+      return candidate < count(taken) && !taken[candidate] &&
+             std::ranges::equal(
+                 unshared.polygon(p), source.polygon(candidate),
+                 [&](int a, int b) { return distance(unshared.positions[a], source.positions[b]) <= tolerance; });
     };
     // Of coincident polygons, the one that follows the last match is the right one.
     int found = !matches.empty() && fits(matches.back() + 1) ? matches.back() + 1 : -1;

@@ -28,12 +28,16 @@ class Writer {
   std::string arrays;
 
   Json put(const std::string& text) { return text; }
-  Json put(const SettingValue& value) { return std::visit([](const auto& held) { return Json(held); }, value); }
+  Json put(const SettingValue& value) {
+    return std::visit([](const auto& held) { return Json(held); }, value);
+  }
   Json put(const Curve& curve) { return put(curve.keys()); }
   Json put(const Quat& turn) { return {turn.x, turn.y, turn.z, turn.w}; }
   Json put(const Shared<std::string>& bytes) { return put_array(*bytes); }
   template <class Value>
-  Json put(const Shared<Value>& shared) { return put(*shared); }
+  Json put(const Shared<Value>& shared) {
+    return put(*shared);
+  }
 
   template <class Key, class Value>
   Json put(const std::map<Key, Value>& map) {
@@ -78,7 +82,9 @@ class Reader {
   void get(const Json& json, Quat& turn) { turn = Quat(json.at(3), json.at(0), json.at(1), json.at(2)); }
   void get(const Json& json, Shared<std::string>& bytes) { get_array(json, bytes.edit()); }
   template <class Value>
-  void get(const Json& json, Shared<Value>& shared) { get(json, shared.edit()); }
+  void get(const Json& json, Shared<Value>& shared) {
+    get(json, shared.edit());
+  }
 
   void get(const Json& json, SettingValue& value) {
     if (json.is_boolean()) value = json.get<bool>();
@@ -90,7 +96,8 @@ class Reader {
   void get(const Json& json, Curve& curve) {
     std::vector<Key> keys;
     get(json, keys);
-    if (!std::ranges::all_of(keys, [](const Key& key) { return std::isfinite(key.time + key.value); })) throw Error("a key is not a number");
+    if (!std::ranges::all_of(keys, [](const Key& key) { return std::isfinite(key.time + key.value); }))
+      throw Error("a key is not a number");
     curve = Curve(std::move(keys));
   }
 
@@ -150,17 +157,20 @@ std::string pack(const Document& document, const char* format) {
   Json json = writer.put(document);
   json["format"] = format;
   json["version"] = kFormatVersion;
-  return write_zip({{"document.json", json.dump(-1, ' ', false, Json::error_handler_t::replace)}, {"arrays.bin", std::move(writer.arrays)}});
+  return write_zip({{"document.json", json.dump(-1, ' ', false, Json::error_handler_t::replace)},
+                    {"arrays.bin", std::move(writer.arrays)}});
 }
 
 Document unpack(std::string_view bytes, const char* format) {
   ZipEntries entries = read_zip(bytes);
   const Json json = Json::parse(entries["document.json"], nullptr, false);
-  if (!json.is_object() || json.value("format", Json()) != format || !json.value("version", Json()).is_number_integer()) {
+  if (!json.is_object() || json.value("format", Json()) != format ||
+      !json.value("version", Json()).is_number_integer()) {
     throw Error("it is not a {} file", format);
   }
   if (json["version"] > kFormatVersion) {
-    throw Error("it is from a newer Pinion (format {}; this one reads up to {})", json["version"].dump(), kFormatVersion);
+    throw Error("it is from a newer Pinion (format {}; this one reads up to {})", json["version"].dump(),
+                kFormatVersion);
   }
   Reader reader;
   reader.arrays = entries["arrays.bin"];
@@ -179,7 +189,9 @@ Document unpack(std::string_view bytes, const char* format) {
 std::string write_project(const Document& document) { return pack(document, "Pinion project"); }
 Document read_project(std::string_view bytes) { return unpack(bytes, "Pinion project"); }
 
-std::string write_weights(const std::vector<MeshItem>& meshes) { return pack({.setup = {.meshes = meshes}}, "Pinion weights"); }
+std::string write_weights(const std::vector<MeshItem>& meshes) {
+  return pack({.setup = {.meshes = meshes}}, "Pinion weights");
+}
 std::vector<MeshItem> read_weights(std::string_view bytes) { return unpack(bytes, "Pinion weights").setup.meshes; }
 
 }  // namespace pinion

@@ -2,7 +2,7 @@
 
 #include "rig/document/document.h"
 
-// Pinion's own files: a zip of `document.json` and the binary arrays that it points into. See docs/file-format.md.
+// Pinion's own files: a zip of `document.json` and the binary arrays that it points into. See docs/files.md.
 namespace pinion {
 
 inline constexpr int kFormatVersion = 1;

@@ -31,7 +31,8 @@ std::string write_zip(const ZipEntries& entries) {
   const Source memory(zip_source_buffer_create(nullptr, 0, 0, nullptr), zip_source_free);
   Archive archive = open(memory, ZIP_TRUNCATE);
   for (const auto& [name, data] : entries) {
-    const zip_int64_t index = zip_file_add(archive.get(), name.c_str(), zip_source_buffer(archive.get(), data.data(), data.size(), 0), 0);
+    const zip_int64_t index =
+        zip_file_add(archive.get(), name.c_str(), zip_source_buffer(archive.get(), data.data(), data.size(), 0), 0);
     if (index < 0) throw Error("the project cannot be packed: {}", zip_strerror(archive.get()));
     zip_set_file_compression(archive.get(), index, ZIP_CM_DEFLATE, 1);
     zip_file_set_mtime(archive.get(), index, fixed_date(), 0);

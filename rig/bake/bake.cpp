@@ -26,7 +26,8 @@ class Hierarchy {
     if (source < 0) return {};
     const int parent = baked_.nodes[node].parent, stop = parent < 0 ? -1 : sources_[parent];
     if (parent_of(source) == stop) return pose.local[source];
-    if (stop >= 0 && !scene_.is_below(source, stop)) return decompose(inverse_affine(pose.world[stop]) * pose.world[source]);
+    if (stop >= 0 && !scene_.is_below(source, stop))
+      return decompose(inverse_affine(pose.world[stop]) * pose.world[source]);
     Mat4 matrix(1);
     for (; source != stop; source = parent_of(source)) matrix = to_matrix(pose.local[source]) * matrix;
     return decompose(matrix);
@@ -49,7 +50,8 @@ class Hierarchy {
     // A rigid mesh on a skeleton is skinned to one joint: importers disagree about meshes parented to bones.
     for (int m = 0; m < count(scene_.meshes); ++m) {
       for (const int n : scene_.rig().meshes[m].joints) {
-        roles_[n] = in_skeleton[n] || !scene_.meshes[m].skin.empty() || roles_[n] == Role::joint ? Role::joint : Role::group;
+        roles_[n] =
+            in_skeleton[n] || !scene_.meshes[m].skin.empty() || roles_[n] == Role::joint ? Role::joint : Role::group;
       }
     }
     for (int n = size - 1; n >= 0; --n) {
@@ -80,20 +82,23 @@ class Hierarchy {
       for (const int joint : mesh.joints) creatures.join(joint, mesh.joints.front());
     }
     std::vector<int> tops(size, 0), added_roots(size, -1);
-    for (int n = 0; n < size; ++n) tops[creatures.leader(n)] += roles_[n] == Role::joint && written_ancestor(n) < 0 ? 1 : 0;
+    for (int n = 0; n < size; ++n)
+      tops[creatures.leader(n)] += roles_[n] == Role::joint && written_ancestor(n) < 0 ? 1 : 0;
 
     for (int n = 0; n < size; ++n) {
       if (roles_[n] == Role::none) continue;
       int parent = written_ancestor(n) < 0 ? -1 : places_[written_ancestor(n)];
       if (parent < 0 && tops[creatures.leader(n)] > 1) {
         int& root = added_roots[creatures.leader(n)];
-        if (root < 0) root = add_node(find_by_name(scene_.nodes, "root") == nullptr ? "root" : "skeleton_root", -1, true, -1);
+        if (root < 0)
+          root = add_node(find_by_name(scene_.nodes, "root") == nullptr ? "root" : "skeleton_root", -1, true, -1);
         parent = root;
       }
       const bool carries = roles_[n] == Role::joint && scene_.nodes[n].kind == NodeKind::group;
       places_[n] = add_node(scene_.nodes[n].name + (carries ? "_joint" : ""), parent, roles_[n] == Role::joint, n);
       baked_.nodes.back().feather = scene_.nodes[n].feather;
-      if (scene_.nodes[n].feather && !baked_.nodes[parent].feather) baked_.nodes.back().carrier_inverse_bind = inverse_affine(scene_.rest_worlds[sources_[parent]]);
+      if (scene_.nodes[n].feather && !baked_.nodes[parent].feather)
+        baked_.nodes.back().carrier_inverse_bind = inverse_affine(scene_.rest_worlds[sources_[parent]]);
     }
   }
 
@@ -101,7 +106,8 @@ class Hierarchy {
     const MeshItem& item = scene_.meshes[index];
     const RigMesh& source = scene_.rig().meshes[index];
     if (source.deformer->split().triangles.empty()) return;
-    BakedScene::Mesh mesh{.name = item.name, .deformer = source.deformer, .materials = item.materials, .method = source.method};
+    BakedScene::Mesh mesh{
+        .name = item.name, .deformer = source.deformer, .materials = item.materials, .method = source.method};
     mesh.materials.resize(source.deformer->split().slot_count());
     const int carrier = source.joints.front();
     if (roles_[carrier] == Role::joint) {
@@ -110,14 +116,16 @@ class Hierarchy {
       if (item.skin.empty()) bind_where_it_rests(item, scene_.rest_worlds[carrier], mesh);
       mesh.node = add_node(item.name, -1, false, -1);
     } else {
-      const bool taken = std::ranges::any_of(baked_.meshes, [&](const auto& other) { return other.node == places_[carrier]; });
+      const bool taken =
+          std::ranges::any_of(baked_.meshes, [&](const auto& other) { return other.node == places_[carrier]; });
       mesh.node = taken ? add_node(item.name, places_[carrier], false, -1) : places_[carrier];
     }
     UniqueNames target_names;
     for (const MorphItem& morph : item.morphs) {
       for (const MorphTarget& target : *morph.targets) {
         const bool last = &target == &morph.targets->back();
-        mesh.target_names.push_back(target_names.claim(last ? morph.name : fmt::format("{}_at_{:g}", morph.name, target.full_weight)));
+        mesh.target_names.push_back(
+            target_names.claim(last ? morph.name : fmt::format("{}_at_{:g}", morph.name, target.full_weight)));
       }
     }
     baked_.meshes.push_back(std::move(mesh));
@@ -149,12 +157,16 @@ std::vector<float> shares_of(const Scene& scene, int mesh, Pose& pose) {
   return pose.scratch.numbers;
 }
 
-BakedScene::Clip sample_clip(const Playback& playback, const Scene& scene, const Hierarchy& hierarchy, const BakedScene& baked) {
+BakedScene::Clip sample_clip(const Playback& playback, const Scene& scene, const Hierarchy& hierarchy,
+                             const BakedScene& baked) {
   const std::vector<float> times = frame_times(playback.clip().seconds, baked.frames_per_second);
-  const auto track = [&](auto value) { return BakedScene::Track<decltype(value)>{times, std::vector(times.size(), value)}; };
-  BakedScene::Clip clip{playback.clip().name, times.back(),
-                        std::vector(baked.nodes.size(), BakedScene::NodeTracks{track(Vec3()), track(Quat()), track(Vec3())}),
-                        std::vector(baked.meshes.size(), track(std::vector<float>()))};
+  const auto track = [&](auto value) {
+    return BakedScene::Track<decltype(value)>{times, std::vector(times.size(), value)};
+  };
+  BakedScene::Clip clip{
+      playback.clip().name, times.back(),
+      std::vector(baked.nodes.size(), BakedScene::NodeTracks{track(Vec3()), track(Quat()), track(Vec3())}),
+      std::vector(baked.meshes.size(), track(std::vector<float>()))};
   parallel_ranges(count(times), 4, [&](int begin, int end) {
     Pose pose;
     for (int frame = begin; frame < end; ++frame) {
@@ -165,7 +177,8 @@ BakedScene::Clip sample_clip(const Playback& playback, const Scene& scene, const
         clip.nodes[n].rotation.values[frame] = normalize(local.rotation);
         clip.nodes[n].scale.values[frame] = local.scale;
       }
-      for (int m = 0; m < count(clip.meshes); ++m) clip.meshes[m].values[frame] = shares_of(scene, hierarchy.mesh_sources[m], pose);
+      for (int m = 0; m < count(clip.meshes); ++m)
+        clip.meshes[m].values[frame] = shares_of(scene, hierarchy.mesh_sources[m], pose);
     }
   });
   return clip;
@@ -177,15 +190,18 @@ BakedScene bake(const Document& document, const Scene& scene, const BakeRequest&
   BakedScene baked{.frames_per_second = Settings(document.settings).number("export.fps")};
   const Hierarchy hierarchy(scene, baked);
   if (baked.nodes.empty()) throw Error("there is nothing to export: the scene has no mesh and no joint");
-  const std::vector<Clip> clips = request.clip.empty() ? all_clips(document, scene, &notes) : std::vector{clip_named(document, scene, request.clip)};
+  const std::vector<Clip> clips = request.clip.empty() ? all_clips(document, scene, &notes)
+                                                       : std::vector{clip_named(document, scene, request.clip)};
 
   const bool posed_by_clip = request.still_at_seconds && !request.clip.empty();
-  Pose stored = Playback(document, scene, posed_by_clip ? clips.front() : Clip()).pose_at(request.still_at_seconds.value_or(0));
+  Pose stored =
+      Playback(document, scene, posed_by_clip ? clips.front() : Clip()).pose_at(request.still_at_seconds.value_or(0));
   for (int n = 0; n < count(baked.nodes); ++n) {
     baked.nodes[n].local = hierarchy.local(n, stored);
     baked.nodes[n].local.rotation = normalize(baked.nodes[n].local.rotation);
   }
-  for (int m = 0; m < count(baked.meshes); ++m) baked.meshes[m].target_shares = shares_of(scene, hierarchy.mesh_sources[m], stored);
+  for (int m = 0; m < count(baked.meshes); ++m)
+    baked.meshes[m].target_shares = shares_of(scene, hierarchy.mesh_sources[m], stored);
   if (request.still_at_seconds) return baked;
 
   for (const Clip& clip : clips) {
@@ -193,20 +209,26 @@ BakedScene bake(const Document& document, const Scene& scene, const BakeRequest&
     baked.clips.push_back(sample_clip(Playback(document, scene, clip), scene, hierarchy, baked));
   }
   const Settings settings(document.settings);
-  if (const int joints = settings.integer("export.max_joints"); joints > 0) fit_joint_budget(baked, joints, settings.integer("export.max_influences"), scene.size(), notes);
+  if (const int joints = settings.integer("export.max_joints"); joints > 0)
+    fit_joint_budget(baked, joints, settings.integer("export.max_influences"), scene.size(), notes);
   thin_keys(baked, scene.size());
   for (const BakedScene::Mesh& mesh : baked.meshes) {
     if (mesh.method != SkinningMethod::dual_quaternion) continue;
-    notes.push_back(fmt::format("'{}' uses dual quaternions, which glTF and most engines show as linear skinning", mesh.name));
+    notes.push_back(
+        fmt::format("'{}' uses dual quaternions, which glTF and most engines show as linear skinning", mesh.name));
   }
   return baked;
 }
 
 std::vector<Setting> export_settings() {
   return {
-      Setting::number("export.fps", "Frame rate", 30, 1, 1000, "frames a second", "The timeline's rate, and how often clips are sampled on export"),
-      Setting::integer("export.max_influences", "Influences", 4, 1, kMaxInfluences, "joints a vertex", "The most joints that may move one vertex, in the viewport and on export"),
-      Setting::integer("export.max_joints", "Joint budget", 0, 0, 10000, "joints", "For games: above 0, feathers share a few fan joints and one material, so that the file has no more joints than this"),
+      Setting::number("export.fps", "Frame rate", 30, 1, 1000, "frames a second",
+                      "The timeline's rate, and how often clips are sampled on export"),
+      Setting::integer("export.max_influences", "Influences", 4, 1, kMaxInfluences, "joints a vertex",
+                       "The most joints that may move one vertex, in the viewport and on export"),
+      Setting::integer("export.max_joints", "Joint budget", 0, 0, 10000, "joints",
+                       "For games: above 0, feathers share a few fan joints and one material, so that the file has no "
+                       "more joints than this"),
   };
 }
 

@@ -5,7 +5,8 @@ namespace pinion {
 std::vector<Mat4> BakedScene::worlds() const {
   std::vector<Mat4> result;
   result.reserve(nodes.size());
-  for (const Node& node : nodes) result.push_back((node.parent < 0 ? Mat4(1) : result[node.parent]) * to_matrix(node.local));
+  for (const Node& node : nodes)
+    result.push_back((node.parent < 0 ? Mat4(1) : result[node.parent]) * to_matrix(node.local));
   return result;
 }
 

@@ -20,10 +20,15 @@ Material atlas_of(std::span<const Material> materials) {
     const Pixels& map = maps[x / kTile];
     const Vec4 tint = pow(materials[x / kTile].colour, Vec4(Vec3(1 / 2.2F), 1));
     const int source = 4 * (y * map.height / kTile * map.width + x % kTile * map.width / kTile);
-    for (int k = 0; k < 4; ++k) atlas.rgba.push_back(static_cast<std::uint8_t>(saturate(tint[k]) * static_cast<float>(map.rgba[source + k])));
+    for (int k = 0; k < 4; ++k)
+      atlas.rgba.push_back(static_cast<std::uint8_t>(saturate(tint[k]) * static_cast<float>(map.rgba[source + k])));
   }
-  const bool opaque = std::ranges::all_of(materials, [](const Material& material) { return material.alpha == AlphaMode::opaque; });
-  return {.name = "feathers", .colour = Vec4(1), .alpha = opaque ? AlphaMode::opaque : AlphaMode::cut_out, .maps = {Image{"feathers.png", encode_png(atlas)}}};
+  const bool opaque =
+      std::ranges::all_of(materials, [](const Material& material) { return material.alpha == AlphaMode::opaque; });
+  return {.name = "feathers",
+          .colour = Vec4(1),
+          .alpha = opaque ? AlphaMode::opaque : AlphaMode::cut_out,
+          .maps = {Image{"feathers.png", encode_png(atlas)}}};
 }
 
 void add_back_faces(Mesh& mesh, Weights& weights, std::vector<Shared<Morph>>& morphs) {
@@ -57,7 +62,8 @@ void make_game_feathers(std::span<BakedScene::Mesh* const> meshes) {
     for (int polygon = 0; polygon < mesh.polygon_count() && count(materials) > 1; ++polygon) {
       const auto tile = static_cast<float>(index_of(materials, baked->materials[mesh.slot(polygon)]));
       for (int c = mesh.polygon_starts[polygon]; c < mesh.polygon_starts[polygon + 1]; ++c) {
-        mesh.corner_uvs[c].x = (tile + std::clamp(mesh.corner_uvs[c].x, 0.002F, 0.998F)) / static_cast<float>(count(materials));
+        mesh.corner_uvs[c].x =
+            (tile + std::clamp(mesh.corner_uvs[c].x, 0.002F, 0.998F)) / static_cast<float>(count(materials));
       }
     }
     mesh.polygon_slots.clear();

@@ -20,7 +20,7 @@ class Motions {
         if (baked.nodes[mesh.joints[j]].feather) inverse_binds[mesh.joints[j]] = mesh.inverse_binds[j];
       }
     }
-    // The bones that carry feathers may stand for them too. 
+    // The bones that carry feathers may stand for them too.
     for (int n = 0; n < count(baked.nodes); ++n) {
       if (const auto& carrier = baked.nodes[n].carrier_inverse_bind) inverse_binds[baked.nodes[n].parent] = carrier;
     }
@@ -37,7 +37,9 @@ class Motions {
       const std::vector<BakedScene::NodeTracks>& tracks = baked.clips[c].nodes;
       for (int i = 0; i < kPosesInClip; ++i) {
         const int frame = i * (count(tracks[0].rotation.times) - 1) / (kPosesInClip - 1);
-        for (int n = 0; n < count(tracks); ++n) posed.nodes[n].local = {tracks[n].translation.values[frame], tracks[n].rotation.values[frame], tracks[n].scale.values[frame]};
+        for (int n = 0; n < count(tracks); ++n)
+          posed.nodes[n].local = {tracks[n].translation.values[frame], tracks[n].rotation.values[frame],
+                                  tracks[n].scale.values[frame]};
         add_pose();
       }
     }
@@ -59,7 +61,8 @@ struct Point {
   Vec3 rest;
   std::vector<Vec3> path;
 
-  Point(const BakedScene::Mesh& mesh, int vertex, const Motions& motions) : rest(mesh.deformer->mesh().positions[vertex]), path(motions.poses, Vec3(0)) {
+  Point(const BakedScene::Mesh& mesh, int vertex, const Motions& motions)
+      : rest(mesh.deformer->mesh().positions[vertex]), path(motions.poses, Vec3(0)) {
     for (const auto& [joint, weight] : used((*mesh.deformer->weights())[vertex])) {
       for (int p = 0; p < motions.poses; ++p) path[p] += weight * motions.moved(rest, mesh.joints[joint], p);
     }
@@ -68,7 +71,8 @@ struct Point {
   // The dot product of the errors that following either of two joints would make.
   double shared_error(const Motions& motions, int a, int b) const {
     double sum = 0;
-    for (int p = 0; p < motions.poses; ++p) sum += dot(motions.moved(rest, a, p) - path[p], motions.moved(rest, b, p) - path[p]);
+    for (int p = 0; p < motions.poses; ++p)
+      sum += dot(motions.moved(rest, a, p) - path[p], motions.moved(rest, b, p) - path[p]);
     return sum;
   }
 };
@@ -96,9 +100,11 @@ std::vector<Feather> feathers_of(const BakedScene& baked, const Motions& motions
     Feather& feather = feathers[f];
     feather.costs.assign(baked.nodes.size(), 0);
     for (int i = 0; i < kSamples; ++i) {
-      const Point point(baked.meshes[feather.mesh], feather.vertices[i * (count(feather.vertices) - 1) / (kSamples - 1)], motions);
+      const Point point(baked.meshes[feather.mesh],
+                        feather.vertices[i * (count(feather.vertices) - 1) / (kSamples - 1)], motions);
       for (int n = 0; n < count(baked.nodes); ++n) {
-        const bool may_stay = motions.moves_feathers(n) && (!baked.nodes[n].feather || baked.nodes[n].carrier_inverse_bind);
+        const bool may_stay =
+            motions.moves_feathers(n) && (!baked.nodes[n].feather || baked.nodes[n].carrier_inverse_bind);
         feather.costs[n] += may_stay ? point.shared_error(motions, n, n) : kInfinity;
       }
     }
@@ -148,7 +154,8 @@ std::pair<VertexWeights, double> best_blend(const Point& point, const Motions& m
 }
 
 // All of a feather blends the same joints, so that its weights change smoothly along it.
-std::vector<int> joints_for(const BakedScene& baked, const Feather& feather, const Motions& motions, const std::vector<bool>& kept, int influences) {
+std::vector<int> joints_for(const BakedScene& baked, const Feather& feather, const Motions& motions,
+                            const std::vector<bool>& kept, int influences) {
   constexpr int kTried = 10;
   std::vector<int> near, joints;
   for (int n = 0; n < count(kept); ++n) {
@@ -156,7 +163,8 @@ std::vector<int> joints_for(const BakedScene& baked, const Feather& feather, con
   }
   std::ranges::sort(near, {}, [&](int n) { return feather.costs[n]; });
   near.resize(std::min(count(near), kTried));
-  const Point first(baked.meshes[feather.mesh], feather.vertices.front(), motions), last(baked.meshes[feather.mesh], feather.vertices.back(), motions);
+  const Point first(baked.meshes[feather.mesh], feather.vertices.front(), motions),
+      last(baked.meshes[feather.mesh], feather.vertices.back(), motions);
   while (count(joints) < std::min(influences, kMostBlended) && !near.empty()) {
     joints.push_back(0);
     const int best = best_index(count(near), [&](int i) {
@@ -201,7 +209,8 @@ void rebind(BakedScene::Mesh& mesh, Weights weights, const Motions& motions) {
 void fit_joint_budget(BakedScene& baked, int joints, int influences, float model_size, Notes& notes) {
   const auto all = static_cast<int>(std::ranges::count(baked.nodes, true, &BakedScene::Node::joint));
   const auto needed = all - static_cast<int>(std::ranges::count(baked.nodes, true, &BakedScene::Node::feather));
-  if (joints < needed) throw Error("export.max_joints is {}, but the skeleton has {} joints without its feathers", joints, needed);
+  if (joints < needed)
+    throw Error("export.max_joints is {}, but the skeleton has {} joints without its feathers", joints, needed);
   if (all <= joints) return;
   const Motions motions(baked);
   const std::vector<Feather> feathers = feathers_of(baked, motions);
@@ -227,8 +236,11 @@ void fit_joint_budget(BakedScene& baked, int joints, int influences, float model
   for (auto& [m, own] : weights) rebind(*merged.emplace_back(&baked.meshes[m]), std::move(own), motions);
   make_game_feathers(merged);
   drop_nodes(baked, kept);
-  notes.push_back(fmt::format("{} feathers share {} fan joints; they stray by {:.2f}% of the model's size on average and {:.1f}% at most, and may cross", count(feathers),
-                              std::ranges::count(baked.nodes, true, &BakedScene::Node::feather), 100 * total / samples / model_size, 100 * worst / model_size));
+  notes.push_back(
+      fmt::format("{} feathers share {} fan joints; they stray by {:.2f}% of the model's size on average and {:.1f}% "
+                  "at most, and may cross",
+                  count(feathers), std::ranges::count(baked.nodes, true, &BakedScene::Node::feather),
+                  100 * total / samples / model_size, 100 * worst / model_size));
 }
 
 }  // namespace pinion

@@ -15,7 +15,8 @@ template <class Value>
 void drop_still_keys(BakedScene::Track<Value>& track, float tolerance) {
   BakedScene::Track<Value> kept;
   for (int key = 0; key < count(track.times); ++key) {
-    const bool inside = key > 0 && key + 1 < count(track.times) && gap(track.values[key], kept.values.back()) <= tolerance &&
+    const bool inside = key > 0 && key + 1 < count(track.times) &&
+                        gap(track.values[key], kept.values.back()) <= tolerance &&
                         gap(track.values[key + 1], kept.values.back()) <= tolerance;
     if (inside) continue;
     kept.times.push_back(track.times[key]);
@@ -30,7 +31,8 @@ void drop_still_keys(BakedScene::Track<Value>& track, float tolerance) {
 template <class Value, class TrackOf>
 bool thin(std::vector<BakedScene::Clip>& clips, TrackOf track_of, const Value& stored, float tolerance, bool keep) {
   for (BakedScene::Clip& clip : clips) {
-    keep = keep || std::ranges::any_of(track_of(clip).values, [&](const Value& value) { return gap(value, stored) > tolerance; });
+    keep = keep || std::ranges::any_of(track_of(clip).values,
+                                       [&](const Value& value) { return gap(value, stored) > tolerance; });
   }
   for (BakedScene::Clip& clip : clips) {
     if (keep) {
@@ -51,14 +53,20 @@ void thin_keys(BakedScene& baked, float model_size) {
   const float tolerance = 1e-5F / static_cast<float>(6 * std::ranges::max(depths) + 2);
   bool any_kept = false;
   for (int m = 0; m < count(baked.meshes); ++m) {
-    any_kept |= thin(baked.clips, [&](auto& clip) -> auto& { return clip.meshes[m]; }, baked.meshes[m].target_shares, tolerance, false);
+    any_kept |= thin(
+        baked.clips, [&](auto& clip) -> auto& { return clip.meshes[m]; }, baked.meshes[m].target_shares, tolerance,
+        false);
   }
   for (int n = count(baked.nodes) - 1; n >= 0; --n) {
     const Transform& stored = baked.nodes[n].local;
-    any_kept |= thin(baked.clips, [&](auto& clip) -> auto& { return clip.nodes[n].rotation; }, stored.rotation, tolerance, false);
-    any_kept |= thin(baked.clips, [&](auto& clip) -> auto& { return clip.nodes[n].scale; }, stored.scale, tolerance, false);
+    any_kept |= thin(
+        baked.clips, [&](auto& clip) -> auto& { return clip.nodes[n].rotation; }, stored.rotation, tolerance, false);
+    any_kept |=
+        thin(baked.clips, [&](auto& clip) -> auto& { return clip.nodes[n].scale; }, stored.scale, tolerance, false);
     // A clip in which nothing moves still needs one track, to keep its length.
-    any_kept |= thin(baked.clips, [&](auto& clip) -> auto& { return clip.nodes[n].translation; }, stored.translation, tolerance * model_size, n == 0 && !any_kept);
+    any_kept |= thin(
+        baked.clips, [&](auto& clip) -> auto& { return clip.nodes[n].translation; }, stored.translation,
+        tolerance* model_size, n == 0 && !any_kept);
   }
 }
 

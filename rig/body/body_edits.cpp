@@ -22,13 +22,18 @@ Part& part_named(Module& body, const Id& id) {
   return *part;
 }
 
-Module& add_body(Document& document, const std::string& name, BodyFit fit, std::vector<Id> meshes, SettingValues settings) {
+Module& add_body(Document& document, const std::string& name, BodyFit fit, std::vector<Id> meshes,
+                 SettingValues settings) {
   if (!fit.symmetric) settings.try_emplace("body.symmetric", false);
-  return document.setup.modules.emplace_back(Module{unused_module_id(document, "body"), "body", name, "", std::move(settings), fit.frame, std::move(meshes), std::move(fit.parts)});
+  return document.setup.modules.emplace_back(Module{unused_module_id(document, "body"), "body", name, "",
+                                                    std::move(settings), fit.frame, std::move(meshes),
+                                                    std::move(fit.parts)});
 }
 
 int top_of(const Scene& scene, int node, bool joints_only) {
-  for (int above = node; above >= 0 && (!joints_only || scene.nodes[above].kind == NodeKind::joint); above = scene.rig().nodes[above].parent) node = above;
+  for (int above = node; above >= 0 && (!joints_only || scene.nodes[above].kind == NodeKind::joint);
+       above = scene.rig().nodes[above].parent)
+    node = above;
   return node;
 }
 
@@ -37,25 +42,33 @@ void strip_skeletons(Document& document, const Scene& scene, const std::vector<I
   Setup& setup = document.setup;
   std::set<int> tops, still_used;
   for (MeshItem& mesh : setup.meshes) {
-    for (const int joint : scene.rig().meshes[scene.mesh(mesh.id)].joints) (contains(meshes, mesh.id) ? tops : still_used).insert(top_of(scene, joint, false));
+    for (const int joint : scene.rig().meshes[scene.mesh(mesh.id)].joints)
+      (contains(meshes, mesh.id) ? tops : still_used).insert(top_of(scene, joint, false));
     if (contains(meshes, mesh.id)) mesh = RestPlacement(mesh, scene).frozen();
   }
-  const auto goes = [&](const Id& id) { return scene.node(id) >= 0 && tops.contains(top_of(scene, scene.node(id), false)) && !still_used.contains(top_of(scene, scene.node(id), false)); };
+  const auto goes = [&](const Id& id) {
+    return scene.node(id) >= 0 && tops.contains(top_of(scene, scene.node(id), false)) &&
+           !still_used.contains(top_of(scene, scene.node(id), false));
+  };
   const auto authored_goes = [&](const Id& id) { return goes(id) && find_by_id(*setup.nodes, id) != nullptr; };
   for (Clip& clip : document.clips) {
-    const auto removed = std::erase_if(clip.curves.edit(), [&](const auto& entry) { return authored_goes(entry.first.item); });
+    const auto removed =
+        std::erase_if(clip.curves.edit(), [&](const auto& entry) { return authored_goes(entry.first.item); });
     if (removed == 0 || !clip.curves->empty()) continue;
     notes.push_back(fmt::format("the clip '{}' moved the old skeleton, and went with it", clip.name));
     clip.name.clear();
   }
   std::erase_if(document.clips, [](const Clip& clip) { return clip.name.empty(); });
-  std::erase_if(setup.constraints, [&](const ConstraintItem& item) { return std::ranges::any_of(item.nodes, authored_goes); });
+  std::erase_if(setup.constraints,
+                [&](const ConstraintItem& item) { return std::ranges::any_of(item.nodes, authored_goes); });
   std::erase_if(setup.nodes.edit(), [&](const Node& node) { return goes(node.id); });
   std::vector<Id> bodies;
   for (const Module& module : setup.modules) {
-    if (std::ranges::any_of(module.meshes, [&](const Id& id) { return contains(meshes, id); })) bodies.push_back(module.id);
+    if (std::ranges::any_of(module.meshes, [&](const Id& id) { return contains(meshes, id); }))
+      bodies.push_back(module.id);
   }
-  std::erase_if(setup.modules, [&](const Module& module) { return contains(bodies, module.id) || contains(bodies, module.input); });
+  std::erase_if(setup.modules,
+                [&](const Module& module) { return contains(bodies, module.id) || contains(bodies, module.input); });
 }
 
 void rebind(Document& document, const Scene& scene, const Module& body) {
@@ -65,16 +78,24 @@ void rebind(Document& document, const Scene& scene, const Module& body) {
 // In lengths of the part, with x outwards.
 std::vector<Vec3> typical_guides(PartKind kind) {
   switch (kind) {
-    case PartKind::leg: return {{0.15F, -0.05F, 0}, {0.2F, -0.5F, 0.08F}, {0.2F, -0.92F, -0.04F}, {0.2F, -1, 0.1F}};
-    case PartKind::arm: return {{0.15F, 0, 0}, {0.55F, 0, -0.06F}, {0.9F, 0, 0}, {1.1F, 0, 0}};
-    case PartKind::wing: return {{0.1F, 0.1F, 0}, {0.42F, 0.14F, -0.14F}, {0.8F, 0.16F, 0.06F}, {1.15F, 0.16F, 0}};
-    case PartKind::tail: return {{0, 0, -0.1F}, {0, 0, -0.4F}, {0, 0, -0.7F}, {0, 0, -1}};
+    case PartKind::leg:
+      return {{0.15F, -0.05F, 0}, {0.2F, -0.5F, 0.08F}, {0.2F, -0.92F, -0.04F}, {0.2F, -1, 0.1F}};
+    case PartKind::arm:
+      return {{0.15F, 0, 0}, {0.55F, 0, -0.06F}, {0.9F, 0, 0}, {1.1F, 0, 0}};
+    case PartKind::wing:
+      return {{0.1F, 0.1F, 0}, {0.42F, 0.14F, -0.14F}, {0.8F, 0.16F, 0.06F}, {1.15F, 0.16F, 0}};
+    case PartKind::tail:
+      return {{0, 0, -0.1F}, {0, 0, -0.4F}, {0, 0, -0.7F}, {0, 0, -1}};
     case PartKind::neck:
-    case PartKind::spine: return {{0, 0.05F, 0.05F}, {0, 0.2F, 0.2F}, {0, 0.35F, 0.35F}, {0, 0.35F, 0.6F}};
-    case PartKind::antenna: return {{0.04F, 0.08F, 0.05F}, {0.1F, 0.25F, 0.15F}, {0.18F, 0.35F, 0.35F}};
-    case PartKind::digit: return {{0.03F, 0, 0.03F}, {0.06F, 0, 0.09F}, {0.08F, 0, 0.15F}};
+    case PartKind::spine:
+      return {{0, 0.05F, 0.05F}, {0, 0.2F, 0.2F}, {0, 0.35F, 0.35F}, {0, 0.35F, 0.6F}};
+    case PartKind::antenna:
+      return {{0.04F, 0.08F, 0.05F}, {0.1F, 0.25F, 0.15F}, {0.18F, 0.35F, 0.35F}};
+    case PartKind::digit:
+      return {{0.03F, 0, 0.03F}, {0.06F, 0, 0.09F}, {0.08F, 0, 0.15F}};
     case PartKind::jaw:
-    case PartKind::eye: break;
+    case PartKind::eye:
+      break;
   }
   return {{0.04F, 0, 0.05F}, {0.04F, 0, 0.15F}};
 }
@@ -87,7 +108,8 @@ Id unused_module_id(const Document& document, const std::string& kind) {
   return ids.claim(kind);
 }
 
-Id rig_from_template(Document& document, const Scene& scene, const BodyTemplate& shape, std::vector<Id> meshes, const SettingValues& settings, Notes& notes) {
+Id rig_from_template(Document& document, const Scene& scene, const BodyTemplate& shape, std::vector<Id> meshes,
+                     const SettingValues& settings, Notes& notes) {
   std::vector<MeshItem> items = document.setup.meshes;
   std::erase_if(items, [&](const MeshItem& mesh) { return !meshes.empty() && !contains(meshes, mesh.id); });
   require_surface(items);
@@ -97,7 +119,8 @@ Id rig_from_template(Document& document, const Scene& scene, const BodyTemplate&
   strip_skeletons(document, scene, meshes, notes);
   const Module& body = add_body(document, shape.name, std::move(fit), meshes, settings);
   for (const Part& part : body.parts) {
-    if (part.doubtful) notes.push_back(fmt::format("check the guides of '{}': the mesh gave no clear place for them", part.id));
+    if (part.doubtful)
+      notes.push_back(fmt::format("check the guides of '{}': the mesh gave no clear place for them", part.id));
   }
   bind_body(document, scene, body.id);
   return body.id;
@@ -106,7 +129,8 @@ Id rig_from_template(Document& document, const Scene& scene, const BodyTemplate&
 Id rig_existing(Document& document, const Scene& scene, Notes& notes) {
   std::map<int, std::vector<MeshItem>> skeletons;
   for (const MeshItem& mesh : document.setup.meshes) {
-    if (!mesh.skin.empty()) skeletons[top_of(scene, scene.node(mesh.skin.joints[(*mesh.skin.weights)[0][0].joint]), true)].push_back(mesh);
+    if (!mesh.skin.empty())
+      skeletons[top_of(scene, scene.node(mesh.skin.joints[(*mesh.skin.weights)[0][0].joint]), true)].push_back(mesh);
   }
   for (const Node& node : *document.setup.nodes) {
     if (node.kind == NodeKind::joint && skeletons.empty()) skeletons[top_of(scene, scene.node(node.id), true)];
@@ -117,11 +141,13 @@ Id rig_existing(Document& document, const Scene& scene, Notes& notes) {
     BodyFit fit = recognise_roles(scene, top, meshes);
     if (fit.parts.empty()) continue;
     std::string roles;
-    for (const Part& part : fit.parts) roles += part.kind <= PartKind::wing ? (roles.empty() ? "" : ", ") + part.id : "";
+    for (const Part& part : fit.parts)
+      roles += part.kind <= PartKind::wing ? (roles.empty() ? "" : ", ") + part.id : "";
     notes.push_back(fmt::format("the skeleton '{}' was taken to have: {}", scene.nodes[top].name, roles));
     std::vector<Id> ids;
     for (const MeshItem& mesh : meshes) ids.push_back(mesh.id);
-    const Id id = add_body(document, meshes.empty() ? scene.nodes[top].name : meshes[0].name, std::move(fit), ids, {}).id;
+    const Id id =
+        add_body(document, meshes.empty() ? scene.nodes[top].name : meshes[0].name, std::move(fit), ids, {}).id;
     if (first.empty()) first = id;
   }
   if (first.empty()) throw Error("there is no skeleton without controls; to fit a new one, choose a template");
@@ -143,7 +169,8 @@ std::optional<GuideRef> find_guide(const Document& document, const Id& id) {
 void move_guide(Document& document, const GuideRef& guide, Vec3 position_in_world) {
   Module& body = body_named(document, guide.body);
   Part& part = part_named(body, guide.part);
-  if (guide.guide < count(part.joints)) throw Error("that guide is a joint of the imported skeleton, which rigging leaves as it is");
+  if (guide.guide < count(part.joints))
+    throw Error("that guide is a joint of the imported skeleton, which rigging leaves as it is");
   if (!is_finite(position_in_world)) throw Error("a guide's position must be made of numbers");
   const Plane plane = body.mirror_plane();
   const bool symmetric = Settings(body.settings).on("body.symmetric");
@@ -151,7 +178,8 @@ void move_guide(Document& document, const GuideRef& guide, Vec3 position_in_worl
   // Where one part ends and the next begins, the two guides are one.
   const Vec3 old = part.guides.at(guide.guide);
   for (Part& other : body.parts) {
-    if (other.joints.empty() && (other.id == part.parent || other.parent == part.id)) std::ranges::replace(other.guides, old, position_in_world);
+    if (other.joints.empty() && (other.id == part.parent || other.parent == part.id))
+      std::ranges::replace(other.guides, old, position_in_world);
   }
   part.guides[guide.guide] = position_in_world;
   part.doubtful = false;
@@ -161,15 +189,23 @@ void move_guide(Document& document, const GuideRef& guide, Vec3 position_in_worl
   part_named(body, twin->id).doubtful = false;
 }
 
-Id add_part(Document& document, const Scene& scene, const Id& body, PartKind kind, const Id& parent, int attach, bool both_sides) {
+Id add_part(Document& document, const Scene& scene, const Id& body, PartKind kind, const Id& parent, int attach,
+            bool both_sides) {
   Module& module = body_named(document, body);
   const Part above = part_named(module, parent);
   attach = std::clamp(attach, 0, count(above.guides) - 2);
-  Part part{.kind = kind, .side = above.side != Side::centre ? above.side : both_sides || is_limb({.kind = kind}) ? Side::left : Side::centre, .parent = parent, .attach = attach};
+  Part part{.kind = kind,
+            .side = above.side != Side::centre              ? above.side
+                    : both_sides || is_limb({.kind = kind}) ? Side::left
+                                                            : Side::centre,
+            .parent = parent,
+            .attach = attach};
   std::string name;
   for (int number = kind == PartKind::leg ? 1 : 0; name.empty(); ++number) {
     name = std::string(kPartNames[static_cast<int>(kind)]) + (number == 0 ? "" : fmt::format("_{}", number));
-    const auto clashes = [&](const Part& other) { return other.id == name + suffix_of(other.side) || contains(other.labels, name + "_tip"); };
+    const auto clashes = [&](const Part& other) {
+      return other.id == name + suffix_of(other.side) || contains(other.labels, name + "_tip");
+    };
     if (std::ranges::any_of(module.parts, clashes)) name.clear();
   }
   part.id = name + suffix_of(part.side);
@@ -177,10 +213,14 @@ Id add_part(Document& document, const Scene& scene, const Id& body, PartKind kin
   const std::vector<Vec3> typical = typical_guides(kind);
   for (int g = 0; g < count(typical); ++g) {
     part.labels.push_back(g + 1 < count(typical) ? fmt::format("{}_bone_{}", name, g + 1) : name + "_tip");
-    part.guides.push_back(above.guides[attach] + module.frame.rotation * (typical[g] * Vec3(part.side == Side::centre ? 0 : sign_of(part.side), 1, 1)) * size);
+    part.guides.push_back(above.guides[attach] +
+                          module.frame.rotation *
+                              (typical[g] * Vec3(part.side == Side::centre ? 0 : sign_of(part.side), 1, 1)) * size);
   }
   module.parts.push_back(part);
-  if (const Part twin = mirrored_part(part, module.mirror_plane()); both_sides && find_by_id(module.parts, twin.parent) != nullptr) module.parts.push_back(twin);
+  if (const Part twin = mirrored_part(part, module.mirror_plane());
+      both_sides && find_by_id(module.parts, twin.parent) != nullptr)
+    module.parts.push_back(twin);
   rebind(document, scene, module);
   return part.id;
 }
@@ -199,23 +239,27 @@ void remove_part(Document& document, const Scene& scene, const Id& body, const I
 void mirror_part(Document& document, const Scene& scene, const Id& body, const Id& part) {
   Module& module = body_named(document, body);
   const Part twin = mirrored_part(part_named(module, part), module.mirror_plane());
-  if (twin.side == Side::centre || !twin.joints.empty()) throw Error("only a generated part on one side can be mirrored, and '{}' is not one", part);
+  if (twin.side == Side::centre || !twin.joints.empty())
+    throw Error("only a generated part on one side can be mirrored, and '{}' is not one", part);
   part_named(module, twin.parent);
   Part* old = find_by_id(module.parts, twin.id);
   (old != nullptr ? *old : module.parts.emplace_back()) = twin;
   rebind(document, scene, module);
 }
 
-void set_role(Document& document, const Id& body, const Id& part, PartKind kind, Side side, int ik_first, int ik_bones) {
+void set_role(Document& document, const Id& body, const Id& part, PartKind kind, Side side, int ik_first,
+              int ik_bones) {
   Module& module = body_named(document, body);
   Part& target = part_named(module, part);
   if (side != target.side) {
     const Id renamed = part.substr(0, part.size() - std::string_view(suffix_of(target.side)).size()) + suffix_of(side);
-    if (target.joints.empty() || find_by_id(module.parts, renamed) != nullptr) throw Error("'{}' cannot change sides: it is generated, or that side has one already", part);
+    if (target.joints.empty() || find_by_id(module.parts, renamed) != nullptr)
+      throw Error("'{}' cannot change sides: it is generated, or that side has one already", part);
     for (Part& other : module.parts) other.parent = other.parent == part ? renamed : other.parent;
     target.id = renamed;
   }
-  target.kind = kind, target.side = side, target.ik_first = std::max(ik_first, 0), target.ik_bones = std::max(ik_bones, 0);
+  target.kind = kind, target.side = side, target.ik_first = std::max(ik_first, 0),
+  target.ik_bones = std::max(ik_bones, 0);
   target.doubtful = false;
 }
 
@@ -224,10 +268,12 @@ void bake_onto_controls(Document& document, const Scene& scene, const std::strin
   Curves& curves = edited.curves.edit();
   int moved = 0;
   for (const auto& [key, curve] : Curves(curves)) {
-    const int node = scene.node(key.item), control = node < 0 || !contains(kNodeChannelNames, key.channel) ? node : fk_node_of(scene, node);
+    const int node = scene.node(key.item),
+              control = node < 0 || !contains(kNodeChannelNames, key.channel) ? node : fk_node_of(scene, node);
     if (control == node) continue;
     if (!curves.try_emplace({scene.nodes[control].id, key.channel}, curve).second) {
-      throw Error("'{}' already has keys in the clip '{}'; move them to a layer first", scene.nodes[control].name, clip);
+      throw Error("'{}' already has keys in the clip '{}'; move them to a layer first", scene.nodes[control].name,
+                  clip);
     }
     curves.erase(key);
     ++moved;
@@ -237,7 +283,8 @@ void bake_onto_controls(Document& document, const Scene& scene, const std::strin
   for (const Limb& limb : scene.limbs) {
     match_limb_over(document, scene, {clip}, limb.id, true, 0, seconds);
     // FK holds the clip exactly; IK is ready to take over at any frame.
-    editable_clip(document, scene, clip).curves.edit()[scene.channels[limb.blend_channel].key] = Curve({{0, 0, Interpolation::stepped}});
+    editable_clip(document, scene, clip).curves.edit()[scene.channels[limb.blend_channel].key] =
+        Curve({{0, 0, Interpolation::stepped}});
   }
 }
 

@@ -8,7 +8,8 @@ namespace pinion {
 
 // Fits guides to the meshes (all of them, if none are given), builds controls and binds, in place of any skeleton
 // that they had. Gives the body module.
-Id rig_from_template(Document& document, const Scene& scene, const BodyTemplate& shape, std::vector<Id> meshes, const SettingValues& settings, Notes& notes);
+Id rig_from_template(Document& document, const Scene& scene, const BodyTemplate& shape, std::vector<Id> meshes,
+                     const SettingValues& settings, Notes& notes);
 // Recognises the roles in each imported skeleton that has none yet, and puts controls on it. Gives the first body.
 Id rig_existing(Document& document, const Scene& scene, Notes& notes);
 
@@ -25,7 +26,8 @@ std::optional<GuideRef> find_guide(const Document& document, const Id& id);
 void move_guide(Document& document, const GuideRef& guide, Vec3 position_in_world);
 
 // A new part of typical shape at a joint of another part, as a pair if `both_sides`. Gives its id.
-Id add_part(Document& document, const Scene& scene, const Id& body, PartKind kind, const Id& parent, int attach, bool both_sides);
+Id add_part(Document& document, const Scene& scene, const Id& body, PartKind kind, const Id& parent, int attach,
+            bool both_sides);
 // With the parts that hang from it.
 void remove_part(Document& document, const Scene& scene, const Id& body, const Id& part);
 // Makes or replaces the twin on the other side.

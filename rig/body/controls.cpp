@@ -32,7 +32,8 @@ class PartControls {
     return out_.place({id, name_of(id), parent, NodeKind::helper, {in_world.translation, in_world.rotation}}).id;
   }
   Node& ik_control(const Id& id, const Id& parent, const Transform& in_world, ControlShape shape, float size) {
-    Node& control = out_.add_control(id, name_of(id), parent, {in_world.translation, in_world.rotation}, shape, size, part_.side);
+    Node& control =
+        out_.add_control(id, name_of(id), parent, {in_world.translation, in_world.rotation}, shape, size, part_.side);
     control.shown_by = mode_;
     control.shown_above = 0.01F;
     return control;
@@ -41,8 +42,10 @@ class PartControls {
   void add_switch() {
     const int guide = has_ik(part_) ? part_.ik_first + 1 : count(part_.guides) / 2;
     const Vec3 aside = body_.frame.rotation * (part_.kind == PartKind::leg ? kX * sign_of(part_.side) : kY);
-    out_.add_control(mode_.item, name_of(mode_.item), joint(guide), {part_.guides[guide] + aside * (radius(guide) + 0.06F * sizes_.footprint), body_.frame.rotation},
-                     ControlShape::cross, 0.035F * sizes_.footprint, part_.side).free_channels = 0;
+    out_.add_control(mode_.item, name_of(mode_.item), joint(guide),
+                     {part_.guides[guide] + aside * (radius(guide) + 0.06F * sizes_.footprint), body_.frame.rotation},
+                     ControlShape::cross, 0.035F * sizes_.footprint, part_.side)
+        .free_channels = 0;
     // An imported skeleton starts in FK, where its own clips play untouched.
     const bool in_ik = part_.kind == PartKind::leg && part_.joints.empty() && !contains(part_.labels, "tarsus");
     out_.attributes.push_back({mode_, in_ik ? 1.F : 0.F, 0, 1, "0 is FK and 1 is IK"});
@@ -53,7 +56,12 @@ class PartControls {
     const Id id = fk_control_id(body_, part_, guide);
     const Vec3 bone = conjugate(rest(guide).rotation) * (part_.guides[guide + 1] - part_.guides[guide]);
     out_.add({offset_of(id), name_of(id) + "_offset", target.parent, NodeKind::helper, target.rest, target.order});
-    Node& control = out_.add({.id = id, .name = name_of(id), .parent = offset_of(id), .kind = NodeKind::control, .order = target.order, .side = part_.side,
+    Node& control = out_.add({.id = id,
+                              .name = name_of(id),
+                              .parent = offset_of(id),
+                              .kind = NodeKind::control,
+                              .order = target.order,
+                              .side = part_.side,
                               .free_channels = part_.parent.empty() && guide == 0 ? kTranslates | kRotates : kRotates,
                               .shape_placement = {bone * 0.35F, rotation_between(kZ, bone), Vec3(radius(guide))}});
     if (!part_.joints.empty()) control.free_channels = kAllChannels;  // imported clips may use any channel
@@ -69,10 +77,13 @@ class PartControls {
     SpaceSwitch choice{control, {control, "space"}, {"root", "body", "world"}};
     if (part_.kind == PartKind::wing) std::swap(parents[0], parents[1]), std::swap(choice.labels[0], choice.labels[1]);
     const Id constraint = out_.constrain(ConstraintKind::parent, space, parents).id;
-    out_.attributes.push_back({choice.channel, 0, 0, 2, fmt::format("What it follows: 0 the {}, 1 the {}, 2 the world", choice.labels[0], choice.labels[1])});
+    out_.attributes.push_back(
+        {choice.channel, 0, 0, 2,
+         fmt::format("What it follows: 0 the {}, 1 the {}, 2 the world", choice.labels[0], choice.labels[1])});
     for (int i = 0; i < count(parents); ++i) {
       const auto own = static_cast<float>(i);
-      out_.drive(choice.channel, {constraint, fmt::format("weight_{}", i + 1)}, Curve({{own - 1, -1, kLinear}, {own, 0, kLinear}, {own + 1, -1, kLinear}}));
+      out_.drive(choice.channel, {constraint, fmt::format("weight_{}", i + 1)},
+                 Curve({{own - 1, -1, kLinear}, {own, 0, kLinear}, {own + 1, -1, kLinear}}));
     }
     out_.spaces.push_back(choice);
     return space;
@@ -82,8 +93,10 @@ class PartControls {
   Id add_foot_roll(const Id& control, int ankle) {
     const Vec3 up = body_.frame.rotation * kY, tip = part_.guides.back();
     const ChannelKey roll{control, "roll"};
-    out_.attributes.push_back({roll, 0, -60, 120, "Degrees: below 0 rocks on the heel; above, lifts it on the ball and then on the toe"});
-    const Id heel = helper("heel", control, {part_.guides[ankle] - up * dot(part_.guides[ankle] - tip, up), body_.frame.rotation});
+    out_.attributes.push_back(
+        {roll, 0, -60, 120, "Degrees: below 0 rocks on the heel; above, lifts it on the ball and then on the toe"});
+    const Id heel =
+        helper("heel", control, {part_.guides[ankle] - up * dot(part_.guides[ankle] - tip, up), body_.frame.rotation});
     Id last = helper("toe", heel, {tip, body_.frame.rotation});
     const bool has_ball = ankle + 2 < count(part_.guides);
     const float on_ball = has_ball ? 35 : 0;
@@ -113,22 +126,27 @@ class PartControls {
     const Id control = ik_control_id(body_, part_), space = add_space(control), pole = pole_id(body_, part_);
     const bool has_hand = end + 1 < count(part_.guides);
     ik_control(control, space, {part_.guides[end], body_.frame.rotation}, ControlShape::box, radius(end));
-    ik_control(pole, space, {solver.matching_pole(worlds), body_.frame.rotation}, ControlShape::diamond, 0.03F * sizes_.footprint).free_channels = kTranslates;
-    const Id target = helper("target", part_.kind == PartKind::leg && has_hand ? add_foot_roll(control, end) : control, rest(end));
+    ik_control(pole, space, {solver.matching_pole(worlds), body_.frame.rotation}, ControlShape::diamond,
+               0.03F * sizes_.footprint)
+        .free_channels = kTranslates;
+    const Id target =
+        helper("target", part_.kind == PartKind::leg && has_hand ? add_foot_roll(control, end) : control, rest(end));
     limb.targets = {{target}, {pole}};
     limb.settings["constraint.orient_end"] = has_hand;
     out_.constraints.push_back(std::move(limb));
   }
 
   void add_spline() {
-    ConstraintItem spline{.id = body_item(body_, part_.id + "_spline"), .kind = ConstraintKind::spline_ik, .driver = mode_};
+    ConstraintItem spline{
+        .id = body_item(body_, part_.id + "_spline"), .kind = ConstraintKind::spline_ik, .driver = mode_};
     const int last = count(part_.guides) - 1, controls = last > 6 ? 4 : 3;
     for (int g = 0; g <= last; ++g) spline.nodes.push_back(joint(g));
     for (int c = 0; c < controls; ++c) {
       const int guide = c * last / (controls - 1);
       const Id id = body_item(body_, fmt::format("{}_ik_{}", part_.id, c + 1));
       // The first FK control, which is never switched off, carries the spline.
-      ik_control(id, fk_control_id(body_, part_, 0), {part_.guides[guide], body_.frame.rotation}, ControlShape::sphere, 1.15F * radius(guide));
+      ik_control(id, fk_control_id(body_, part_, 0), {part_.guides[guide], body_.frame.rotation}, ControlShape::sphere,
+                 1.15F * radius(guide));
       spline.targets.push_back({id});
     }
     out_.constraints.push_back(std::move(spline));
@@ -153,7 +171,9 @@ BodySizes measure_body(const Module& body, const std::vector<MeshItem>& meshes, 
     const int vertices = count(mesh.mesh->positions), stride = 1 + vertices * count(meshes) / kSkinSamples;
     for (int v = 0; v < vertices && !bones.empty(); v += stride) {
       const Vec3 place = placement.position(v);
-      const auto gap = [&](int b) { return length_squared(place - nearest_on_segment(place, bones[b].start, bones[b].end)); };
+      const auto gap = [&](int b) {
+        return length_squared(place - nearest_on_segment(place, bones[b].start, bones[b].end));
+      };
       const int nearest = best_index(count(bones), [&](int b) { return -gap(b); });
       distances[nearest].push_back(std::sqrt(gap(nearest)));
     }
@@ -163,11 +183,15 @@ BodySizes measure_body(const Module& body, const std::vector<MeshItem>& meshes, 
   for (int b = 0; b < count(bones); ++b) {
     std::ranges::sort(distances[b]);
     const float skin = distances[b].empty() ? 0 : distances[b][distances[b].size() * 2 / 3];
-    sizes.radii[bones[b].joint] = scale * std::clamp(std::max(1.3F * skin, 0.2F * distance(bones[b].start, bones[b].end)), 0.006F * size, std::clamp(1.5F * distance(bones[b].start, bones[b].end), 0.01F * size, 0.1F * size));
+    sizes.radii[bones[b].joint] =
+        scale * std::clamp(std::max(1.3F * skin, 0.2F * distance(bones[b].start, bones[b].end)), 0.006F * size,
+                           std::clamp(1.5F * distance(bones[b].start, bones[b].end), 0.01F * size, 0.1F * size));
   }
   return sizes;
 }
 
-void add_controls(const Module& body, const Part& part, const BodySizes& sizes, Assembly& out) { PartControls(body, part, sizes, out).add(); }
+void add_controls(const Module& body, const Part& part, const BodySizes& sizes, Assembly& out) {
+  PartControls(body, part, sizes, out).add();
+}
 
 }  // namespace pinion

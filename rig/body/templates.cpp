@@ -10,11 +10,15 @@ namespace {
 
 using Json = nlohmann::json;
 
-Vec3 vector_at(const Json& list, int first) { return {list.at(first).get<float>(), list.at(first + 1).get<float>(), list.at(first + 2).get<float>()}; }
+Vec3 vector_at(const Json& list, int first) {
+  return {list.at(first).get<float>(), list.at(first + 1).get<float>(), list.at(first + 2).get<float>()};
+}
 
 BodyTemplate::Piece parse_piece(const Json& json, const BodyTemplate& earlier, std::set<std::string>& labels) {
-  BodyTemplate::Piece piece{.inset = vector_at(json.value("inset", Json{0, 0, 0}), 0), .lift = json.value("lift", 0.F),
-                            .optional = json.value("optional", false), .fan = json.value("fan", false)};
+  BodyTemplate::Piece piece{.inset = vector_at(json.value("inset", Json{0, 0, 0}), 0),
+                            .lift = json.value("lift", 0.F),
+                            .optional = json.value("optional", false),
+                            .fan = json.value("fan", false)};
   Part& part = piece.part;
   const int kind = index_of(kPartNames, json.at("kind").get<std::string>());
   if (kind < 0) throw Error("{} is not a kind of part", json.at("kind").dump());
@@ -35,7 +39,8 @@ BodyTemplate::Piece parse_piece(const Json& json, const BodyTemplate& earlier, s
     if (other.part.id == part.id) throw Error("another part has its name");
     if (other.part.id == parent + suffix_of(other.part.side)) part.parent = other.part.id;
   }
-  if (part.parent.empty() != earlier.pieces.empty()) throw Error("its parent must be listed before it, and the first part has none");
+  if (part.parent.empty() != earlier.pieces.empty())
+    throw Error("its parent must be listed before it, and the first part has none");
   if (earlier.pieces.empty() && part.kind != PartKind::spine) throw Error("the first part must be the spine");
   return piece;
 }
@@ -54,7 +59,8 @@ BodyTemplate parse_template(std::string_view json, const std::string& source) {
   std::string where = source;
   try {
     const Json parsed = Json::parse(json);
-    BodyTemplate shape{parsed.at("name"), glm::max(vector_at(parsed.at("proportions"), 0), Vec3(1e-3F)), parsed.value("upright", false), parsed.value("head_bulk", 0.F), parsed.value("slender", false)};
+    BodyTemplate shape{parsed.at("name"), glm::max(vector_at(parsed.at("proportions"), 0), Vec3(1e-3F)),
+                       parsed.value("upright", false), parsed.value("head_bulk", 0.F), parsed.value("slender", false)};
     std::set<std::string> labels{"root"};
     for (const Json& part : parsed.at("parts")) {
       where = fmt::format("{}, part {}", source, part.value("name", "?"));

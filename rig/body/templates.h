@@ -12,15 +12,15 @@ struct BodyTemplate {
     Part part;
     // How far the first guide goes from where the limb leaves the trunk towards the spine, along x, y and z.
     Vec3 inset{0};
-    float lift = 0;  // above the middle of the body, in its radii there
+    float lift = 0;         // above the middle of the body, in its radii there
     bool optional = false;  // left out if the mesh has nothing there
-    bool fan = false;  // a broad wing: its arm runs behind the leading edge, not through the middle
+    bool fan = false;       // a broad wing: its arm runs behind the leading edge, not through the middle
   };
 
   std::string name;
   Vec3 proportions{1};  // the width, height and length of the typical creature's box
   bool upright = false;
-  float head_bulk = 0;  // 1 if the head end is thicker than the tail end, -1 if it is thinner, 0 if either may be
+  float head_bulk = 0;   // 1 if the head end is thicker than the tail end, -1 if it is thinner, 0 if either may be
   bool slender = false;  // its legs are far thinner than its body, as an insect's are
   std::vector<Piece> pieces;
 

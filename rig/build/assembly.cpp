@@ -31,19 +31,32 @@ Node& Assembly::place(Node node) {
 Node& Assembly::add_control(const Id& id, const std::string& name, const Id& parent, const Transform& in_world,
                             ControlShape shape, float size, Side side) {
   place({offset_of(id), name + "_offset", parent, NodeKind::helper, in_world});
-  return add({.id = id, .name = name, .parent = offset_of(id), .kind = NodeKind::control, .side = side,
-              .free_channels = kTranslates | kRotates, .shape = shape, .shape_placement = {.scale = Vec3(size)}});
+  return add({.id = id,
+              .name = name,
+              .parent = offset_of(id),
+              .kind = NodeKind::control,
+              .side = side,
+              .free_channels = kTranslates | kRotates,
+              .shape = shape,
+              .shape_placement = {.scale = Vec3(size)}});
 }
 
 void Assembly::drive(const ChannelKey& driver, const ChannelKey& driven, Curve curve) {
   constraints.push_back({.id = fmt::format("{}.{}<{}.{}", driven.item, driven.channel, driver.item, driver.channel),
-                         .kind = ConstraintKind::driven_key, .driver = driver, .driven = driven, .curve = std::move(curve)});
+                         .kind = ConstraintKind::driven_key,
+                         .driver = driver,
+                         .driven = driven,
+                         .curve = std::move(curve)});
 }
 
 void Assembly::drive(const ChannelKey& driver, const ChannelKey& driven, float factor) {
   constexpr float kFar = 4096;
   constexpr auto kLinear = Interpolation::linear;
-  drive(driver, driven, Curve({{-kFar, -kFar * factor, kLinear}, {-8, -8 * factor, kLinear}, {0, 0, kLinear}, {kFar, kFar * factor, kLinear}}));
+  drive(driver, driven,
+        Curve({{-kFar, -kFar * factor, kLinear},
+               {-8, -8 * factor, kLinear},
+               {0, 0, kLinear},
+               {kFar, kFar * factor, kLinear}}));
 }
 
 ConstraintItem& Assembly::constrain(ConstraintKind kind, const Id& node, const std::vector<Id>& targets) {
@@ -89,7 +102,8 @@ std::vector<Node> parents_first(const std::vector<Node>& nodes) {
       at = parent == indices.end() ? -1 : parent->second;
     }
     if (at >= 0 && reached_from[at] == start) {
-      throw Error("that would make a cycle: '{}' would be below '{}', which is below it", nodes[waiting.back()].name, nodes[at].name);
+      throw Error("that would make a cycle: '{}' would be below '{}', which is below it", nodes[waiting.back()].name,
+                  nodes[at].name);
     }
     for (; !waiting.empty(); waiting.pop_back()) ordered.push_back(nodes[waiting.back()]);
   }

@@ -67,8 +67,10 @@ std::shared_ptr<const Deformer> prepare(const MeshItem& item, int influences, Bu
   if (old == nullptr || &old->mesh() != &*item.mesh || old->morphs() != morphs ||
       !(prepared.weights == item.skin.weights) || prepared.influences != influences) {
     const Shared<Weights>& weights = item.skin.weights;
-    prepared = {weights, influences,
-                std::make_shared<Deformer>(item.mesh, most_influences(*weights) > influences ? limited(*weights, influences) : weights, morphs)};
+    prepared = {
+        weights, influences,
+        std::make_shared<Deformer>(
+            item.mesh, most_influences(*weights) > influences ? limited(*weights, influences) : weights, morphs)};
   }
   return prepared.deformer;
 }
@@ -77,14 +79,16 @@ void add_mesh(MeshItem item, std::shared_ptr<const Deformer> deformer, Scene& sc
   RigMesh mesh{.deformer = std::move(deformer), .method = item.skin.method};
   std::vector<Mat4> inverse_binds = item.skin.inverse_binds;
   for (const Id& joint : item.skin.empty() ? std::vector{item.carrier} : item.skin.joints) {
-    if (scene.node(joint) < 0) throw Error("mesh '{}' depends on the joint '{}', which would be gone", item.name, joint);
+    if (scene.node(joint) < 0)
+      throw Error("mesh '{}' depends on the joint '{}', which would be gone", item.name, joint);
     mesh.joints.push_back(scene.node(joint));
     if (item.skin.inverse_binds.empty()) {
       inverse_binds.push_back(item.skin.empty() ? Mat4(1) : inverse_affine(scene.rest_worlds[mesh.joints.back()]));
     }
   }
   for (const MorphItem& morph : item.morphs) {
-    mesh.morph_channels.push_back(add_attribute({.key = {item.id, morph.name}, .help = "How much of this blendshape shows"}, scene, rig));
+    mesh.morph_channels.push_back(
+        add_attribute({.key = {item.id, morph.name}, .help = "How much of this blendshape shows"}, scene, rig));
   }
   const Mat4 to_world = scene.rest_worlds[mesh.joints.front()] * inverse_binds.front();
   const Box box = bounds_of(item.mesh->positions);

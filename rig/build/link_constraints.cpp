@@ -15,12 +15,17 @@ bool targets_a_mesh(ConstraintKind kind) { return kind == geometry || kind == no
 // The least that each kind needs: nodes, then targets.
 std::pair<int, int> needs_of(ConstraintKind kind) {
   switch (kind) {
-    case driven_key: return {0, 0};
+    case driven_key:
+      return {0, 0};
     case pole_vector:
-    case limb_ik: return {3, 1};
-    case spline_ik: return {2, 2};
-    case motion_path: return {1, 2};
-    default: return {1, 1};
+    case limb_ik:
+      return {3, 1};
+    case spline_ik:
+      return {2, 2};
+    case motion_path:
+      return {1, 2};
+    default:
+      return {1, 1};
   }
 }
 
@@ -61,22 +66,36 @@ class Linker {
 
   void link() {
     switch (item_.kind) {
-      case point: return link_transform(TransformConstraint::Kind::point);
-      case orient: return link_transform(TransformConstraint::Kind::orient);
-      case parent: return link_transform(TransformConstraint::Kind::parent);
-      case scale: return link_transform(TransformConstraint::Kind::scale);
+      case point:
+        return link_transform(TransformConstraint::Kind::point);
+      case orient:
+        return link_transform(TransformConstraint::Kind::orient);
+      case parent:
+        return link_transform(TransformConstraint::Kind::parent);
+      case scale:
+        return link_transform(TransformConstraint::Kind::scale);
       case aim:
-      case stretch_to: return link_aim();
-      case pole_vector: return link_pole();
+      case stretch_to:
+        return link_aim();
+      case pole_vector:
+        return link_pole();
       case geometry:
-      case normal: return link_nearest();
-      case pin: return link_pin();
-      case motion_path: return link_path();
-      case limb_ik: return link_limb();
-      case spline_ik: return link_spline();
-      case driven_key: return link_driven_key();
-      case fk_control: return link_fk();
-      case twist: return link_twist();
+      case normal:
+        return link_nearest();
+      case pin:
+        return link_pin();
+      case motion_path:
+        return link_path();
+      case limb_ik:
+        return link_limb();
+      case spline_ik:
+        return link_spline();
+      case driven_key:
+        return link_driven_key();
+      case fk_control:
+        return link_fk();
+      case twist:
+        return link_twist();
     }
   }
 
@@ -97,7 +116,8 @@ class Linker {
       }
     }
     const std::string moved = scene_.name_of(item_.nodes.empty() ? item_.driven.item : item_.nodes.front());
-    rig_.add_operation(fmt::format("{} on {}", kConstraintNames[static_cast<int>(item_.kind)], moved), std::move(operation));
+    rig_.add_operation(fmt::format("{} on {}", kConstraintNames[static_cast<int>(item_.kind)], moved),
+                       std::move(operation));
   }
 
   void link_transform(TransformConstraint::Kind kind) {
@@ -129,7 +149,8 @@ class Linker {
 
   void link_nearest() {
     NearestSurfaceConstraint operation;
-    operation.kind = item_.kind == normal ? NearestSurfaceConstraint::Kind::normal : NearestSurfaceConstraint::Kind::geometry;
+    operation.kind =
+        item_.kind == normal ? NearestSurfaceConstraint::Kind::normal : NearestSurfaceConstraint::Kind::geometry;
     operation.mesh = scene_.mesh(item_.targets[0].item);
     operation.aim_axis = direction("constraint.up_axis");
     add(operation);
@@ -207,7 +228,8 @@ class Linker {
     operation.joint = nodes_[0];
     operation.source = targets_[0];
     operation.share = settings_.number("constraint.share");
-    operation.axis_in_source = conjugate(rotation_of(scene_.rest_worlds[targets_[0]])) * rotation_of(scene_.rest_worlds[nodes_[0]]) * kZ;
+    operation.axis_in_source =
+        conjugate(rotation_of(scene_.rest_worlds[targets_[0]])) * rotation_of(scene_.rest_worlds[nodes_[0]]) * kZ;
     add(operation);
   }
 
@@ -226,8 +248,8 @@ int add_attribute(const Attribute& attribute, Scene& scene, Rig& rig) {
     throw Error("'{}' already has a channel called '{}'", scene.name_of(attribute.key.item), attribute.key.channel);
   }
   scene.channels.push_back({attribute.key, false, attribute.help});
-  return scene.other_channels[attribute.key] =
-             rig.add_channel({attribute.key.channel, attribute.initial, attribute.low, std::max(attribute.low, attribute.high)});
+  return scene.other_channels[attribute.key] = rig.add_channel(
+             {attribute.key.channel, attribute.initial, attribute.low, std::max(attribute.low, attribute.high)});
 }
 
 void link_constraints(const std::vector<ConstraintItem>& constraints, Scene& scene, Rig& rig) {
@@ -243,38 +265,54 @@ void link_constraints(const std::vector<ConstraintItem>& constraints, Scene& sce
   // FK comes first wherever it was added, because IK and constraints work on top of it.
   std::ranges::stable_partition(scene.constraints, [](const ConstraintItem& item) { return item.kind == fk_control; });
   for (const ConstraintItem& item : scene.constraints) Linker(item, scene, rig).link();
-  
 }
 
 std::vector<Setting> constraint_settings() {
   return {
-      Setting::vector("constraint.aim_axis", "Aim axis", {0, 0, 1}, "The node's own direction that points at the target"),
-      Setting::vector("constraint.up_axis", "Up axis", {0, 1, 0}, "The node's own direction that follows the up target or the surface's normal"),
-      Setting::toggle("constraint.last_target_is_up", "Last target is up", false, "Roll towards the last target instead of aiming at it"),
-      Setting::number("constraint.length", "Unstretched length", 1, 1e-6, 1e6, "m", "The distance at which the node has its own size"),
+      Setting::vector("constraint.aim_axis", "Aim axis", {0, 0, 1},
+                      "The node's own direction that points at the target"),
+      Setting::vector("constraint.up_axis", "Up axis", {0, 1, 0},
+                      "The node's own direction that follows the up target or the surface's normal"),
+      Setting::toggle("constraint.last_target_is_up", "Last target is up", false,
+                      "Roll towards the last target instead of aiming at it"),
+      Setting::number("constraint.length", "Unstretched length", 1, 1e-6, 1e6, "m",
+                      "The distance at which the node has its own size"),
       Setting::number("constraint.volume", "Keep volume", 0, 0, 1, "", "How much the node thins as it stretches"),
       Setting::number("constraint.roll", "Roll offset", 0, -180, 180, "degrees", "Added to the roll towards the pole"),
       Setting::vector("constraint.place", "Place", {0, 0, 0}, "The pinned point, on the undeformed mesh"),
       Setting::toggle("constraint.follow", "Follow the path", true, "Turn the node's +Z along the way"),
-      Setting::number("constraint.softness", "Softness", 0.02, 0, 0.2, "of the limb's length", "Eases the last of the reach, so that the limb does not snap straight"),
+      Setting::number("constraint.softness", "Softness", 0.02, 0, 0.2, "of the limb's length",
+                      "Eases the last of the reach, so that the limb does not snap straight"),
       Setting::toggle("constraint.orient_end", "Turn the end", true, "The last joint takes the target's rotation"),
-      Setting::toggle("constraint.read_solved", "Read the solved value", false, "Take the driver as constraints and IK leave it, not as it is keyed"),
-      Setting::number("constraint.share", "Share of twist", 0.5, -1, 1, "", "How much of the source's roll the joint takes"),
+      Setting::toggle("constraint.read_solved", "Read the solved value", false,
+                      "Take the driver as constraints and IK leave it, not as it is keyed"),
+      Setting::number("constraint.share", "Share of twist", 0.5, -1, 1, "",
+                      "How much of the source's roll the joint takes"),
   };
 }
 
 std::vector<std::string> constraint_setting_keys(ConstraintKind kind) {
   switch (kind) {
-    case aim: return {"constraint.aim_axis", "constraint.up_axis", "constraint.last_target_is_up"};
-    case stretch_to: return {"constraint.aim_axis", "constraint.length", "constraint.volume"};
-    case pole_vector: return {"constraint.roll"};
-    case normal: return {"constraint.up_axis"};
-    case pin: return {"constraint.place"};
-    case motion_path: return {"constraint.follow"};
-    case limb_ik: return {"constraint.softness", "constraint.orient_end"};
-    case driven_key: return {"constraint.read_solved"};
-    case twist: return {"constraint.share"};
-    default: return {};
+    case aim:
+      return {"constraint.aim_axis", "constraint.up_axis", "constraint.last_target_is_up"};
+    case stretch_to:
+      return {"constraint.aim_axis", "constraint.length", "constraint.volume"};
+    case pole_vector:
+      return {"constraint.roll"};
+    case normal:
+      return {"constraint.up_axis"};
+    case pin:
+      return {"constraint.place"};
+    case motion_path:
+      return {"constraint.follow"};
+    case limb_ik:
+      return {"constraint.softness", "constraint.orient_end"};
+    case driven_key:
+      return {"constraint.read_solved"};
+    case twist:
+      return {"constraint.share"};
+    default:
+      return {};
   }
 }
 

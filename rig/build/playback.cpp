@@ -24,7 +24,8 @@ std::vector<Clip> all_clips(const Document& document, const Scene& scene, Notes*
       clips.push_back(authored);
       clips.back().name = names.claim(authored.name);
       if (notes != nullptr && clips.back().name != authored.name) {
-        notes->push_back(fmt::format("the clip '{}' is now '{}', because another has its name", authored.name, clips.back().name));
+        notes->push_back(
+            fmt::format("the clip '{}' is now '{}', because another has its name", authored.name, clips.back().name));
       }
       continue;
     }
@@ -111,7 +112,8 @@ std::vector<DeformedMesh> deform_all(const Scene& scene, Pose& pose) {
 
 TriangleMesh posed_surface(const Scene& scene, std::span<const DeformedMesh> meshes) {
   TriangleMesh surface;
-  for (int m = 0; m < count(meshes); ++m) surface.add(meshes[m].positions, scene.rig().meshes[m].deformer->split().triangles);
+  for (int m = 0; m < count(meshes); ++m)
+    surface.add(meshes[m].positions, scene.rig().meshes[m].deformer->split().triangles);
   return surface;
 }
 

@@ -10,7 +10,9 @@ std::vector<Clip> all_clips(const Document& document, const Scene& scene, Notes*
 // Throws, listing the clips, if there is none of that name.
 Clip clip_named(const Document& document, const Scene& scene, const std::string& name);
 
-inline float blend_layer(float below, float own, float weight, bool additive) { return (additive ? below : below * (1 - weight)) + weight * own; }
+inline float blend_layer(float below, float own, float weight, bool additive) {
+  return (additive ? below : below * (1 - weight)) + weight * own;
+}
 
 // One clip, with its layers, bound to a scene's channels. An empty clip gives the document's still pose.
 class Playback {

@@ -4,14 +4,16 @@ namespace pinion {
 
 RestPlacement::RestPlacement(const MeshItem& item, const std::function<Mat4(const Id&)>& rest_world) : item_(&item) {
   if (item.skin.empty()) palette_.matrices.push_back(rest_world(item.carrier));
-  for (int j = 0; j < count(item.skin.inverse_binds); ++j) palette_.matrices.push_back(rest_world(item.skin.joints[j]) * item.skin.inverse_binds[j]);
+  for (int j = 0; j < count(item.skin.inverse_binds); ++j)
+    palette_.matrices.push_back(rest_world(item.skin.joints[j]) * item.skin.inverse_binds[j]);
 }
 
 RestPlacement::RestPlacement(const MeshItem& item, const Assembly& assembly)
     : RestPlacement(item, [&](const Id& id) { return assembly.rest_world(id); }) {}
 
 RestPlacement::RestPlacement(const MeshItem& item, const Scene& scene)
-    : RestPlacement(item, [&](const Id& id) { return scene.node(id) < 0 ? Mat4(1) : scene.rest_worlds[scene.node(id)]; }) {}
+    : RestPlacement(item,
+                    [&](const Id& id) { return scene.node(id) < 0 ? Mat4(1) : scene.rest_worlds[scene.node(id)]; }) {}
 
 Mat4 RestPlacement::matrix(int vertex) const {
   if (palette_.matrices.empty()) return Mat4(1);
@@ -34,7 +36,8 @@ MeshItem RestPlacement::frozen() const {
   }
   for (MorphItem& morph : result.morphs) {
     for (MorphTarget& target : morph.targets.edit()) {
-      for (int i = 0; i < count(target.vertices); ++i) target.offsets[i] = transform_vector(matrix(target.vertices[i]), target.offsets[i]);
+      for (int i = 0; i < count(target.vertices); ++i)
+        target.offsets[i] = transform_vector(matrix(target.vertices[i]), target.offsets[i]);
     }
   }
   return result;

@@ -25,7 +25,8 @@ std::string Scene::name_of(const Id& id) const {
   const ConstraintItem* constraint = find_by_id(constraints, id);
   if (constraint == nullptr) return id;
   const Id& moved = constraint->nodes.empty() ? constraint->driven.item : constraint->nodes.front();
-  return fmt::format("{} on {}", kConstraintNames[static_cast<int>(constraint->kind)], moved == id ? id : name_of(moved));
+  return fmt::format("{} on {}", kConstraintNames[static_cast<int>(constraint->kind)],
+                     moved == id ? id : name_of(moved));
 }
 
 std::vector<int> Scene::channels_of(const Id& item) const {

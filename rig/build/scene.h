@@ -19,8 +19,8 @@ struct Limb {
   Id id;
   std::string name;
   int blend_channel;
-  
-  const LimbIk* ik;           // owned by the rig
+
+  const LimbIk* ik;  // owned by the rig
 };
 
 // A built setup. It never changes, so any thread may read it.

@@ -12,17 +12,24 @@ namespace {
 void check_setup(const Document& document, const Scene& scene, std::vector<Finding>& findings) {
   for (const Module& module : document.setup.modules) {
     for (const Part& part : module.parts) {
-      if (part.doubtful) findings.push_back({"guides", part.id, "the mesh gave no clear place for its guides; check them"});
+      if (part.doubtful)
+        findings.push_back({"guides", part.id, "the mesh gave no clear place for its guides; check them"});
     }
   }
   const int limit = Settings(document.settings).integer("export.max_influences");
   for (const MeshItem& mesh : scene.meshes) {
     constexpr float kVisibleWeight = 0.15F;
-    const auto loses = [&](const VertexWeights& weights) { return limit < kMaxInfluences && weights[limit].weight > kVisibleWeight; };
+    const auto loses = [&](const VertexWeights& weights) {
+      return limit < kMaxInfluences && weights[limit].weight > kVisibleWeight;
+    };
     if (const auto vertices = std::ranges::count_if(*mesh.skin.weights, loses); vertices > 0) {
-      findings.push_back({"influences", mesh.name, fmt::format("{} vertices lose a weight above {} to the limit of {} influences; raise export.max_influences", vertices, kVisibleWeight, limit)});
+      findings.push_back(
+          {"influences", mesh.name,
+           fmt::format("{} vertices lose a weight above {} to the limit of {} influences; raise export.max_influences",
+                       vertices, kVisibleWeight, limit)});
     }
-    if (mesh.skin.method == SkinningMethod::dual_quaternion) findings.push_back({"dual_quaternions", mesh.name, "glTF and most engines will show linear skinning instead"});
+    if (mesh.skin.method == SkinningMethod::dual_quaternion)
+      findings.push_back({"dual_quaternions", mesh.name, "glTF and most engines will show linear skinning instead"});
   }
 }
 
@@ -42,12 +49,15 @@ void check_feathers(const Document& document, const Scene& scene, std::vector<Fi
       report_progress(static_cast<float>(c) / static_cast<float>(count(clips)));
       playback.pose_at(seconds, pose);
       deform_all(scene, pose, meshes);
-      const std::string when = c == 0 ? "in the still pose" : fmt::format("in '{}' at {:.2f} s", clips[c].name, seconds);
+      const std::string when =
+          c == 0 ? "in the still pose" : fmt::format("in '{}' at {:.2f} s", clips[c].name, seconds);
       for (const auto [lower, upper] : faults.crossing(meshes)) {
-        if (named.insert({lower, upper}).second) findings.push_back({"crossing", name_of(upper), fmt::format("passes through {} {}", name_of(lower), when)});
+        if (named.insert({lower, upper}).second)
+          findings.push_back({"crossing", name_of(upper), fmt::format("passes through {} {}", name_of(lower), when)});
       }
       for (const int feather : faults.inside_body(meshes)) {
-        if (named.insert({feather, -1}).second) findings.push_back({"inside_body", name_of(feather), "is inside the body " + when});
+        if (named.insert({feather, -1}).second)
+          findings.push_back({"inside_body", name_of(feather), "is inside the body " + when});
       }
     }
   }

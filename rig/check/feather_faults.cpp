@@ -15,11 +15,13 @@ struct Face {
 };
 
 bool overlap(const Box& a, const Box& b) {
-  return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.z <= b.high.z && b.low.z <= a.high.z && a.low.y <= b.high.y && b.low.y <= a.high.y;
+  return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.z <= b.high.z && b.low.z <= a.high.z &&
+         a.low.y <= b.high.y && b.low.y <= a.high.y;
 }
 
 bool edge_passes_through(const Face& edges, const Face& face) {
-  const glm::dvec3 a(face.corners[0]), u = glm::dvec3(face.corners[1]) - a, v = glm::dvec3(face.corners[2]) - a, normal = cross(u, v);
+  const glm::dvec3 a(face.corners[0]), u = glm::dvec3(face.corners[1]) - a, v = glm::dvec3(face.corners[2]) - a,
+                                       normal = cross(u, v);
   for (int k = 0; k < 3; ++k) {
     const glm::dvec3 from = glm::dvec3(edges.corners[k]) - a, to = glm::dvec3(edges.corners[(k + 1) % 3]) - a;
     const double before = dot(from, normal), after = dot(to, normal);
@@ -46,7 +48,8 @@ FeatherFaults::FeatherFaults(const Scene& scene) : body_(scene.meshes.size()), s
     const RigMesh& mesh = scene.rig().meshes[m];
     const auto arm_share = [&](int v) {
       float sum = 0;
-      for (const auto& [joint, weight] : used(mesh.deformer->weights_of(v))) sum += on_arm[mesh.joints[joint]] ? weight : 0;
+      for (const auto& [joint, weight] : used(mesh.deformer->weights_of(v)))
+        sum += on_arm[mesh.joints[joint]] ? weight : 0;
       return sum;
     };
     for (const Triangle& triangle : mesh.deformer->split().triangles) {
@@ -62,7 +65,10 @@ FeatherFaults::FeatherFaults(const Scene& scene) : body_(scene.meshes.size()), s
   }
   for (Feather& feather : feathers_) {
     const std::vector<Vec3>& positions = scene.rig().meshes[feather.mesh].deformer->split().positions;
-    const auto reach = [&](const Triangle& t) { return distance((positions[t[0]] + positions[t[1]] + positions[t[2]]) / 3.F, origin_of(scene.rest_worlds[feather.joint])); };
+    const auto reach = [&](const Triangle& t) {
+      return distance((positions[t[0]] + positions[t[1]] + positions[t[2]]) / 3.F,
+                      origin_of(scene.rest_worlds[feather.joint]));
+    };
     const float longest = reach(std::ranges::max(feather.vanes, {}, reach));
     std::erase_if(feather.vanes, [&](const Triangle& triangle) { return reach(triangle) <= kQuillShare * longest; });
   }
@@ -83,7 +89,8 @@ std::vector<std::array<int, 2>> FeatherFaults::crossing(std::span<const Deformed
   for (int f = 0; f < size; ++f) {
     const std::vector<Vec3>& positions = meshes[feathers_[f].mesh].positions;
     for (const Triangle& triangle : feathers_[f].vanes) {
-      Face& face = faces[f].emplace_back(Face{{positions[triangle[0]], positions[triangle[1]], positions[triangle[2]]}});
+      Face& face =
+          faces[f].emplace_back(Face{{positions[triangle[0]], positions[triangle[1]], positions[triangle[2]]}});
       for (const Vec3 corner : face.corners) face.box.add(corner), boxes[f].add(corner);
     }
   }
@@ -97,7 +104,10 @@ std::vector<std::array<int, 2>> FeatherFaults::crossing(std::span<const Deformed
         if (overlap(face.box, boxes[a])) near.push_back(&face);
       }
       const auto crosses = [&](const Face& face) {
-        return overlap(face.box, boxes[b]) && std::ranges::any_of(near, [&](const Face* other) { return overlap(face.box, other->box) && (edge_passes_through(face, *other) || edge_passes_through(*other, face)); });
+        return overlap(face.box, boxes[b]) && std::ranges::any_of(near, [&](const Face* other) {
+                 return overlap(face.box, other->box) &&
+                        (edge_passes_through(face, *other) || edge_passes_through(*other, face));
+               });
       };
       if (std::ranges::any_of(faces[a], crosses)) found[a].push_back({b, a});
     }
@@ -121,7 +131,9 @@ std::vector<int> FeatherFaults::inside_body(std::span<const DeformedMesh> meshes
   std::vector<int> inside;
   for (int f = 0; f < count(feathers_); ++f) {
     const std::vector<Vec3>& positions = meshes[feathers_[f].mesh].positions;
-    const auto is_inside = [&](const Triangle& t) { return shut_in((positions[t[0]] + positions[t[1]] + positions[t[2]]) / 3.F); };
+    const auto is_inside = [&](const Triangle& t) {
+      return shut_in((positions[t[0]] + positions[t[1]] + positions[t[2]]) / 3.F);
+    };
     if (std::ranges::any_of(feathers_[f].vanes, is_inside)) inside.push_back(f);
   }
   return inside;

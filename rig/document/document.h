@@ -12,8 +12,8 @@ struct Part {
   Id id;  // within its module, such as "leg_1_L"
   PartKind kind = PartKind::tail;
   Side side = Side::centre;
-  Id parent;       // a part; empty for the spine
-  int attach = 0;  // which of the parent's joints
+  Id parent;                        // a part; empty for the spine
+  int attach = 0;                   // which of the parent's joints
   std::vector<std::string> labels;  // for each guide, its joint's name without the side
   std::vector<Vec3> guides;         // in the world: where each bone starts, and where the last one ends
   std::vector<Id> joints;           // on an imported skeleton, the joint at each guide; the last guide may have none

@@ -47,7 +47,7 @@ struct Node {
   bool uniform_scale = false;        // "sx" scales all three axes
   bool end = false;                  // a joint that only marks where a bone ends; exported only if something needs it
 
-  bool feather = false;              // a generated feather's joint: never drawn, and merged under a joint budget
+  bool feather = false;  // a generated feather's joint: never drawn, and merged under a joint budget
   ControlShape shape = ControlShape::ring;
   Transform shape_placement;
   // The control shows only while this channel is above `shown_above` and below `shown_below`.
@@ -68,12 +68,26 @@ struct Attribute {
 };
 
 enum class ConstraintKind {
-  point, orient, parent, scale, aim, pole_vector, stretch_to, geometry, normal, pin, motion_path,
-  limb_ik, spline_ik, driven_key, fk_control, twist
+  point,
+  orient,
+  parent,
+  scale,
+  aim,
+  pole_vector,
+  stretch_to,
+  geometry,
+  normal,
+  pin,
+  motion_path,
+  limb_ik,
+  spline_ik,
+  driven_key,
+  fk_control,
+  twist
 };
 inline constexpr std::array kConstraintNames{
-    "point", "orient", "parent", "scale", "aim", "pole_vector", "stretch_to", "geometry", "normal", "pin",
-    "motion_path", "limb_ik", "spline_ik", "driven_key", "fk_control", "twist"};
+    "point",  "orient", "parent",      "scale",   "aim",       "pole_vector", "stretch_to", "geometry",
+    "normal", "pin",    "motion_path", "limb_ik", "spline_ik", "driven_key",  "fk_control", "twist"};
 
 // Its own channels are "influence", "weight_1" and so on for several targets, and by kind "progress", "twist"
 // or "stretch".

@@ -13,7 +13,9 @@ struct Mark {
 };
 
 Mark find_mark(const std::string& name) {
-  const auto is_letter = [&](std::size_t at) { return at < name.size() && std::isalpha(static_cast<unsigned char>(name[at])) != 0; };
+  const auto is_letter = [&](std::size_t at) {
+    return at < name.size() && std::isalpha(static_cast<unsigned char>(name[at])) != 0;
+  };
   using Pair = std::array<std::string_view, 2>;
   for (const Pair& pair : {Pair{"Left", "Right"}, {"left", "right"}, {"LEFT", "RIGHT"}, {"L", "R"}, {"l", "r"}}) {
     for (const int which : {0, 1}) {

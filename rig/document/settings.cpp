@@ -36,12 +36,14 @@ Setting Setting::number(std::string key, std::string label, double initial, doub
 }
 
 Setting Setting::choice(std::string key, std::string label, std::vector<std::string> choices, std::string help) {
-  return {std::move(key), std::move(label), Type::choice, choices.front(), std::move(help), "", 0, 1, std::move(choices)};
+  return {std::move(key),    std::move(label), Type::choice, choices.front(), std::move(help), "", 0, 1,
+          std::move(choices)};
 }
 
 Setting Setting::profile(std::string key, std::string label, Numbers initial, double low, double high, std::string unit,
                          std::string help) {
-  return {std::move(key), std::move(label), Type::profile, std::move(initial), std::move(help), std::move(unit), low, high};
+  return {std::move(key),  std::move(label), Type::profile, std::move(initial),
+          std::move(help), std::move(unit),  low,           high};
 }
 
 Setting Setting::colour(std::string key, std::string label, Numbers initial, std::string help) {
@@ -54,13 +56,20 @@ Setting Setting::vector(std::string key, std::string label, Numbers initial, std
 
 std::string Setting::accepted() const {
   switch (type) {
-    case Type::toggle: return "true or false";
-    case Type::integer: return fmt::format("a whole number from {} to {}", low, high);
-    case Type::number: return fmt::format("a number from {} to {}", low, high);
-    case Type::choice: return fmt::format("one of {}", fmt::join(choices, ", "));
-    case Type::profile: return fmt::format("a list of numbers from {} to {}", low, high);
-    case Type::colour: return "red,green,blue from 0 to 1";
-    case Type::vector: break;
+    case Type::toggle:
+      return "true or false";
+    case Type::integer:
+      return fmt::format("a whole number from {} to {}", low, high);
+    case Type::number:
+      return fmt::format("a number from {} to {}", low, high);
+    case Type::choice:
+      return fmt::format("one of {}", fmt::join(choices, ", "));
+    case Type::profile:
+      return fmt::format("a list of numbers from {} to {}", low, high);
+    case Type::colour:
+      return "red,green,blue from 0 to 1";
+    case Type::vector:
+      break;
   }
   return "x,y,z";
 }

@@ -13,8 +13,8 @@ void validate(const MeshItem& item) {
   const Skin& skin = item.skin;
   const auto sound = [&](const VertexWeights& weights) {
     return weights[0].weight > 0 && std::ranges::all_of(weights, [&](const Influence& each) {
-      return each.joint >= 0 && each.joint < count(skin.joints) && each.weight >= 0 && each.weight <= 1.001F;
-    });
+             return each.joint >= 0 && each.joint < count(skin.joints) && each.weight >= 0 && each.weight <= 1.001F;
+           });
   };
   if (count(*skin.weights) != (skin.empty() ? 0 : vertices) || !std::ranges::all_of(*skin.weights, sound) ||
       (!skin.inverse_binds.empty() && skin.inverse_binds.size() != skin.joints.size()) ||

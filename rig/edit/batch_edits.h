@@ -26,6 +26,7 @@ struct BatchChange {
 };
 
 // On every item that has the channel. An item's random value depends on the seed and that item alone.
-void change_all(Document& document, const Scene& scene, const Cursor& cursor, const std::vector<Id>& items, const BatchChange& change);
+void change_all(Document& document, const Scene& scene, const Cursor& cursor, const std::vector<Id>& items,
+                const BatchChange& change);
 
 }  // namespace pinion

@@ -24,7 +24,9 @@ class Prefixer {
   void operator()(Clip& clip) const { all(clip.curves.edit(), clip.layers); }
   void operator()(SavedPose& pose) const { all(pose.values); }
   template <class Item>
-  void operator()(std::vector<Item>& items) const { std::ranges::for_each(items, *this); }
+  void operator()(std::vector<Item>& items) const {
+    std::ranges::for_each(items, *this);
+  }
   template <class Key, class Value>
   void operator()(std::map<Key, Value>& map) const {
     for (auto& [old, value] : std::exchange(map, {})) {
@@ -54,7 +56,8 @@ void set_setting(Document& document, const std::string& key, const SettingValue&
     if (module.kind == section && (owner.empty() || module.id == owner)) module.settings[key] = value, ++owners;
   }
   for (ConstraintItem& constraint : document.setup.constraints) {
-    if (section == "constraint" && (owner.empty() || constraint.id == owner)) constraint.settings[key] = value, ++owners;
+    if (section == "constraint" && (owner.empty() || constraint.id == owner))
+      constraint.settings[key] = value, ++owners;
   }
   if (owners == 0) throw Error("{} has nothing to apply to: the scene has no {}", key, section);
 }
@@ -62,11 +65,13 @@ void set_setting(Document& document, const std::string& key, const SettingValue&
 bool has_owner(const Document& document, const std::string& key) {
   const std::string section = setting_for(key).section();
   if (section == "constraint") return !document.setup.constraints.empty();
-  return find_by_name(module_kinds(), section) == nullptr || std::ranges::count(document.setup.modules, section, &Module::kind) > 0;
+  return find_by_name(module_kinds(), section) == nullptr ||
+         std::ranges::count(document.setup.modules, section, &Module::kind) > 0;
 }
 
 SettingValues settings_of(const Document& document, const Id& owner) {
-  if (const Module* module = find_by_id(document.setup.modules, owner)) return module_kind(module->kind).resolved_settings(*module);
+  if (const Module* module = find_by_id(document.setup.modules, owner))
+    return module_kind(module->kind).resolved_settings(*module);
   const ConstraintItem* constraint = find_by_id(document.setup.constraints, owner);
   return constraint != nullptr ? constraint->settings : document.settings;
 }
@@ -81,7 +86,9 @@ std::pair<std::string, SettingValue> parse_setting(const std::string& assignment
 void add_model(Document& document, const Document& other) {
   Document added = other;
   Setup &from = added.setup, &to = document.setup;
-  Prefixer(document.new_id("model") + ":").all(from.nodes.edit(), from.meshes, from.attributes, from.constraints, from.modules, from.names, from.limits, added.values, added.clips, added.poses);
+  Prefixer(document.new_id("model") + ":")
+      .all(from.nodes.edit(), from.meshes, from.attributes, from.constraints, from.modules, from.names, from.limits,
+           added.values, added.clips, added.poses);
   UniqueNames names;
   for (const Node& node : *to.nodes) names.claim(node.name);
   for (const MeshItem& mesh : to.meshes) {

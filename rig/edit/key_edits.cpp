@@ -8,12 +8,15 @@ namespace {
 constexpr float kRecordingSmoothSeconds = 0.05F;
 constexpr float kRecordingTolerance = 0.015F;  // of the channel's range of movement
 
-const Shared<Curves>& layer_curves(const Clip& clip, int layer) { return layer >= 0 && layer < count(clip.layers) ? clip.layers[layer].curves : clip.curves; }
+const Shared<Curves>& layer_curves(const Clip& clip, int layer) {
+  return layer >= 0 && layer < count(clip.layers) ? clip.layers[layer].curves : clip.curves;
+}
 
 // Opens the curves at a cursor for writing.
 class CurveEditor {
  public:
-  CurveEditor(Document& document, const Scene& scene, const Cursor& cursor) : document_(document), scene_(scene), cursor_(cursor) {
+  CurveEditor(Document& document, const Scene& scene, const Cursor& cursor)
+      : document_(document), scene_(scene), cursor_(cursor) {
     if (cursor.clip.empty()) throw Error("keys belong to a clip; choose or add one in the timeline");
     shown_ = clip_named(document, scene, cursor.clip);
     layer_ = cursor.layer < count(shown_.layers) ? cursor.layer : -1;
@@ -38,7 +41,8 @@ class CurveEditor {
     if (shown_.layers.empty()) return wanted;
     const auto shown_with = [&](float stored) {
       const auto still = document_.values.find(key);
-      float value = still != document_.values.end() ? still->second : scene_.rig().channels[scene_.channel(key)].initial;
+      float value =
+          still != document_.values.end() ? still->second : scene_.rig().channels[scene_.channel(key)].initial;
       for (int l = -1; l < count(shown_.layers); ++l) {
         const Layer layer = l < 0 ? Layer{.additive = false, .curves = shown_.curves} : shown_.layers[l];
         const auto found = layer.curves->find(key);
@@ -48,7 +52,8 @@ class CurveEditor {
       return value;
     };
     const float effect = shown_with(1) - shown_with(0);
-    if (std::abs(effect) < 1e-3F) throw Error("this layer cannot move '{}': it is muted, has no weight or is overridden", scene_.name_of(key.item));
+    if (std::abs(effect) < 1e-3F)
+      throw Error("this layer cannot move '{}': it is muted, has no weight or is overridden", scene_.name_of(key.item));
     return (wanted - shown_with(0)) / effect;
   }
 
@@ -68,7 +73,8 @@ class CurveEditor {
 };
 
 template <class Change>
-void edit_selected(Document& document, const Scene& scene, const Cursor& cursor, const std::vector<KeyRef>& keys, Change change) {
+void edit_selected(Document& document, const Scene& scene, const Cursor& cursor, const std::vector<KeyRef>& keys,
+                   Change change) {
   std::map<ChannelKey, std::vector<float>> times;
   for (const KeyRef& key : keys) times[key.channel].push_back(key.time);
   CurveEditor editor(document, scene, cursor);
@@ -141,18 +147,19 @@ std::vector<ChannelKey> keyable_channels(const Scene& scene, const std::vector<I
   return keys;
 }
 
-std::vector<KeyRef> change_keys(Document& document, const Scene& scene, const Cursor& cursor, const std::vector<KeyRef>& keys,
-                                const std::function<void(Key&)>& change, bool copy) {
+std::vector<KeyRef> change_keys(Document& document, const Scene& scene, const Cursor& cursor,
+                                const std::vector<KeyRef>& keys, const std::function<void(Key&)>& change, bool copy) {
   std::vector<KeyRef> changed;
-  edit_selected(document, scene, cursor, keys, [&](const ChannelKey& channel, std::vector<Key>& kept, std::vector<Key>& picked) {
-    if (copy) append(kept, picked);
-    for (Key& key : picked) {
-      change(key);
-      std::erase_if(kept, [&](const Key& other) { return std::abs(other.time - key.time) < kSameTime; });
-      changed.push_back({channel, key.time});
-    }
-    append(kept, picked);
-  });
+  edit_selected(document, scene, cursor, keys,
+                [&](const ChannelKey& channel, std::vector<Key>& kept, std::vector<Key>& picked) {
+                  if (copy) append(kept, picked);
+                  for (Key& key : picked) {
+                    change(key);
+                    std::erase_if(kept, [&](const Key& other) { return std::abs(other.time - key.time) < kSameTime; });
+                    changed.push_back({channel, key.time});
+                  }
+                  append(kept, picked);
+                });
   return changed;
 }
 
@@ -166,14 +173,18 @@ void add_recording(Document& document, const Scene& scene, const Cursor& cursor,
     if (count(recorded) < 2 || scene.channel(key) < 0 || scene.channels[scene.channel(key)].locked) continue;
     // Where the clip has looped, the last pass over a moment is the one kept.
     std::vector<Key> passes;
-    for (const Sample& sample : recorded) passes.push_back({sample.time, editor.stored_for(key, sample.time, sample.value)});
+    for (const Sample& sample : recorded)
+      passes.push_back({sample.time, editor.stored_for(key, sample.time, sample.value)});
     const Curve ordered(std::move(passes));
     std::vector<Sample> samples;
     for (const Key& each : ordered.keys()) samples.push_back({each.time, each.value});
     const auto [least, most] = std::ranges::minmax(samples, {}, &Sample::value);
     std::vector<Key> keys = editor.curve(key).keys();
-    std::erase_if(keys, [&](const Key& old) { return old.time >= samples.front().time && old.time <= samples.back().time; });
-    append(keys, thinned(smoothed(samples, kRecordingSmoothSeconds), kRecordingTolerance * (most.value - least.value) + 1e-6F).keys());
+    std::erase_if(keys,
+                  [&](const Key& old) { return old.time >= samples.front().time && old.time <= samples.back().time; });
+    append(keys,
+           thinned(smoothed(samples, kRecordingSmoothSeconds), kRecordingTolerance * (most.value - least.value) + 1e-6F)
+               .keys());
     editor.curve(key) = Curve(std::move(keys));
   }
 }
@@ -186,7 +197,8 @@ Clip& editable_clip(Document& document, const Scene& scene, const std::string& n
   for (Clip& clip : document.clips) {
     if (clip.generated == shown.generated && (!clip.generated.empty() || earlier-- == 0)) return clip;
   }
-  return document.clips.emplace_back(Clip{.name = name, .seconds = 0, .loops = shown.loops, .generated = shown.generated});
+  return document.clips.emplace_back(
+      Clip{.name = name, .seconds = 0, .loops = shown.loops, .generated = shown.generated});
 }
 
 std::string add_clip(Document& document, const Scene& scene, const std::string& name, const std::string& like) {

@@ -18,7 +18,8 @@ Playback playback_at(const Document& document, const Scene& scene, const Cursor&
 Shared<Curves> curves_at(const Document& document, const Scene& scene, const Cursor& cursor);
 
 // Makes the channels show these values, whatever the layers above. A channel that has keys at the cursor is keyed
-// again, so no change is ever lost; one that has none is keyed only with auto-key or in a layer. Locked ones are skipped.
+// again, so no change is ever lost; one that has none is keyed only with auto-key or in a layer. Locked ones are
+// skipped.
 void set_channels(Document& document, const Scene& scene, const Cursor& cursor, const ChannelValues& values);
 void set_keys(Document& document, const Scene& scene, const Cursor& cursor, const std::vector<ChannelKey>& channels);
 // The unlocked channels of these items.
@@ -31,8 +32,9 @@ struct KeyRef {
 };
 
 // Replaces each key with what `change` makes of it, or adds that beside it if `copy`. Gives where they now are.
-std::vector<KeyRef> change_keys(Document& document, const Scene& scene, const Cursor& cursor, const std::vector<KeyRef>& keys,
-                                const std::function<void(Key&)>& change, bool copy = false);
+std::vector<KeyRef> change_keys(Document& document, const Scene& scene, const Cursor& cursor,
+                                const std::vector<KeyRef>& keys, const std::function<void(Key&)>& change,
+                                bool copy = false);
 void delete_keys(Document& document, const Scene& scene, const Cursor& cursor, const std::vector<KeyRef>& keys);
 
 // Turns a live recording into few smooth keys, in place of those in its span of time.

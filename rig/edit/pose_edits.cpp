@@ -12,7 +12,8 @@ std::span<const float> node_values(const Scene& scene, std::span<const float> ch
 }
 
 // The channels take on the step from one local transform to another, whatever automation lies beneath them.
-ChannelValues values_to_change(const Scene& scene, std::span<const float> keyed, int node, const Transform& from, const Transform& to) {
+ChannelValues values_to_change(const Scene& scene, std::span<const float> keyed, int node, const Transform& from,
+                               const Transform& to) {
   const std::span<const float> old = node_values(scene, keyed, node);
   const RotationOrder order = scene.nodes[node].order;
   const NodeValues values = values_for(offset_by(change_from(old, order), change_between(from, to)), order, old);
@@ -38,7 +39,8 @@ class Poser {
   // Moves the nearest control at or above `node`, so that `node` arrives at `world`.
   void carry(int node, const Mat4& world) {
     int control = node;
-    while (scene_.nodes[control].kind == NodeKind::helper && scene_.rig().nodes[control].parent >= 0) control = scene_.rig().nodes[control].parent;
+    while (scene_.nodes[control].kind == NodeKind::helper && scene_.rig().nodes[control].parent >= 0)
+      control = scene_.rig().nodes[control].parent;
     set(values_to_place(scene_, pose, keyed_, control, world * inverse_affine(pose.world[node]) * pose.world[control]));
   }
   void shift(int node, Vec3 position) {
@@ -70,7 +72,8 @@ ChannelValues matched_values(const Scene& scene, const std::vector<float>& keyed
   // Joints that follow a control of their own in IK, such as toes.
   std::vector<std::pair<int, int>> followers;
   for (const ConstraintItem& item : scene.constraints) {
-    if (item.kind == ConstraintKind::orient && item.driver == mode) followers.emplace_back(scene.node(item.nodes[0]), scene.node(item.targets[0].item));
+    if (item.kind == ConstraintKind::orient && item.driver == mode)
+      followers.emplace_back(scene.node(item.nodes[0]), scene.node(item.targets[0].item));
   }
   if (!to_ik) {
     poser.set({{mode, 0}});
@@ -84,9 +87,11 @@ ChannelValues matched_values(const Scene& scene, const std::vector<float>& keyed
   };
   poser.set({{mode, 1}, {scene.channels[ik.twist_channel].key, 0}});
   if (keyed[ik.twist_channel] == 0) poser.changes.erase(scene.channels[ik.twist_channel].key);
-  poser.carry(ik.target, turned_like(ik.target, ik.chain.back(), ik.matching_target({scene.rig(), scene.instance.identity, before})));
+  poser.carry(ik.target, turned_like(ik.target, ik.chain.back(),
+                                     ik.matching_target({scene.rig(), scene.instance.identity, before})));
   if (ik.pole >= 0) poser.shift(ik.pole, ik.matching_pole(before.world));
-  for (const auto& [joint, control] : followers) poser.carry(control, turned_like(control, joint, origin_of(poser.pose.world[control])));
+  for (const auto& [joint, control] : followers)
+    poser.carry(control, turned_like(control, joint, origin_of(poser.pose.world[control])));
   return poser.changes;
 }
 
@@ -96,7 +101,9 @@ int twin_node(const Scene& scene, int node, const Plane& plane) {
   const Node* by_name = find_by_name(scene.nodes, mirrored_name(source.name));
   if (by_name != nullptr && by_name != &source) return scene.node(by_name->id);
   const Vec3 across = plane.mirror(origin_of(scene.rest_worlds[node]));
-  const auto gap = [&](int n) { return scene.nodes[n].kind == source.kind ? distance(origin_of(scene.rest_worlds[n]), across) : kInfinity; };
+  const auto gap = [&](int n) {
+    return scene.nodes[n].kind == source.kind ? distance(origin_of(scene.rest_worlds[n]), across) : kInfinity;
+  };
   const int nearest = best_index(count(scene.nodes), [&](int n) { return -gap(n); });
   return gap(nearest) < std::min(0.02F * scene.size(), gap(node) / 2) ? nearest : node;
 }
@@ -111,25 +118,31 @@ Plane mirror_plane_of(const Document& document, const Id& item) {
 
 int fk_node_of(const Scene& scene, int joint) {
   for (const ConstraintItem& item : scene.constraints) {
-    if (item.kind == ConstraintKind::fk_control && item.nodes[0] == scene.nodes[joint].id) return scene.node(item.targets[0].item);
+    if (item.kind == ConstraintKind::fk_control && item.nodes[0] == scene.nodes[joint].id)
+      return scene.node(item.targets[0].item);
   }
   return joint;
 }
 
-ChannelValues values_to_place(const Scene& scene, const Pose& pose, std::span<const float> keyed, int node, const Mat4& world) {
+ChannelValues values_to_place(const Scene& scene, const Pose& pose, std::span<const float> keyed, int node,
+                              const Mat4& world) {
   const int parent = scene.rig().nodes[node].parent;
   const Mat4 to_parent = parent < 0 ? Mat4(1) : inverse_affine(pose.world[parent]);
   return values_to_change(scene, keyed, node, decompose(to_parent * pose.world[node]), decompose(to_parent * world));
 }
 
-ChannelValues values_to_drag(const Scene& scene, const Pose& pose, std::span<const float> keyed, const std::vector<Id>& items, const Transform& drag) {
+ChannelValues values_to_drag(const Scene& scene, const Pose& pose, std::span<const float> keyed,
+                             const std::vector<Id>& items, const Transform& drag) {
   ChannelValues values;
   for (const Id& id : items) {
     const int node = scene.node(id);
-    const auto carries_it = [&](const Id& other) { return scene.node(other) >= 0 && scene.is_below(node, scene.node(other)); };
+    const auto carries_it = [&](const Id& other) {
+      return scene.node(other) >= 0 && scene.is_below(node, scene.node(other));
+    };
     if (node < 0 || (drag.translation != Vec3(0) && std::ranges::any_of(items, carries_it))) continue;
     Vec3 scale = drag.scale;
-    if (scene.nodes[node].uniform_scale) scale = Vec3(scale[best_index(3, [&](int axis) { return std::abs(scale[axis] - 1); })]);
+    if (scene.nodes[node].uniform_scale)
+      scale = Vec3(scale[best_index(3, [&](int axis) { return std::abs(scale[axis] - 1); })]);
     Mat4 world = mat4_cast(drag.rotation) * pose.world[node] * to_matrix({.scale = scale});
     world[3] = pose.world[node][3] + Vec4(drag.translation, 0);
     values.merge(values_to_place(scene, pose, keyed, node, world));
@@ -138,16 +151,19 @@ ChannelValues values_to_drag(const Scene& scene, const Pose& pose, std::span<con
 }
 
 void match_limb(Document& document, const Scene& scene, const Cursor& cursor, const Id& limb, bool to_ik) {
-  set_channels(document, scene, cursor, matched_values(scene, playback_at(document, scene, cursor).channels_at(cursor.seconds), limb, to_ik));
+  set_channels(document, scene, cursor,
+               matched_values(scene, playback_at(document, scene, cursor).channels_at(cursor.seconds), limb, to_ik));
 }
 
-void match_limb_over(Document& document, const Scene& scene, Cursor cursor, const Id& limb, bool to_ik, float from_seconds, float to_seconds) {
+void match_limb_over(Document& document, const Scene& scene, Cursor cursor, const Id& limb, bool to_ik,
+                     float from_seconds, float to_seconds) {
   const Playback original = playback_at(document, scene, cursor);
   const float rate = Settings(document.settings).number("export.fps");
   std::vector<std::pair<float, ChannelValues>> frames;
   std::map<ChannelKey, float> touched;
   for (const float offset : frame_times(to_seconds - from_seconds, rate)) {
-    const auto& [seconds, values] = frames.emplace_back(from_seconds + offset, matched_values(scene, original.channels_at(from_seconds + offset), limb, to_ik));
+    const auto& [seconds, values] = frames.emplace_back(
+        from_seconds + offset, matched_values(scene, original.channels_at(from_seconds + offset), limb, to_ik));
     touched.insert(values.begin(), values.end());
   }
   // The frames just outside hold what was there, so the rest of the clip is as it was.
@@ -177,13 +193,15 @@ void switch_space(Document& document, const Scene& scene, const Cursor& cursor, 
   poser.set({{choice->channel, space}});
   const int space_node = scene.rig().nodes[scene.node(offset_of(control))].parent;
   for (int n = 0; n < count(scene.nodes); ++n) {
-    const bool in_space = scene.nodes[n].kind == NodeKind::control && scene.rig().nodes[n].parent >= 0 && scene.rig().nodes[scene.rig().nodes[n].parent].parent == space_node;
+    const bool in_space = scene.nodes[n].kind == NodeKind::control && scene.rig().nodes[n].parent >= 0 &&
+                          scene.rig().nodes[scene.rig().nodes[n].parent].parent == space_node;
     if (in_space) poser.carry(n, before.world[n]);
   }
   set_channels(document, scene, cursor, poser.changes);
 }
 
-ChannelValues copy_pose(const Document& document, const Scene& scene, const Cursor& cursor, const std::vector<Id>& items) {
+ChannelValues copy_pose(const Document& document, const Scene& scene, const Cursor& cursor,
+                        const std::vector<Id>& items) {
   std::vector<Id> chosen = items;
   for (const NodeKind kind : {NodeKind::control, NodeKind::joint}) {
     if (!chosen.empty()) break;
@@ -205,17 +223,20 @@ ChannelValues mirrored_pose(const Document& document, const Scene& scene, const 
     if (node >= 0 && which >= 0) {
       transforms.try_emplace(node, NodeValues{0, 0, 0, 0, 0, 0, 1, 1, 1}).first->second[which] = value;
     } else {
-      mirrored[{node < 0 ? key.item : scene.nodes[twin_node(scene, node, mirror_plane_of(document, key.item))].id, key.channel}] = value;
+      mirrored[{node < 0 ? key.item : scene.nodes[twin_node(scene, node, mirror_plane_of(document, key.item))].id,
+                key.channel}] = value;
     }
   }
   for (const auto& [node, values] : transforms) {
     const Plane plane = mirror_plane_of(document, scene.nodes[node].id);
     const int twin = twin_node(scene, node, plane);
-    const Mat3 across = transpose(mat3_cast(rotation_of(scene.rest_worlds[twin]))) * (Mat3(1) - 2.F * outerProduct(plane.normal, plane.normal)) *
+    const Mat3 across = transpose(mat3_cast(rotation_of(scene.rest_worlds[twin]))) *
+                        (Mat3(1) - 2.F * outerProduct(plane.normal, plane.normal)) *
                         mat3_cast(rotation_of(scene.rest_worlds[node]));
     Transform change = change_from(values, scene.nodes[node].order);
     change.translation = across * change.translation;
-    change.rotation = Quat(change.rotation.w, -(across * Vec3(change.rotation.x, change.rotation.y, change.rotation.z)));
+    change.rotation =
+        Quat(change.rotation.w, -(across * Vec3(change.rotation.x, change.rotation.y, change.rotation.z)));
     const NodeValues result = values_for(change, scene.nodes[twin].order, NodeValues{});
     for (int k = 0; k < kNodeChannels; ++k) mirrored[{scene.nodes[twin].id, kNodeChannelNames[k]}] = result[k];
   }

@@ -17,17 +17,21 @@ void set_rest_worlds(Document& document, const Scene& scene, const std::map<Id, 
   const auto world_of = [&](const Id& id) { return worlds.contains(id) ? worlds.at(id) : rest_world_of(scene, id); };
   for (const auto& [id, world] : worlds) authored_node(document, scene, id);
   for (Node& node : document.setup.nodes.edit()) {
-    if (worlds.contains(node.id) || worlds.contains(node.parent)) node.rest = local_in(world_of(node.parent), world_of(node.id));
+    if (worlds.contains(node.id) || worlds.contains(node.parent))
+      node.rest = local_in(world_of(node.parent), world_of(node.id));
   }
   for (MeshItem& mesh : document.setup.meshes) {
     for (int j = 0; j < count(mesh.skin.inverse_binds); ++j) {
       const Id& joint = mesh.skin.joints[j];
-      if (worlds.contains(joint)) mesh.skin.inverse_binds[j] = inverse_affine(worlds.at(joint)) * rest_world_of(scene, joint) * mesh.skin.inverse_binds[j];
+      if (worlds.contains(joint))
+        mesh.skin.inverse_binds[j] =
+            inverse_affine(worlds.at(joint)) * rest_world_of(scene, joint) * mesh.skin.inverse_binds[j];
     }
   }
   for (Module& module : document.setup.modules) {
     for (Part& part : module.parts) {
-      for (int j = 0; j < count(part.joints); ++j) part.guides[j] = worlds.contains(part.joints[j]) ? origin_of(worlds.at(part.joints[j])) : part.guides[j];
+      for (int j = 0; j < count(part.joints); ++j)
+        part.guides[j] = worlds.contains(part.joints[j]) ? origin_of(worlds.at(part.joints[j])) : part.guides[j];
     }
   }
 }
@@ -43,11 +47,15 @@ void pass_weights(MeshItem& mesh, const Scene& scene, const Id& from, const Id& 
   Skin& skin = mesh.skin;
   const int gone = index_of(skin.joints, from);
   if (gone < 0) return;
-  if (to.empty()) throw Error("'{}' cannot be deleted: the mesh '{}' is bound to it, and it has no parent to take over", scene.name_of(from), mesh.name);
+  if (to.empty())
+    throw Error("'{}' cannot be deleted: the mesh '{}' is bound to it, and it has no parent to take over",
+                scene.name_of(from), mesh.name);
   const int heir = index_of(skin.joints, to);
   if (heir < 0) {
     skin.joints[gone] = to;
-    if (!skin.inverse_binds.empty()) skin.inverse_binds[gone] = inverse_affine(rest_world_of(scene, to)) * rest_world_of(scene, from) * skin.inverse_binds[gone];
+    if (!skin.inverse_binds.empty())
+      skin.inverse_binds[gone] =
+          inverse_affine(rest_world_of(scene, to)) * rest_world_of(scene, from) * skin.inverse_binds[gone];
     return;
   }
   WeightSum sum;
@@ -69,7 +77,8 @@ void remove_node(Document& document, const Scene& scene, const Id& id) {
   for (MeshItem& mesh : setup.meshes) pass_weights(mesh, scene, id, parent);
   std::erase_if(setup.nodes.edit(), [&](const Node& node) { return node.id == id; });
   for (Node& node : setup.nodes.edit()) {
-    if (node.parent == id) node.parent = parent, node.rest = local_in(rest_world_of(scene, parent), rest_world_of(scene, node.id));
+    if (node.parent == id)
+      node.parent = parent, node.rest = local_in(rest_world_of(scene, parent), rest_world_of(scene, node.id));
   }
   const Node* offset = find_by_id(*setup.nodes, parent);
   if (offset != nullptr && offset->id == offset_of(id)) remove_node(document, scene, parent);
@@ -99,12 +108,15 @@ std::string unused_name(const Document& document, const Scene& scene, const std:
   return names.claim(wanted);
 }
 
-Mat4 rest_world_of(const Scene& scene, const Id& id) { return scene.node(id) < 0 ? Mat4(1) : scene.rest_worlds[scene.node(id)]; }
+Mat4 rest_world_of(const Scene& scene, const Id& id) {
+  return scene.node(id) < 0 ? Mat4(1) : scene.rest_worlds[scene.node(id)];
+}
 
 Id add_joint(Document& document, const Scene& scene, const Id& parent, Vec3 position_in_world) {
   const Mat4 above = rest_world_of(scene, parent);
   const Quat rotation = parent.empty() ? Quat(1, 0, 0, 0) : look_along(position_in_world - origin_of(above), kY);
-  Node joint{document.new_id("node"), unused_name(document, scene, "joint"), parent, NodeKind::joint, local_in(above, to_matrix({position_in_world, rotation}))};
+  Node joint{document.new_id("node"), unused_name(document, scene, "joint"), parent, NodeKind::joint,
+             local_in(above, to_matrix({position_in_world, rotation}))};
   return document.setup.nodes.edit().emplace_back(std::move(joint)).id;
 }
 
@@ -118,12 +130,15 @@ Id insert_joint(Document& document, const Scene& scene, const Id& joint) {
   child.parent = added;
   child.rest = local_in(middle, below);
   for (ConstraintItem& constraint : document.setup.constraints) {
-    if (const int at = index_of(constraint.nodes, joint); at > 0) constraint.nodes.insert(constraint.nodes.begin() + at, added);
+    if (const int at = index_of(constraint.nodes, joint); at > 0)
+      constraint.nodes.insert(constraint.nodes.begin() + at, added);
   }
   return added;
 }
 
-void move_rest(Document& document, const Scene& scene, const Id& node, const Mat4& world) { set_rest_worlds(document, scene, {{node, world}}); }
+void move_rest(Document& document, const Scene& scene, const Id& node, const Mat4& world) {
+  set_rest_worlds(document, scene, {{node, world}});
+}
 
 void reparent(Document& document, const Scene& scene, const Id& node, const Id& parent) {
   // A control moves together with its offset.
@@ -146,11 +161,19 @@ std::vector<Id> mirror_joints(Document& document, const Scene& scene, const std:
     if (source.kind != NodeKind::joint || (!contains(joints, source.id) && !copies.contains(source.parent))) continue;
     const Mat4 world = flip * scene.rest_worlds[n] * flip;
     const Side side = world[3].x < 0 ? Side::right : Side::left;
-    const std::string name = side_in_name(source.name) == Side::centre ? source.name + suffix_of(side) : mirrored_name(source.name);
+    const std::string name =
+        side_in_name(source.name) == Side::centre ? source.name + suffix_of(side) : mirrored_name(source.name);
     const Node* twin_above = find_by_name(scene.nodes, mirrored_name(scene.name_of(source.parent)));
     const Id outer = twin_above != nullptr ? twin_above->id : source.parent;
-    const auto [parent, above] = copies.contains(source.parent) ? copies[source.parent] : std::pair(outer, rest_world_of(scene, outer));
-    Node copy{document.new_id("node"), unused_name(document, scene, name), parent, NodeKind::joint, local_in(above, world), source.order, side};
+    const auto [parent, above] =
+        copies.contains(source.parent) ? copies[source.parent] : std::pair(outer, rest_world_of(scene, outer));
+    Node copy{document.new_id("node"),
+              unused_name(document, scene, name),
+              parent,
+              NodeKind::joint,
+              local_in(above, world),
+              source.order,
+              side};
     copies[source.id] = {copy.id, world};
     added.push_back(copy.id);
     document.setup.nodes.edit().push_back(std::move(copy));
@@ -165,7 +188,8 @@ void orient_joints(Document& document, const Scene& scene, const std::vector<Id>
   for (const Id& id : joints) {
     const Node& joint = scene.nodes[node_index(scene, id)];
     if (is_keyed(document, id)) throw Error("'{}' has keys, which would turn with it; delete them first", joint.name);
-    const auto child = std::ranges::find_if(scene.nodes, [&](const Node& node) { return node.parent == id && node.kind == NodeKind::joint; });
+    const auto child = std::ranges::find_if(
+        scene.nodes, [&](const Node& node) { return node.parent == id && node.kind == NodeKind::joint; });
     Transform world = decompose(rest_world_of(scene, id));
     const Vec3 along = child != scene.nodes.end() ? origin_of(rest_world_of(scene, child->id)) - world.translation
                                                   : world.translation - origin_of(rest_world_of(scene, joint.parent));
@@ -179,7 +203,8 @@ void remove_items(Document& document, const Scene& scene, const std::vector<Id>&
   Setup& setup = document.setup;
   for (const Id& id : items) {
     const auto is_it = [&](const auto& item) { return item.id == id; };
-    const auto removed = std::erase_if(setup.constraints, is_it) + std::erase_if(setup.meshes, is_it) + std::erase_if(document.references, is_it);
+    const auto removed = std::erase_if(setup.constraints, is_it) + std::erase_if(setup.meshes, is_it) +
+                         std::erase_if(document.references, is_it);
     if (removed == 0) remove_node(document, scene, id);
     std::erase_if(setup.attributes, [&](const Attribute& attribute) { return attribute.key.item == id; });
     std::erase_if(setup.constraints, [&](const ConstraintItem& constraint) {

@@ -7,9 +7,12 @@ namespace pinion {
 Mesh loft(const std::vector<Rib>& ribs, int around, int steps, Vec3 up) {
   std::array<std::vector<double>, 5> columns;
   for (const Rib& rib : ribs) {
-    for (int k = 0; const float value : {rib.centre.x, rib.centre.y, rib.centre.z, rib.half_width, rib.half_height}) columns[k++].push_back(value);
+    for (int k = 0; const float value : {rib.centre.x, rib.centre.y, rib.centre.z, rib.half_width, rib.half_height})
+      columns[k++].push_back(value);
   }
-  const auto centre_at = [&](float share) { return Vec3(sample_evenly(columns[0], share), sample_evenly(columns[1], share), sample_evenly(columns[2], share)); };
+  const auto centre_at = [&](float share) {
+    return Vec3(sample_evenly(columns[0], share), sample_evenly(columns[1], share), sample_evenly(columns[2], share));
+  };
   const int rings = (count(ribs) - 1) * steps + 1;
   const auto uv = [&](int step, int ring) { return Vec2(step, ring) / Vec2(around, rings - 1); };
   Mesh mesh;
@@ -19,16 +22,19 @@ Mesh loft(const std::vector<Rib>& ribs, int around, int steps, Vec3 up) {
     up = frame * kY;
     for (int step = 0; step < around; ++step) {
       const float angle = 2 * kPi * uv(step, 0).x;
-      mesh.positions.push_back(centre_at(share) + frame * Vec3(-sample_evenly(columns[3], share) * std::sin(angle), sample_evenly(columns[4], share) * std::cos(angle), 0));
+      mesh.positions.push_back(centre_at(share) + frame * Vec3(-sample_evenly(columns[3], share) * std::sin(angle),
+                                                               sample_evenly(columns[4], share) * std::cos(angle), 0));
       if (ring == 0) continue;
       const int here = ring * around + step, beside = ring * around + (step + 1) % around;
       mesh.add_polygon({here - around, beside - around, beside, here});
-      append(mesh.corner_uvs, std::array{uv(step, ring - 1), uv(step + 1, ring - 1), uv(step + 1, ring), uv(step, ring)});
+      append(mesh.corner_uvs,
+             std::array{uv(step, ring - 1), uv(step + 1, ring - 1), uv(step + 1, ring), uv(step, ring)});
     }
   }
   for (const int ring : {0, rings - 1}) {
     std::vector<int> cap;
-    for (int step = 0; step < around; ++step) cap.push_back(ring * around + (ring == 0 ? around - 1 - step : step)), mesh.corner_uvs.push_back(uv(step, ring));
+    for (int step = 0; step < around; ++step)
+      cap.push_back(ring * around + (ring == 0 ? around - 1 - step : step)), mesh.corner_uvs.push_back(uv(step, ring));
     mesh.add_polygon(cap);
   }
   return mesh;

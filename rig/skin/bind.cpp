@@ -23,7 +23,8 @@ struct Skeleton {
 
 Skeleton skeleton_from_guides(const Module& body) {
   Skeleton skeleton;
-  for (const BodyBone& bone : bones_of(body)) skeleton.bones.push_back({skeleton.add_joint(bone.joint), bone.start, bone.end});
+  for (const BodyBone& bone : bones_of(body))
+    skeleton.bones.push_back({skeleton.add_joint(bone.joint), bone.start, bone.end});
   return skeleton;
 }
 
@@ -41,7 +42,8 @@ Skeleton skeleton_from_joints(const Scene& scene, const std::map<int, Vec3>& pla
     const int parent = parents[node], joint = skeleton.add_joint(scene.nodes[node].id);
     is_top[node] = parent < 0 || (is_top[parent] && distance(places.at(parent), place) < 1e-3F * scene.size());
     if (parent >= 0 && distance(places.at(parent), place) > 1e-3F * scene.size()) {
-      skeleton.bones.push_back({skeleton.add_joint(scene.nodes[parent].id), places.at(parent), place, false, is_top[parent]});
+      skeleton.bones.push_back(
+          {skeleton.add_joint(scene.nodes[parent].id), places.at(parent), place, false, is_top[parent]});
     }
     if (child_counts[node] > 0 || scene.nodes[node].end) continue;
     const Vec3 onward = parent < 0 ? Vec3(0) : place - places.at(parent);
@@ -52,7 +54,8 @@ Skeleton skeleton_from_joints(const Scene& scene, const std::map<int, Vec3>& pla
 
 Weights solve(const Document& document, const TriangleMesh& surface, const Skeleton& skeleton) {
   const Settings settings(document.settings);
-  Weights weights = bind_to_bones(surface, skeleton.bones, {settings.number("bind.smoothness"), settings.number("bind.rigid_below")});
+  Weights weights =
+      bind_to_bones(surface, skeleton.bones, {settings.number("bind.smoothness"), settings.number("bind.rigid_below")});
   const SurfaceQuery query(surface);
   for (const Symmetry& symmetry : find_symmetries(query)) {
     if (symmetry.error > kSymmetricBelow) break;
@@ -65,8 +68,10 @@ Weights solve(const Document& document, const TriangleMesh& surface, const Skele
 }
 
 // Painted vertices keep their weights for the joints that are still there.
-Skin fresh_skin(const Skin& old, const std::vector<Id>& joints, std::span<const VertexWeights> solved, bool keep_painted) {
-  Skin skin{.joints = joints, .weights = Weights(solved.begin(), solved.end()), .locked = old.locked, .method = old.method};
+Skin fresh_skin(const Skin& old, const std::vector<Id>& joints, std::span<const VertexWeights> solved,
+                bool keep_painted) {
+  Skin skin{
+      .joints = joints, .weights = Weights(solved.begin(), solved.end()), .locked = old.locked, .method = old.method};
   if (!keep_painted) return skin;
   skin.painted = old.painted;
   WeightSum sum;
@@ -81,7 +86,8 @@ Skin fresh_skin(const Skin& old, const std::vector<Id>& joints, std::span<const 
 }
 
 // `bound` are the meshes as they are to be bound, in the world.
-void store(Document& document, const std::vector<MeshItem>& bound, const Skeleton& skeleton, const std::vector<Mat4>& inverse_binds, bool keep_painted) {
+void store(Document& document, const std::vector<MeshItem>& bound, const Skeleton& skeleton,
+           const std::vector<Mat4>& inverse_binds, bool keep_painted) {
   require_surface(bound);
   TriangleMesh surface;
   for (const MeshItem& mesh : bound) surface.add(mesh.mesh->positions, vertex_triangles(*mesh.mesh));
@@ -93,20 +99,24 @@ void store(Document& document, const std::vector<MeshItem>& bound, const Skeleto
     mesh.skin.inverse_binds = inverse_binds;
     // The node that carried it is no longer needed, and must not keep its name.
     const Id carrier = std::exchange(stored, std::move(mesh)).carrier;
-    if (std::ranges::count(*document.setup.nodes, carrier, &Node::parent) == 0 && std::ranges::count(document.setup.meshes, carrier, &MeshItem::carrier) == 0) {
-      std::erase_if(document.setup.nodes.edit(), [&](const Node& node) { return node.id == carrier && node.kind == NodeKind::group; });
+    if (std::ranges::count(*document.setup.nodes, carrier, &Node::parent) == 0 &&
+        std::ranges::count(document.setup.meshes, carrier, &MeshItem::carrier) == 0) {
+      std::erase_if(document.setup.nodes.edit(),
+                    [&](const Node& node) { return node.id == carrier && node.kind == NodeKind::group; });
     }
     first += vertices;
   }
 }
 
 // Meshes that share a skeleton are bound in the pose in which they were modelled, which may not be the rest pose.
-void bind_to_own_skeleton(Document& document, const Scene& scene, const std::vector<MeshItem>& meshes, bool keep_painted) {
+void bind_to_own_skeleton(Document& document, const Scene& scene, const std::vector<MeshItem>& meshes,
+                          bool keep_painted) {
   std::map<int, Mat4> binds;
   for (const MeshItem& mesh : meshes) {
     for (int j = 0; j < count(mesh.skin.joints); ++j) {
       const int node = scene.node(mesh.skin.joints[j]);
-      binds.try_emplace(node, mesh.skin.inverse_binds.empty() ? scene.rest_worlds[node] : inverse_affine(mesh.skin.inverse_binds[j]));
+      binds.try_emplace(
+          node, mesh.skin.inverse_binds.empty() ? scene.rest_worlds[node] : inverse_affine(mesh.skin.inverse_binds[j]));
     }
   }
   const bool whole_scene = binds.empty();
@@ -116,10 +126,12 @@ void bind_to_own_skeleton(Document& document, const Scene& scene, const std::vec
     if (scene.nodes[n].kind != NodeKind::joint || !authored || (!whole_scene && !binds.contains(parent))) continue;
     binds.try_emplace(n, whole_scene ? scene.rest_worlds[n] : binds[parent] * to_matrix(scene.nodes[n].rest));
   }
-  if (binds.empty()) throw Error("mesh '{}' has no skeleton to bind to; fit one with 'pinion rig', or draw joints", meshes.front().name);
+  if (binds.empty())
+    throw Error("mesh '{}' has no skeleton to bind to; fit one with 'pinion rig', or draw joints", meshes.front().name);
   std::map<int, Vec3> places;
   std::vector<Mat4> inverse_binds;
-  for (const auto& [node, world] : binds) places[node] = origin_of(world), inverse_binds.push_back(inverse_affine(world));
+  for (const auto& [node, world] : binds)
+    places[node] = origin_of(world), inverse_binds.push_back(inverse_affine(world));
   std::vector<MeshItem> bound;
   bound.reserve(meshes.size());
   for (const MeshItem& mesh : meshes) bound.push_back(mesh.skin.empty() ? RestPlacement(mesh, scene).frozen() : mesh);
@@ -132,7 +144,9 @@ void require_surface(const std::vector<MeshItem>& meshes) {
   if (meshes.empty()) throw Error("there is no mesh to rig; open a model that has polygons");
   for (const MeshItem& item : meshes) {
     validate(*item.mesh, item.name);
-    const auto has_area = [&](const Triangle& triangle) { return length(area_normal(item.mesh->positions, triangle)) > 0; };
+    const auto has_area = [&](const Triangle& triangle) {
+      return length(area_normal(item.mesh->positions, triangle)) > 0;
+    };
     if (std::ranges::any_of(vertex_triangles(*item.mesh), has_area)) return;
   }
   throw Error("mesh '{}' has no triangles with any area; export it again as a polygon mesh", meshes.front().name);
@@ -175,8 +189,10 @@ void bind_meshes(Document& document, const Scene& scene, std::vector<Id> meshes,
 
 std::vector<Setting> bind_settings() {
   return {
-      Setting::number("bind.smoothness", "Smoothness", 1, 0.1, 4, "limb radii", "How far a joint's weight spreads past its own bone"),
-      Setting::number("bind.rigid_below", "Rigid pieces", 0.03, 0, 0.5, "of the model's size", "Separate pieces smaller than this, such as eyes and teeth, keep their shape"),
+      Setting::number("bind.smoothness", "Smoothness", 1, 0.1, 4, "limb radii",
+                      "How far a joint's weight spreads past its own bone"),
+      Setting::number("bind.rigid_below", "Rigid pieces", 0.03, 0, 0.5, "of the model's size",
+                      "Separate pieces smaller than this, such as eyes and teeth, keep their shape"),
   };
 }
 

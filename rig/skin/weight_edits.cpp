@@ -53,20 +53,24 @@ class SkinEditor {
   std::vector<int> twins() const {
     std::vector<Bone> bones;
     const std::vector<Id>& joints = item_.skin.joints;
-    for (int j = 0; j < count(joints); ++j) bones.push_back({j, origin_of(rest_world_of(scene_, joints[j])), origin_of(rest_world_of(scene_, joints[j]))});
+    for (int j = 0; j < count(joints); ++j)
+      bones.push_back({j, origin_of(rest_world_of(scene_, joints[j])), origin_of(rest_world_of(scene_, joints[j]))});
     std::vector<int> result = twin_joints(bones, count(joints), plane_);
     for (int j = 0; j < count(joints); ++j) {
       const Node* named = find_by_name(scene_.nodes, mirrored_name(scene_.name_of(joints[j])));
-      if (named != nullptr && named->id != joints[j] && contains(joints, named->id)) result[j] = index_of(joints, named->id);
+      if (named != nullptr && named->id != joints[j] && contains(joints, named->id))
+        result[j] = index_of(joints, named->id);
     }
     return result;
   }
 
   // The point's mirror image, or -1.
   int twin_point(int point) const {
-    const std::optional<SurfaceHit> hit = topology_->query.nearest(plane_.mirror(position(point)), 0.01F * scene_.size());
+    const std::optional<SurfaceHit> hit =
+        topology_->query.nearest(plane_.mirror(position(point)), 0.01F * scene_.size());
     if (!hit) return -1;
-    return topology_->welded.mesh.triangles[hit->point.triangle][best_index(3, [&](int k) { return hit->point.barycentric[k]; })];
+    return topology_->welded.mesh
+        .triangles[hit->point.triangle][best_index(3, [&](int k) { return hit->point.barycentric[k]; })];
   }
 
   // The locked joints keep what they had, and the others share the rest as `wanted` does.
@@ -77,22 +81,28 @@ class SkinEditor {
       if (locked(index)) sum_.add(index, weight), room -= weight;
     }
     for (const auto& [index, weight] : used(wanted)) asked += locked(index) ? 0 : weight;
-    for (const auto& [index, weight] : used(wanted)) sum_.add(index, locked(index) || room < 1e-6F ? 0 : weight * room / asked);
+    for (const auto& [index, weight] : used(wanted))
+      sum_.add(index, locked(index) || room < 1e-6F ? 0 : weight * room / asked);
     const VertexWeights result = sum_.take();
     if (asked == 0 || result == weights(point)) return;
     item_.skin.painted.edit().resize(item_.mesh->positions.size());
-    for (const int copy : topology_->copies.of(point)) item_.skin.weights.edit()[copy - point_count()] = result, item_.skin.painted.edit()[copy - point_count()] = 1;
+    for (const int copy : topology_->copies.of(point))
+      item_.skin.weights.edit()[copy - point_count()] = result, item_.skin.painted.edit()[copy - point_count()] = 1;
   }
 
   void brush(int point, int index, const Brush& style, float amount) {
     const VertexWeights& old = weights(point);
     if (style.mode == Brush::Mode::smooth) {
       sum_.add(old, 1 - amount + 1e-6F);
-      for (const int other : neighbours(point)) sum_.add(weights(other), amount / static_cast<float>(count(neighbours(point))));
+      for (const int other : neighbours(point))
+        sum_.add(weights(other), amount / static_cast<float>(count(neighbours(point))));
     } else {
-      const float had = weight_of(old, index), gets = saturate(style.mode == Brush::Mode::add ? had + amount * style.value : mix(had, style.value, amount));
+      const float had = weight_of(old, index),
+                  gets = saturate(style.mode == Brush::Mode::add ? had + amount * style.value
+                                                                 : mix(had, style.value, amount));
       sum_.add(index, gets);
-      for (const auto& [other, weight] : used(old)) sum_.add(other, other == index ? 0 : weight * (1 - gets) / (1 - had));
+      for (const auto& [other, weight] : used(old))
+        sum_.add(other, other == index ? 0 : weight * (1 - gets) / (1 - had));
       // Weight taken from a joint that had it all goes to the joint's parent.
       const int parent = index_of(item_.skin.joints, scene_.nodes[scene_.node(item_.skin.joints[index])].parent);
       if (count(used(old)) == 1 && had > 0) sum_.add(parent < 0 ? index : parent, 1 - gets);
@@ -108,7 +118,9 @@ class SkinEditor {
     SurfaceQuery query;
 
     explicit Topology(const Mesh& mesh)
-        : welded(weld(mesh.positions, vertex_triangles(mesh))), neighbours(count(welded.mesh.positions), welded.mesh.triangles), query(welded.mesh) {
+        : welded(weld(mesh.positions, vertex_triangles(mesh))),
+          neighbours(count(welded.mesh.positions), welded.mesh.triangles),
+          query(welded.mesh) {
       std::vector<std::array<int, 2>> links(welded.vertex.size());
       for (int v = 0; v < count(links); ++v) links[v] = {welded.vertex[v], neighbours.size() + v};
       copies = Adjacency(neighbours.size() + count(links), links);
@@ -141,7 +153,9 @@ Weights weights_by_position(const Mesh& mesh, const std::vector<MeshItem>& saved
   Weights weights(mesh.positions.size());
   parallel_ranges(count(weights), 1024, [&](int begin, int end) {
     WeightSum sum;
-    for (int v = begin; v < end; ++v) add_weights_at(sum, surface, all, query.nearest(mesh.positions[v])->point, first_of_name), weights[v] = sum.take();
+    for (int v = begin; v < end; ++v)
+      add_weights_at(sum, surface, all, query.nearest(mesh.positions[v])->point, first_of_name),
+          weights[v] = sum.take();
   });
   return weights;
 }
@@ -150,7 +164,8 @@ void load_into(MeshItem& item, const Scene& scene, const std::vector<MeshItem>& 
   MeshItem loaded = RestPlacement(item, scene).frozen();
   const MeshItem* same = nullptr;
   for (const MeshItem& source : saved) {
-    const bool alike = source.mesh->corner_vertices == item.mesh->corner_vertices && source.mesh->positions.size() == item.mesh->positions.size();
+    const bool alike = source.mesh->corner_vertices == item.mesh->corner_vertices &&
+                       source.mesh->positions.size() == item.mesh->positions.size();
     if (alike && (same == nullptr || source.name == item.name)) same = &source;
   }
   std::vector<Id> names = same != nullptr ? same->skin.joints : std::vector<Id>();
@@ -166,7 +181,8 @@ void load_into(MeshItem& item, const Scene& scene, const std::vector<MeshItem>& 
   WeightSum sum;
   for (VertexWeights& vertex : weights) {
     for (const auto& [joint, weight] : used(vertex)) {
-      if (places[joint] < 0) throw Error("the weights for '{}' use the joint '{}', which this scene does not have", item.name, names[joint]);
+      if (places[joint] < 0)
+        throw Error("the weights for '{}' use the joint '{}', which this scene does not have", item.name, names[joint]);
       sum.add(places[joint], weight);
     }
     vertex = sum.take();
@@ -178,18 +194,22 @@ void load_into(MeshItem& item, const Scene& scene, const std::vector<MeshItem>& 
 
 }  // namespace
 
-void paint_weights(Document& document, const Scene& scene, const Id& mesh, const Brush& brush, const DeformedMesh& posed, int triangle, Vec3 place) {
+void paint_weights(Document& document, const Scene& scene, const Id& mesh, const Brush& brush,
+                   const DeformedMesh& posed, int triangle, Vec3 place) {
   SkinEditor skin(document, scene, mesh);
   const int joint = skin.joint(brush.joint);
   const SplitMesh& split = scene.rig().meshes[scene.mesh(mesh)].deformer->split();
-  const auto falloff = [&](int point) { return smoothstep(1.F, 0.3F, distance(posed.positions[skin.vertex_of(point)], place) / brush.radius); };
+  const auto falloff = [&](int point) {
+    return smoothstep(1.F, 0.3F, distance(posed.positions[skin.vertex_of(point)], place) / brush.radius);
+  };
   std::map<int, float> amounts;
   std::vector<int> front;
   for (const int corner : split.triangles[triangle]) front.push_back(skin.point_of(split.source_vertices[corner]));
   while (!front.empty()) {
     const int point = front.back();
     front.pop_back();
-    if (falloff(point) > 0 && amounts.emplace(point, brush.strength * falloff(point)).second) append(front, skin.neighbours(point));
+    if (falloff(point) > 0 && amounts.emplace(point, brush.strength * falloff(point)).second)
+      append(front, skin.neighbours(point));
   }
   const int twin_joint = brush.symmetric ? skin.twins()[joint] : -1;
   for (const auto& [point, amount] : amounts) {
@@ -202,7 +222,8 @@ void paint_weights(Document& document, const Scene& scene, const Id& mesh, const
 void flood_weights(Document& document, const Scene& scene, const Id& mesh, const Brush& brush) {
   SkinEditor skin(document, scene, mesh);
   const int joint = skin.joint(brush.joint);
-  for (int point = 0; point < skin.point_count(); ++point) skin.brush(point, joint, brush, brush.mode == Brush::Mode::smooth ? 0.5F : 1);
+  for (int point = 0; point < skin.point_count(); ++point)
+    skin.brush(point, joint, brush, brush.mode == Brush::Mode::smooth ? 0.5F : 1);
 }
 
 void set_weight(Document& document, const Scene& scene, const Id& mesh, int vertex, const Id& joint, float weight) {
@@ -221,9 +242,11 @@ void mirror_weights(Document& document, const Scene& scene, const Id& mesh, Side
   const std::vector<int> twins = skin.twins();
   WeightSum sum;
   for (int point = 0; point < skin.point_count(); ++point) {
-    const int source = skin.plane().height(skin.position(point)) * sign_of(from) < -1e-5F * scene.size() ? skin.twin_point(point) : -1;
+    const int source =
+        skin.plane().height(skin.position(point)) * sign_of(from) < -1e-5F * scene.size() ? skin.twin_point(point) : -1;
     if (source < 0) continue;
-    for (const auto& [joint, weight] : used(skin.weights(source))) sum.add(twins[joint] < 0 ? joint : twins[joint], weight);
+    for (const auto& [joint, weight] : used(skin.weights(source)))
+      sum.add(twins[joint] < 0 ? joint : twins[joint], weight);
     skin.set(point, sum.take());
   }
 }
@@ -232,7 +255,8 @@ void prune_weights(Document& document, const Scene& scene, const Id& mesh, float
   SkinEditor skin(document, scene, mesh);
   for (int point = 0; point < skin.point_count(); ++point) {
     VertexWeights kept = skin.weights(point);
-    const auto small = std::find_if(kept.begin() + 1, kept.end(), [&](const Influence& each) { return each.weight < below; });
+    const auto small =
+        std::find_if(kept.begin() + 1, kept.end(), [&](const Influence& each) { return each.weight < below; });
     if (small == kept.end() || small->weight == 0) continue;
     std::fill(small, kept.end(), Influence());
     skin.set(point, kept);
@@ -244,19 +268,25 @@ std::vector<MeshItem> weights_by_name(const Document& document, const Scene& sce
   for (const MeshItem& item : document.setup.meshes) {
     if (item.skin.empty() || (!meshes.empty() && !contains(meshes, item.id))) continue;
     const MeshItem at_rest = RestPlacement(item, scene).frozen();
-    MeshItem& entry = saved.emplace_back(MeshItem{.name = item.name, .mesh = Mesh{at_rest.mesh->positions, item.mesh->polygon_starts, item.mesh->corner_vertices},
-                                                  .skin = {.weights = item.skin.weights}});
+    MeshItem& entry = saved.emplace_back(
+        MeshItem{.name = item.name,
+                 .mesh = Mesh{at_rest.mesh->positions, item.mesh->polygon_starts, item.mesh->corner_vertices},
+                 .skin = {.weights = item.skin.weights}});
     for (const Id& joint : item.skin.joints) entry.skin.joints.push_back(scene.name_of(joint));
   }
   if (saved.empty()) throw Error("there is no bound mesh to take weights from");
   return saved;
 }
 
-void load_weights(Document& document, const Scene& scene, const std::vector<MeshItem>& saved, const std::vector<Id>& meshes, Notes& notes) {
-  if (saved.empty() || std::ranges::any_of(saved, [](const MeshItem& item) { return item.skin.empty(); })) throw Error("the file holds no weights");
-  const bool any_bound = std::ranges::any_of(document.setup.meshes, [](const MeshItem& item) { return !item.skin.empty(); });
+void load_weights(Document& document, const Scene& scene, const std::vector<MeshItem>& saved,
+                  const std::vector<Id>& meshes, Notes& notes) {
+  if (saved.empty() || std::ranges::any_of(saved, [](const MeshItem& item) { return item.skin.empty(); }))
+    throw Error("the file holds no weights");
+  const bool any_bound =
+      std::ranges::any_of(document.setup.meshes, [](const MeshItem& item) { return !item.skin.empty(); });
   for (MeshItem& item : document.setup.meshes) {
-    if (meshes.empty() ? !item.skin.empty() || !any_bound : contains(meshes, item.id)) load_into(item, scene, saved, notes);
+    if (meshes.empty() ? !item.skin.empty() || !any_bound : contains(meshes, item.id))
+      load_into(item, scene, saved, notes);
   }
 }
 

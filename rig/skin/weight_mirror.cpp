@@ -22,18 +22,22 @@ std::vector<int> twin_joints(std::span<const Bone> bones, int joint_count, const
     const auto gap = [&](int other) {
       const Ends &a = ends[joint], &b = ends[other];
       if (a.bones == 0 || b.bones == 0) return other == joint ? 0 : kInfinity;
-      return distance(plane.mirror(a.start), b.start) + 0.3F * distance(plane.mirror(a.end_sum / a.bones), b.end_sum / b.bones);
+      return distance(plane.mirror(a.start), b.start) +
+             0.3F * distance(plane.mirror(a.end_sum / a.bones), b.end_sum / b.bones);
     };
-    twins[joint] = best_index(joint_count, [&](int other) { return -gap(other) + (other == joint ? 1e-5F * box.diagonal() : 0); });
+    twins[joint] =
+        best_index(joint_count, [&](int other) { return -gap(other) + (other == joint ? 1e-5F * box.diagonal() : 0); });
     if (gap(twins[joint]) > 0.01F * box.diagonal()) twins[joint] = -1;
   }
   return twins;
 }
 
-void add_weights_at(WeightSum& sum, const TriangleMesh& mesh, const Weights& weights, const SurfacePoint& point, std::span<const int> joint_map) {
+void add_weights_at(WeightSum& sum, const TriangleMesh& mesh, const Weights& weights, const SurfacePoint& point,
+                    std::span<const int> joint_map) {
   for (int k = 0; k < 3; ++k) {
     for (const auto& [joint, weight] : used(weights[mesh.triangles[point.triangle][k]])) {
-      if (point.barycentric[k] > 1e-3F) sum.add(joint_map[joint] < 0 ? joint : joint_map[joint], weight * point.barycentric[k]);
+      if (point.barycentric[k] > 1e-3F)
+        sum.add(joint_map[joint] < 0 ? joint : joint_map[joint], weight * point.barycentric[k]);
     }
   }
 }
@@ -47,7 +51,10 @@ void symmetrise(const SurfaceQuery& surface, const Plane& plane, std::span<const
     for (int v = begin; v < end; ++v) {
       // Where pieces overlap, the twin is on the piece that has this vertex's main joint.
       const int wanted = twins[before[v][0].joint];
-      const auto has_it = [&](int t) { return std::ranges::any_of(mesh.triangles[t], [&](int corner) { return wanted >= 0 && weight_of(before[corner], wanted) > 0; }); };
+      const auto has_it = [&](int t) {
+        return std::ranges::any_of(mesh.triangles[t],
+                                   [&](int corner) { return wanted >= 0 && weight_of(before[corner], wanted) > 0; });
+      };
       const std::optional<SurfaceHit> twin = surface.nearest(plane.mirror(mesh.positions[v]), within, std::ref(has_it));
       if (!twin) continue;
       sum.add(before[v], 1);

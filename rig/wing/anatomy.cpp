@@ -14,7 +14,8 @@ const Part* first_part(const Module& body, PartKind kind) {
   return found == body.parts.end() ? nullptr : &*found;
 }
 
-// The part and the bone that each joint belongs to. A joint with no role counts as its parent does; a finger, as its limb.
+// The part and the bone that each joint belongs to. A joint with no role counts as its parent does; a finger, as its
+// limb.
 class Owners {
  public:
   struct Owner {
@@ -25,7 +26,8 @@ class Owners {
   Owners(const Module& body, const Assembly& earlier) : earlier_(earlier) {
     for (const Part& part : body.parts) {
       const Part* limb = part.kind == PartKind::digit ? find_by_id(body.parts, part.parent) : nullptr;
-      for (int g = 0; g < count(part.guides); ++g) owners_[joint_id(body, part, g)] = limb != nullptr ? Owner{limb, std::max(part.attach, 1)} : Owner{&part, g};
+      for (int g = 0; g < count(part.guides); ++g)
+        owners_[joint_id(body, part, g)] = limb != nullptr ? Owner{limb, std::max(part.attach, 1)} : Owner{&part, g};
     }
   }
 
@@ -44,11 +46,13 @@ class Owners {
 void measure_along(Arm& arm) {
   const float hand = Path(std::span(arm.joints).subspan(2)).length();
   arm.alongs = {0, 1, 2};
-  for (int j = 3; j < count(arm.joints); ++j) arm.alongs.push_back(arm.alongs.back() + std::max(distance(arm.joints[j - 1], arm.joints[j]) / hand, 1e-4F));
+  for (int j = 3; j < count(arm.joints); ++j)
+    arm.alongs.push_back(arm.alongs.back() + std::max(distance(arm.joints[j - 1], arm.joints[j]) / hand, 1e-4F));
   arm.radius = kArmThickness * arm.length();
 }
 
-// Riggers run their joints to the tip of a modelled wing. A bird's hand ends well before, and leaves room for primaries.
+// Riggers run their joints to the tip of a modelled wing. A bird's hand ends well before, and leaves room for
+// primaries.
 void shorten_hand(Anatomy::Wing& wing) {
   Arm& arm = wing.arm;
   const Path hand(std::span(arm.joints).subspan(2));
@@ -62,8 +66,11 @@ void shorten_hand(Anatomy::Wing& wing) {
 Arm arm_of(const Anatomy::Wing& wing, const Mat4& to_trunk) {
   const Part& part = *wing.part;
   Arm arm;
-  for (const Vec3 guide : std::span(part.guides).subspan(std::min(part.ik_first, count(part.guides)))) arm.joints.push_back(wing.sided(transform_point(to_trunk, guide)));
-  if (count(arm.joints) < 4) throw Error("the wing '{}' needs guides for a shoulder, an elbow, a wrist and a tip, and has {}", part.id, count(arm.joints));
+  for (const Vec3 guide : std::span(part.guides).subspan(std::min(part.ik_first, count(part.guides))))
+    arm.joints.push_back(wing.sided(transform_point(to_trunk, guide)));
+  if (count(arm.joints) < 4)
+    throw Error("the wing '{}' needs guides for a shoulder, an elbow, a wrist and a tip, and has {}", part.id,
+                count(arm.joints));
   const float hand = Path(std::span(arm.joints).subspan(2)).length();
   const std::array lengths{distance(arm.joints[0], arm.joints[1]), distance(arm.joints[1], arm.joints[2]), hand};
   for (int bone = 0; bone < 3; ++bone) {
@@ -84,7 +91,8 @@ void set_plane(Anatomy::Wing& wing) {
     const std::vector<Vec3>& positions = wing.modelled.positions;
     const Vec3 middle = (positions[triangle[0]] + positions[triangle[1]] + positions[triangle[2]]) / 3.F;
     const Vec3 offset = middle - arm.place(arm.along_nearest(middle));
-    if (dot(middle - arm.joints.back(), out) < 0) sums += length(area_normal(positions, triangle)) * -offset.z * Vec2(-offset.z, dot(offset, up));
+    if (dot(middle - arm.joints.back(), out) < 0)
+      sums += length(area_normal(positions, triangle)) * -offset.z * Vec2(-offset.z, dot(offset, up));
   }
   arm.back = normalize(up * std::clamp(sums.y / sums.x, -0.7F, 0.7F) - kZ);
   arm.normal = cross(out, arm.back);
@@ -96,14 +104,16 @@ Trunk belly_of(const Anatomy& anatomy) {
     TriangleMesh surface;
     for (const Anatomy::Flesh& flesh : anatomy.flesh) surface.positions.push_back(flesh.position);
     for (const Triangle& triangle : anatomy.triangles) {
-      if (std::ranges::all_of(triangle, [&](int v) { return anatomy.flesh[v].trunk && counts(anatomy.flesh[v]); })) surface.triangles.push_back(triangle);
+      if (std::ranges::all_of(triangle, [&](int v) { return anatomy.flesh[v].trunk && counts(anatomy.flesh[v]); }))
+        surface.triangles.push_back(triangle);
     }
     return Trunk(surface);
   };
   const Trunk middle = trunk_where([&](const Anatomy::Flesh& flesh) { return flesh.wing < 0; });
   return trunk_where([&](const Anatomy::Flesh& flesh) {
     const Box section = middle.section(flesh.position.z);
-    return flesh.position.y < mix(section.low.y, section.high.y, 0.55F) && std::abs(flesh.position.x) < 0.75F * section.extent().y;
+    return flesh.position.y < mix(section.low.y, section.high.y, 0.55F) &&
+           std::abs(flesh.position.x) < 0.75F * section.extent().y;
   });
 }
 
@@ -114,14 +124,16 @@ void read_flesh(Anatomy& anatomy, const Module& body, const std::vector<MeshItem
   anatomy.triangles = surface.triangles;
   for (const MeshItem& mesh : meshes) {
     std::vector<Owners::Owner> by_joint;
-    for (const Id& joint : mesh.skin.empty() ? std::vector{mesh.carrier} : mesh.skin.joints) by_joint.push_back(owners.of(joint));
+    for (const Id& joint : mesh.skin.empty() ? std::vector{mesh.carrier} : mesh.skin.joints)
+      by_joint.push_back(owners.of(joint));
     for (int v = 0; v < count(mesh.mesh->positions); ++v) {
       const auto [part, bone] = by_joint[mesh.skin.empty() ? 0 : (*mesh.skin.weights)[v][0].joint];
       Anatomy::Flesh flesh{transform_point(to_trunk, surface.positions[anatomy.flesh.size()])};
       const PartKind kind = part == nullptr ? PartKind::spine : part->kind;
       for (int w = 0; w < count(anatomy.wings); ++w) flesh.wing = anatomy.wings[w].part == part ? w : flesh.wing;
       flesh.tail = kind == PartKind::tail;
-      flesh.trunk = kind == PartKind::spine || flesh.tail || flesh.wing >= 0 || (bone == 0 && (kind == PartKind::neck || kind == PartKind::leg));
+      flesh.trunk = kind == PartKind::spine || flesh.tail || flesh.wing >= 0 ||
+                    (bone == 0 && (kind == PartKind::neck || kind == PartKind::leg));
       anatomy.flesh.push_back(flesh);
     }
   }
@@ -129,7 +141,9 @@ void read_flesh(Anatomy& anatomy, const Module& body, const std::vector<MeshItem
 
 void find_modelled_wing(Anatomy& anatomy, int index) {
   Anatomy::Wing& wing = anatomy.wings[index];
-  const auto reaches = [&](const Anatomy::Flesh& flesh) { return flesh.wing == index && wing.arm.along_nearest(wing.sided(flesh.position)) > 1.7F; };
+  const auto reaches = [&](const Anatomy::Flesh& flesh) {
+    return flesh.wing == index && wing.arm.along_nearest(wing.sided(flesh.position)) > 1.7F;
+  };
   if (std::ranges::none_of(anatomy.flesh, reaches)) return;
   const bool alone = std::ranges::count(anatomy.wings, wing.right(), &Anatomy::Wing::right) == 1;
   for (Anatomy::Flesh& flesh : anatomy.flesh) {
@@ -137,12 +151,17 @@ void find_modelled_wing(Anatomy& anatomy, int index) {
     wing.modelled.positions.push_back(place);
     // The root of the trailing edge is often bound to the spine.
     if (place.x <= 0 || (flesh.wing != index && !(alone && flesh.trunk && !flesh.tail))) continue;
-    const float beyond_elbow = flesh.wing == index ? smoothstep(0.7F, 1.F, wing.arm.along_nearest(place)) * smoothstep(0.F, 1.F, place.y / anatomy.flank - 1.5F) : 0;
+    const float beyond_elbow = flesh.wing == index ? smoothstep(0.7F, 1.F, wing.arm.along_nearest(place)) *
+                                                         smoothstep(0.F, 1.F, place.y / anatomy.flank - 1.5F)
+                                                   : 0;
     flesh.wing_share = std::max(smoothstep(1.02F, 1.3F, place.x / anatomy.flank), beyond_elbow);
-    if (flesh.wing_share > 0) flesh.wing = index, wing.length = std::max(wing.length, distance(place, wing.arm.joints[0]));
+    if (flesh.wing_share > 0)
+      flesh.wing = index, wing.length = std::max(wing.length, distance(place, wing.arm.joints[0]));
   }
   for (const Triangle& triangle : anatomy.triangles) {
-    if (std::ranges::any_of(triangle, [&](int v) { return anatomy.flesh[v].wing == index && anatomy.flesh[v].wing_share > 0.5F; })) wing.modelled.triangles.push_back(triangle);
+    if (std::ranges::any_of(
+            triangle, [&](int v) { return anatomy.flesh[v].wing == index && anatomy.flesh[v].wing_share > 0.5F; }))
+      wing.modelled.triangles.push_back(triangle);
   }
 }
 
@@ -158,7 +177,9 @@ Anatomy::Tail tail_of(const Anatomy& anatomy, const Part* part) {
   tail.length = 0.7F * way.length();
   Box waist;
   for (const Triangle& triangle : anatomy.triangles) {
-    const auto local = [&](int corner) { return conjugate(tail.root.rotation) * (anatomy.flesh[triangle[corner % 3]].position - base); };
+    const auto local = [&](int corner) {
+      return conjugate(tail.root.rotation) * (anatomy.flesh[triangle[corner % 3]].position - base);
+    };
     for (int k = 0; k < 3 && anatomy.flesh[triangle[0]].trunk && anatomy.flesh[triangle[0]].wing < 0; ++k) {
       const Vec3 a = local(k), b = local(k + 1);
       if (anatomy.flesh[triangle[k]].tail) tail.length = std::max(tail.length, a.z);
@@ -186,14 +207,16 @@ Transform trunk_frame(const Module& body) {
   return {middle - plane.normal * plane.height(middle), look_along(forward, cross(forward, plane.normal))};
 }
 
-Anatomy::Anatomy(const Module& body, const std::vector<MeshItem>& meshes, const Assembly& earlier) : frame(trunk_frame(body)) {
+Anatomy::Anatomy(const Module& body, const std::vector<MeshItem>& meshes, const Assembly& earlier)
+    : frame(trunk_frame(body)) {
   for (const Part& part : body.parts) {
     const auto same_side = [&](const Wing& other) { return other.part->side == part.side; };
     if (part.kind != PartKind::wing || part.side == Side::centre || std::ranges::any_of(wings, same_side)) continue;
     Wing& wing = wings.emplace_back(Wing{&part});
     wing.arm = arm_of(wing, inverse_affine(to_matrix(frame)));
   }
-  if (wings.empty()) throw Error("'{}' would have feathers but no wing to grow them on; remove the feathers first", body.name);
+  if (wings.empty())
+    throw Error("'{}' would have feathers but no wing to grow them on; remove the feathers first", body.name);
   read_flesh(*this, body, meshes, earlier);
   belly = belly_of(*this);
   flank = std::max(belly.half_width(), 0.02F * wings[0].arm.length());
@@ -238,12 +261,19 @@ Trunk trunk_of(const Anatomy& anatomy, std::span<const Vec3> positions) {
     if (anatomy.flesh[v].wing_share > 0) place.x = std::clamp(place.x, -1.05F * anatomy.flank, 1.05F * anatomy.flank);
   }
   for (const Triangle& triangle : anatomy.triangles) {
-    if (std::ranges::all_of(triangle, [&](int v) { return anatomy.flesh[v].trunk && anatomy.flesh[v].wing_share < 0.5F && (anatomy.flesh[v].wing < 0 || anatomy.wings[anatomy.flesh[v].wing].length > 0 || std::abs(positions[v].x) < 1.3F * anatomy.flank); })) surface.triangles.push_back(triangle);
+    if (std::ranges::all_of(triangle, [&](int v) {
+          return anatomy.flesh[v].trunk && anatomy.flesh[v].wing_share < 0.5F &&
+                 (anatomy.flesh[v].wing < 0 || anatomy.wings[anatomy.flesh[v].wing].length > 0 ||
+                  std::abs(positions[v].x) < 1.3F * anatomy.flank);
+        }))
+      surface.triangles.push_back(triangle);
   }
   if (surface.triangles.empty()) {
     // With no mesh, the feathers fold against where a body would be.
     const Vec3 shoulder = anatomy.wings[0].arm.joints[0];
-    surface.add(std::array{shoulder, shoulder - kY * (2 * shoulder.x), shoulder - kZ * (0.5F * anatomy.wings[0].arm.length())}, std::vector<Triangle>{{0, 1, 2}});
+    surface.add(
+        std::array{shoulder, shoulder - kY * (2 * shoulder.x), shoulder - kZ * (0.5F * anatomy.wings[0].arm.length())},
+        std::vector<Triangle>{{0, 1, 2}});
   }
   return Trunk(surface);
 }

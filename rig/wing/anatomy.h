@@ -15,12 +15,14 @@ struct Anatomy {
     TriangleMesh modelled;
     float length = 0;  // from the shoulder to the modelled tip; 0 if there is none
 
-    float flank = 0;   // as below
+    float flank = 0;  // as below
 
     bool right() const { return part->side == Side::right; }
     // Between the trunk's axes and wing space, either way.
     template <class Value>
-    Value sided(const Value& value) const { return right() ? mirrored(value) : value; }
+    Value sided(const Value& value) const {
+      return right() ? mirrored(value) : value;
+    }
   };
   struct Tail {
     const Part* part = nullptr;  // null if there is none
@@ -65,7 +67,8 @@ std::vector<Vec3> slimmed_positions(const Anatomy& anatomy, float amount, bool t
 Trunk trunk_of(const Anatomy& anatomy, std::span<const Vec3> positions);
 
 // The meshes with their vertices moved there, and those of the wings bound to the arms alone.
-std::vector<MeshItem> slimmed_meshes(const Anatomy& anatomy, std::span<const Vec3> positions, float amount, const Module& body, const std::vector<MeshItem>& meshes, const Assembly& earlier);
+std::vector<MeshItem> slimmed_meshes(const Anatomy& anatomy, std::span<const Vec3> positions, float amount,
+                                     const Module& body, const std::vector<MeshItem>& meshes, const Assembly& earlier);
 
 // Flesh for a wing that the mesh does not have, in the world.
 MeshItem arm_mesh(const Anatomy& anatomy, const Anatomy::Wing& wing, const Module& body);

@@ -3,7 +3,9 @@
 namespace pinion {
 namespace {
 
-Quat between(Quat from, Quat to, float share) { return normalize(from * (1 - share) + to * (dot(from, to) < 0 ? -share : share)); }
+Quat between(Quat from, Quat to, float share) {
+  return normalize(from * (1 - share) + to * (dot(from, to) < 0 ? -share : share));
+}
 
 }  // namespace
 
@@ -15,17 +17,22 @@ int Arm::bone_at(float along) const {
 
 Vec3 Arm::place(std::span<const Vec3> posed_joints, float along, float lead) const {
   const int bone = bone_at(along);
-  const Vec3 on_bone = mix(posed_joints[bone], posed_joints[bone + 1], (along - alongs[bone]) / (alongs[bone + 1] - alongs[bone]));
+  const Vec3 on_bone =
+      mix(posed_joints[bone], posed_joints[bone + 1], (along - alongs[bone]) / (alongs[bone + 1] - alongs[bone]));
   return along >= 2 ? on_bone : mix(on_bone, mix(posed_joints[0], posed_joints[2], along / 2), lead);
 }
 
 Vec3 Arm::outward(float along) const {
   const Vec3 whole = cross(back, normal);
-  return unit_or(flattened(place(std::min(along + 0.7F, 3.F), 0.5F) - place(std::max(along - 0.7F, 0.F), 0.5F), back) + whole * (0.15F * length()), whole);
+  return unit_or(flattened(place(std::min(along + 0.7F, 3.F), 0.5F) - place(std::max(along - 0.7F, 0.F), 0.5F), back) +
+                     whole * (0.15F * length()),
+                 whole);
 }
 
 float Arm::along_nearest(Vec3 point) const {
-  const int bone = best_index(bone_count(), [&](int b) { return -length_squared(point - nearest_on_segment(point, joints[b], joints[b + 1])); });
+  const int bone = best_index(bone_count(), [&](int b) {
+    return -length_squared(point - nearest_on_segment(point, joints[b], joints[b + 1]));
+  });
   return mix(alongs[bone], alongs[bone + 1], share_along(point, joints[bone], joints[bone + 1]));
 }
 
@@ -37,7 +44,8 @@ float Arm::length() const {
 
 void PosedArm::set(const Arm& arm, std::span<const Motion> bones) {
   joints.clear();
-  for (int j = 0; j < count(arm.joints); ++j) joints.push_back(bones[std::min(j, arm.bone_count() - 1)].of(arm.joints[j]));
+  for (int j = 0; j < count(arm.joints); ++j)
+    joints.push_back(bones[std::min(j, arm.bone_count() - 1)].of(arm.joints[j]));
   const Quat humerus = bones[0].turn;
   // At the shoulder the feathers rise and fall with the humerus, but keep pointing back as it sweeps.
   turns = {humerus * angleAxis(-twist_about(humerus, arm.normal), arm.normal), between(humerus, bones[1].turn, 0.5F),

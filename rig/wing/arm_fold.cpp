@@ -6,7 +6,9 @@ namespace {
 
 constexpr float kWristForElbow = 1.1F;
 
-std::span<float> channels_of(const Evaluation& now, int node) { return std::span(now.pose.channels).subspan(now.rig.nodes[node].first_channel, kNodeChannels); }
+std::span<float> channels_of(const Evaluation& now, int node) {
+  return std::span(now.pose.channels).subspan(now.rig.nodes[node].first_channel, kNodeChannels);
+}
 
 void set_change(const Evaluation& now, int node, const Transform& change) {
   std::ranges::copy(values_for(change, now.rig.nodes[node].order, NodeValues{}), channels_of(now, node).begin());
@@ -40,16 +42,21 @@ void ArmFold::run(const Evaluation& now) const {
   const auto sided = [&](const Transform& change) { return mirror ? mirrored(change) : change; };
   for (const Bone& bone : collar) set_change(now, bone.offset, without_keys(now, bone.joint, share));
   for (int b = 0; b < count(bones); ++b) {
-    const Quat bend = b == 0 ? motions[0].turn : b < count(motions) ? conjugate(motions[b - 1].turn) * motions[b].turn : Quat(1, 0, 0, 0);
+    const Quat bend = b == 0               ? motions[0].turn
+                      : b < count(motions) ? conjugate(motions[b - 1].turn) * motions[b].turn
+                                           : Quat(1, 0, 0, 0);
     const Transform change{{}, conjugate(bones[b].rest) * bend * bones[b].rest, Vec3(b == 0 ? scale : 1)};
     set_change(now, bones[b].offset, offset_by(without_keys(now, bones[b].joint, share), sided(change)));
   }
   if (hand.node < 0) return;
-  set_change(now, hand.node, sided(change_between(hand.rest, {motions[2].of(hand.rest.translation), motions[2].turn * hand.rest.rotation})));
+  set_change(
+      now, hand.node,
+      sided(change_between(hand.rest, {motions[2].of(hand.rest.translation), motions[2].turn * hand.rest.rotation})));
   // The pole keeps its place against the humerus's hinge and the line to the wrist, as the IK reads it.
   const Vec3 shoulder = arm.joints[0], wrist = motions[2].of(arm.joints[2]), rest_line = arm.joints[2] - shoulder;
   const Vec3 rest_out = pole.rest.translation - (shoulder + arm.joints[2]) / 2.F;
-  const Vec3 out = unit_or(cross(wrist - shoulder, motions[0].turn * cross(rest_out, rest_line)), rest_out) * (length(rest_out) * scale);
+  const Vec3 out = unit_or(cross(wrist - shoulder, motions[0].turn * cross(rest_out, rest_line)), rest_out) *
+                   (length(rest_out) * scale);
   set_change(now, pole.node, sided(change_between(pole.rest, {(shoulder + wrist) / 2.F + out, pole.rest.rotation})));
 }
 
@@ -62,7 +69,9 @@ void WristCoupling::run(const Evaluation& now) const {
   if (amount == 0) return;
   thread_local std::vector<Quat> turns;
   fold->turns_at(now.pose.channels[fold_channel] / kFullFold, turns);
-  const float closed = twist_about(conjugate(now.identity.rest[elbow].rotation) * now.pose.local[elbow].rotation, elbow_hinge) - twist_about(conjugate(turns[0]) * turns[1], normal);
+  const float closed =
+      twist_about(conjugate(now.identity.rest[elbow].rotation) * now.pose.local[elbow].rotation, elbow_hinge) -
+      twist_about(conjugate(turns[0]) * turns[1], normal);
   Quat& rotation = now.pose.local[wrist].rotation;
   rotation = angleAxis(-kWristForElbow * amount * closed, wrist_hinge) * rotation;
 }

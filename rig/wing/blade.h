@@ -17,7 +17,10 @@ struct BladeForm {
   float longest_face = 0;  // as a share of the length
   float widest_face = 0;
 
-  BladeForm scaled(float by) const { return {length * by, x_low * by, x_high * by, bow * by, camber / by, above * by, below * by, longest_face, widest_face * by}; }
+  BladeForm scaled(float by) const {
+    return {length * by, x_low * by, x_high * by,  bow * by,        camber / by,
+            above * by,  below * by, longest_face, widest_face * by};
+  }
   BladeForm mirrored() const { return {length, -x_high, -x_low, bow, camber, above, below, longest_face, widest_face}; }
 };
 
@@ -42,7 +45,11 @@ struct Blade {
 // Across x = 0.
 inline Vec3 mirrored(Vec3 point) { return {-point.x, point.y, point.z}; }
 inline Quat mirrored(Quat turn) { return {turn.w, turn.x, -turn.y, -turn.z}; }
-inline Transform mirrored(const Transform& place) { return {mirrored(place.translation), mirrored(place.rotation), place.scale}; }
-inline Blade mirrored(const Blade& blade) { return {blade.form.mirrored(), mirrored(blade.quill), mirrored(blade.chord), blade.bend}; }
+inline Transform mirrored(const Transform& place) {
+  return {mirrored(place.translation), mirrored(place.rotation), place.scale};
+}
+inline Blade mirrored(const Blade& blade) {
+  return {blade.form.mirrored(), mirrored(blade.quill), mirrored(blade.chord), blade.bend};
+}
 
 }  // namespace pinion

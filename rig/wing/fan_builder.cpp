@@ -8,7 +8,8 @@
 namespace pinion {
 namespace {
 
-constexpr std::array<const char*, Fan::kDials> kDialNames{"fold", "spread", "flex_tip", "flex_middle", "flex_end", "twist", "alula", "layering"};
+constexpr std::array<const char*, Fan::kDials> kDialNames{"fold",     "spread", "flex_tip", "flex_middle",
+                                                          "flex_end", "twist",  "alula",    "layering"};
 constexpr std::array kMainNames{"tip", "middle", "end"};
 constexpr std::array kMainAlongs{2.9F, 1.9F, 0.9F};
 constexpr float kFlexLimit = 1.3F;
@@ -51,31 +52,47 @@ void match_attributes(Mesh& mesh) {
 
 float closed_half_width(const Layout& tail) {
   float widest = 0;
-  for (const LaidFeather& feather : tail.feathers) widest = std::max(widest, std::abs(feather.seat.folded.offset.x) + 0.6F * feather.shape.width);
+  for (const LaidFeather& feather : tail.feathers)
+    widest = std::max(widest, std::abs(feather.seat.folded.offset.x) + 0.6F * feather.shape.width);
   return widest;
 }
 
-FanBuilder::FanBuilder(const ModuleContext& context, const Anatomy& anatomy, const Anatomy::Wing* wing, const Layout& layout, const Fold* fold)
-    : module_(context.module), body_(*context.input), anatomy_(anatomy), layout_(layout), fold_(fold), side_(wing != nullptr ? wing->part->side : Side::centre),
+FanBuilder::FanBuilder(const ModuleContext& context, const Anatomy& anatomy, const Anatomy::Wing* wing,
+                       const Layout& layout, const Fold* fold)
+    : module_(context.module),
+      body_(*context.input),
+      anatomy_(anatomy),
+      layout_(layout),
+      fold_(fold),
+      side_(wing != nullptr ? wing->part->side : Side::centre),
       control_(wing != nullptr ? wing_control_id(module_, side_) : tail_control_id(module_)) {
   fan_.is_tail = wing == nullptr;
   fan_.mirror = side_ == Side::right;
   fan_.arm = wing != nullptr ? wing->arm : Arm{std::vector(4, anatomy.tail.root.translation), {0, 1, 2, 3}};
   for (int bone = 0; bone < fan_.arm.bone_count(); ++bone) {
-    bones_.push_back(wing != nullptr ? joint_id(body_, *wing->part, wing->part->ik_first + bone) : joint_id(body_, *anatomy.tail.part, anatomy.tail.joint));
+    bones_.push_back(wing != nullptr ? joint_id(body_, *wing->part, wing->part->ik_first + bone)
+                                     : joint_id(body_, *anatomy.tail.part, anatomy.tail.joint));
   }
   const auto nearest = [&](const std::function<float(const LaidFeather&)>& miss) -> const LaidFeather& {
     return layout.feathers[best_index(count(layout.feathers), [&](int f) { return -miss(layout.feathers[f]); })];
   };
-  const auto across = [&](const LaidFeather& feather) { return fan_.is_tail ? 0.5F - 0.5F * sign_of(feather.side) * feather.share : feather.share; };
+  const auto across = [&](const LaidFeather& feather) {
+    return fan_.is_tail ? 0.5F - 0.5F * sign_of(feather.side) * feather.share : feather.share;
+  };
   for (int k = 0; k < 3 && !fan_.is_tail; ++k) {
-    const auto miss = [&](const LaidFeather& feather) { return std::abs(feather.seat.along - kMainAlongs[k]) + (feather.group->role == FeatherGroup::Role::flight ? 0 : 9); };
+    const auto miss = [&](const LaidFeather& feather) {
+      return std::abs(feather.seat.along - kMainAlongs[k]) +
+             (feather.group->role == FeatherGroup::Role::flight ? 0 : 9);
+    };
     add_handle(fmt::format("wing_{}", kMainNames[k]), nearest(miss), true);
   }
   for (const FeatherGroup* group = nullptr; const LaidFeather& feather : layout.feathers) {
     for (int k = 0; k < 3 && feather.group != group; ++k) {
-      const auto miss = [&](const LaidFeather& other) { return other.group == feather.group ? std::abs(across(other) - 0.5F * static_cast<float>(k)) : 9; };
-      add_handle(fmt::format("wing_{}_{}", feather.group->name, static_cast<char>('a' + k)), nearest(miss), fan_.handles.size() < 3);
+      const auto miss = [&](const LaidFeather& other) {
+        return other.group == feather.group ? std::abs(across(other) - 0.5F * static_cast<float>(k)) : 9;
+      };
+      add_handle(fmt::format("wing_{}_{}", feather.group->name, static_cast<char>('a' + k)), nearest(miss),
+                 fan_.handles.size() < 3);
     }
     group = feather.group;
     const int before = count(fan_.feathers);
@@ -83,9 +100,12 @@ FanBuilder::FanBuilder(const ModuleContext& context, const Anatomy& anatomy, con
     if (count(fan_.feathers) == before) continue;
     Fan::Feather& added = fan_.feathers.back();
     added.first_group_handle = count(fan_.handles) - 3;
-    added.main_shares = shares_at(fan_.is_tail ? across(feather) : (kMainAlongs[0] - feather.seat.along) / (kMainAlongs[0] - kMainAlongs[2]));
+    added.main_shares = shares_at(
+        fan_.is_tail ? across(feather) : (kMainAlongs[0] - feather.seat.along) / (kMainAlongs[0] - kMainAlongs[2]));
     added.group_shares = added.first_group_handle == 0 ? Vec3(0) : shares_at(across(feather));
-    added.twist_gain = fan_.is_tail ? sign_of(feather.side) : dot(added.main_shares, Vec3(1, 0.5F, 0.1F)) * std::min(square(added.flex_gain), 1.F);
+    added.twist_gain = fan_.is_tail
+                           ? sign_of(feather.side)
+                           : dot(added.main_shares, Vec3(1, 0.5F, 0.1F)) * std::min(square(added.flex_gain), 1.F);
   }
 }
 
@@ -113,31 +133,46 @@ void FanBuilder::add_feather(LaidFeather laid, const LaidFeather* original) {
   const BladeForm form = measure_form(*item.mesh);
   if (fold_ != nullptr) fold_->seat(laid.seat, *laid.group, form);
   laid.seat.spread.turn *= angleAxis(radians(flipped ? tweak.turn_degrees : -tweak.turn_degrees), kY);
-  fan_.feathers.push_back({.seat = laid.seat, .form = form, .spread_radians = laid.spread_radians,
-                           .flex_gain = std::min(laid.shape.length / laid.flight_length, 1.F) * (1 - laid.seat.with_body),
-                           .alula = laid.group->name == "alula", .flexes_by_shape = !item.morphs.empty()});
+  fan_.feathers.push_back(
+      {.seat = laid.seat,
+       .form = form,
+       .spread_radians = laid.spread_radians,
+       .flex_gain = std::min(laid.shape.length / laid.flight_length, 1.F) * (1 - laid.seat.with_body),
+       .alula = laid.group->name == "alula",
+       .flexes_by_shape = !item.morphs.empty()});
   pieces_.push_back({original, std::move(item)});
 }
 
-Transform FanBuilder::in_world(const Transform& in_wing_space) const { return offset_by(anatomy_.frame, fan_.mirror ? mirrored(in_wing_space) : in_wing_space); }
+Transform FanBuilder::in_world(const Transform& in_wing_space) const {
+  return offset_by(anatomy_.frame, fan_.mirror ? mirrored(in_wing_space) : in_wing_space);
+}
 
 void FanBuilder::add_main_control(Assembly& out) const {
   const float size = 0.07F * layout_.length;
   const Transform place{fan_.arm.joints[2] + (fan_.is_tail ? kY * 3.F : kZ * 1.8F) * size};
-  out.add_control(control_, control_.substr(module_.id.size() + 1), bones_[1], in_world(place), ControlShape::cross, size, side_).free_channels = 0;
-  const auto dial = [&](const char* name, float initial, float low, float high, const char* help) { out.attributes.push_back({{control_, name}, initial, low, high, help}); };
+  out.add_control(control_, control_.substr(module_.id.size() + 1), bones_[1], in_world(place), ControlShape::cross,
+                  size, side_)
+      .free_channels = 0;
+  const auto dial = [&](const char* name, float initial, float low, float high, const char* help) {
+    out.attributes.push_back({{control_, name}, initial, low, high, help});
+  };
   dial("fold", 0, 0, kFullFold, fan_.is_tail ? "Closes the tail" : "0 is spread and 10 is folded against the body");
   dial("spread", 0, -1, 1, "Opens or closes the fan of feathers");
   dial("detail", 0, 0, 2, "1 shows each group's controls, and 2 each feather's");
   dial("layering", 1, 0, 1, "At 1 no feather passes through another or into the body");
   dial("twist", 0, -45, 45, "Degrees by which the feathers turn on their shafts, most at the tip");
-  out.automations.push_back({fan_.is_tail ? "Tail layering" : fmt::format("Feather layering{}", side_ == Side::left ? " left" : " right"), {control_, "layering"}, body_.id});
+  out.automations.push_back(
+      {fan_.is_tail ? "Tail layering" : fmt::format("Feather layering{}", side_ == Side::left ? " left" : " right"),
+       {control_, "layering"},
+       body_.id});
   if (fan_.is_tail) return dial("flex", 0, -kFlexLimit, kFlexLimit, "Curves the tail up or down");
-  for (const char* name : {"flex_tip", "flex_middle", "flex_end"}) dial(name, 0, -kFlexLimit, kFlexLimit, "Curves the shafts up or down: 1 is 45° at the feather's tip");
+  for (const char* name : {"flex_tip", "flex_middle", "flex_end"})
+    dial(name, 0, -kFlexLimit, kFlexLimit, "Curves the shafts up or down: 1 is 45° at the feather's tip");
   dial("alula", 0, 0, 1, "Lifts the alula");
   dial("coupling", 0, 0, 1, "How much the wrist closes with the elbow");
   dial("scale", 1, 0.05F, 20, "The size of this wing alone");
-  out.automations.push_back({fmt::format("Wrist coupling{}", side_ == Side::left ? " left" : " right"), {control_, "coupling"}, body_.id});
+  out.automations.push_back(
+      {fmt::format("Wrist coupling{}", side_ == Side::left ? " left" : " right"), {control_, "coupling"}, body_.id});
 }
 
 void FanBuilder::add_to_mesh(MeshItem& mesh, int feather, const Mat4& placement, const Material& material) const {
@@ -146,7 +181,10 @@ void FanBuilder::add_to_mesh(MeshItem& mesh, int feather, const Mat4& placement,
   for (const Vec3 position : piece.mesh->positions) {
     const float t = saturate(position.z / fan_.feathers[feather].form.length);
     const Influence first{joint, 1 - t}, second{joint + 1, t};
-    mesh.skin.weights.edit().push_back(t == 0 ? VertexWeights{first} : t == 1 ? VertexWeights{second} : t > 0.5F ? VertexWeights{second, first} : VertexWeights{first, second});
+    mesh.skin.weights.edit().push_back(t == 0     ? VertexWeights{first}
+                                       : t == 1   ? VertexWeights{second}
+                                       : t > 0.5F ? VertexWeights{second, first}
+                                                  : VertexWeights{first, second});
   }
   transform_item(piece, placement);
   if (piece.materials.empty()) piece.materials = {material};
@@ -166,12 +204,14 @@ void FanBuilder::add_to_mesh(MeshItem& mesh, int feather, const Mat4& placement,
       if (find_by_name(mesh.morphs, name) == nullptr) mesh.morphs.push_back({name, Morph(1)});
       MorphTarget& target = find_by_name(mesh.morphs, name)->targets.edit()[0];
       for (const int v : shape.targets->back().vertices) target.vertices.push_back(first_vertex + v);
-      for (const Vec3 offset : shape.targets->back().offsets) target.offsets.push_back(offset * fan_.feathers[feather].main_shares[k]);
+      for (const Vec3 offset : shape.targets->back().offsets)
+        target.offsets.push_back(offset * fan_.feathers[feather].main_shares[k]);
     }
   }
 }
 
-std::function<Fan(const Scene&)> FanBuilder::add_to(Assembly& out, std::span<const Blade> at_rest, const Material& material) {
+std::function<Fan(const Scene&)> FanBuilder::add_to(Assembly& out, std::span<const Blade> at_rest,
+                                                    const Material& material) {
   add_main_control(out);
   const ChannelKey detail{control_, "detail"};
   PosedArm rest;
@@ -181,25 +221,56 @@ std::function<Fan(const Scene&)> FanBuilder::add_to(Assembly& out, std::span<con
     const auto& [name, main, size] = handles_[h];
     const Seat& seat = fan_.handles[h].seat;
     const float unit = layout_.feather_size;
-    const Transform shape = main ? Transform{kZ * (size + 0.2F * unit), {1, 0, 0, 0}, Vec3(0.16F * unit)} : Transform{Vec3(0, 0.14F * unit, 0.8F * size), {1, 0, 0, 0}, Vec3(0.03F * unit)};
-    ids.push_back(out.place({.id = module_.id + "/" + name, .name = name, .parent = bones_[fan_.arm.bone_at(seat.along)], .kind = NodeKind::control,
-                             .rest = in_world(fan_.placed(seat, rest, 0)), .order = RotationOrder::zxy, .side = side_, .free_channels = kRotates,
-                             .shape = main ? ControlShape::paddle : ControlShape::diamond, .shape_placement = shape, .shown_by = detail, .shown_above = main ? -1 : 0.5F}).id);
+    const Transform shape = main ? Transform{kZ * (size + 0.2F * unit), {1, 0, 0, 0}, Vec3(0.16F * unit)}
+                                 : Transform{Vec3(0, 0.14F * unit, 0.8F * size), {1, 0, 0, 0}, Vec3(0.03F * unit)};
+    ids.push_back(out.place({.id = module_.id + "/" + name,
+                             .name = name,
+                             .parent = bones_[fan_.arm.bone_at(seat.along)],
+                             .kind = NodeKind::control,
+                             .rest = in_world(fan_.placed(seat, rest, 0)),
+                             .order = RotationOrder::zxy,
+                             .side = side_,
+                             .free_channels = kRotates,
+                             .shape = main ? ControlShape::paddle : ControlShape::diamond,
+                             .shape_placement = shape,
+                             .shown_by = detail,
+                             .shown_above = main ? -1 : 0.5F})
+                      .id);
   }
   const std::string mesh_name = fan_.is_tail ? "feathers_tail" : std::string("feathers") + suffix_of(side_);
   MeshItem mesh{.id = module_.id + "/" + mesh_name, .name = mesh_name};
   for (int f = 0; f < count(pieces_); ++f) {
     const LaidFeather& laid = *pieces_[f].laid;
-    const std::string stem = fmt::format("wing_{}_{:02}_", laid.group->name, laid.number), suffix = suffix_of(laid.side);
+    const std::string stem = fmt::format("wing_{}_{:02}_", laid.group->name, laid.number),
+                      suffix = suffix_of(laid.side);
     const Id control = feather_control_id(module_, laid.role()), &parent = bones_[fan_.arm.bone_at(laid.seat.along)];
     const Transform place = in_world(at_rest[f].first_joint());
     const float length = fan_.feathers[f].form.length;
-    const Transform in_parent = out.place({.id = control, .name = stem + "ctl" + suffix, .parent = parent, .kind = NodeKind::control, .rest = place, .order = RotationOrder::zxy, .side = laid.side,
-               .free_channels = kTranslates | kRotates, .shape = ControlShape::pin,
-               .shape_placement = {kZ * (0.9F * length), angleAxis(-0.5F, kX), Vec3(0.05F * layout_.feather_size)}, .shown_by = detail, .shown_above = 1.5F}).rest;
-    Node joint{.id = control + "/1", .name = stem + "1" + suffix, .parent = parent, .kind = NodeKind::joint, .rest = in_parent, .side = laid.side, .free_channels = 0, .feather = true};
+    const Transform in_parent =
+        out.place({.id = control,
+                   .name = stem + "ctl" + suffix,
+                   .parent = parent,
+                   .kind = NodeKind::control,
+                   .rest = place,
+                   .order = RotationOrder::zxy,
+                   .side = laid.side,
+                   .free_channels = kTranslates | kRotates,
+                   .shape = ControlShape::pin,
+                   .shape_placement = {kZ * (0.9F * length), angleAxis(-0.5F, kX), Vec3(0.05F * layout_.feather_size)},
+                   .shown_by = detail,
+                   .shown_above = 1.5F})
+            .rest;
+    Node joint{.id = control + "/1",
+               .name = stem + "1" + suffix,
+               .parent = parent,
+               .kind = NodeKind::joint,
+               .rest = in_parent,
+               .side = laid.side,
+               .free_channels = 0,
+               .feather = true};
     out.add(joint);
-    joint.parent = std::exchange(joint.id, control + "/2"), joint.name = stem + "2" + suffix, joint.rest = at_rest[f].second_joint(length);
+    joint.parent = std::exchange(joint.id, control + "/2"), joint.name = stem + "2" + suffix,
+    joint.rest = at_rest[f].second_joint(length);
     append(ids, std::array{control, joint.parent, joint.id});
     append(mesh.skin.joints, std::array{joint.parent, joint.id});
     out.add(std::move(joint));
@@ -208,7 +279,8 @@ std::function<Fan(const Scene&)> FanBuilder::add_to(Assembly& out, std::span<con
   for (const MorphItem& morph : mesh.morphs) {
     const float way = morph.name.starts_with("flex_up") ? kFlexLimit : -kFlexLimit;
     const std::string flex = fan_.is_tail ? "flex" : "flex" + morph.name.substr(morph.name.rfind('_'));
-    out.drive({control_, flex}, {mesh.id, morph.name}, Curve({{0, 0, Interpolation::linear}, {way, kFlexLimit, Interpolation::linear}}));
+    out.drive({control_, flex}, {mesh.id, morph.name},
+              Curve({{0, 0, Interpolation::linear}, {way, kFlexLimit, Interpolation::linear}}));
   }
   if (!pieces_.empty()) out.meshes.push_back(std::move(mesh));
 

@@ -9,7 +9,8 @@ namespace pinion {
 class FanBuilder {
  public:
   // With no `wing` and no `fold`, the tail.
-  FanBuilder(const ModuleContext& context, const Anatomy& anatomy, const Anatomy::Wing* wing, const Layout& layout, const Fold* fold);
+  FanBuilder(const ModuleContext& context, const Anatomy& anatomy, const Anatomy::Wing* wing, const Layout& layout,
+             const Fold* fold);
 
   // Its node and channel numbers are not set yet.
   const Fan& fan() const { return fan_; }

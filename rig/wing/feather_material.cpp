@@ -27,10 +27,12 @@ Vec3 colour_at(const Plumage& plumage, FeatherKind kind, float across, float alo
     const float band = smoothstep(0.85F, 0.88F, chevron) * (1 - smoothstep(0.93F, 0.95F, chevron));
     colour *= 1 - plumage.bars * std::max((kind == tail ? 0.2F : 0.6F) * bar, band);
   } else {
-    colour *= mix(0.72F, 1.04F, smoothstep(0.2F, 0.9F, along)) * (1 - 0.45F * plumage.bars * (1 - smoothstep(0.F, 0.55F, aside)));
+    colour *= mix(0.72F, 1.04F, smoothstep(0.2F, 0.9F, along)) *
+              (1 - 0.45F * plumage.bars * (1 - smoothstep(0.F, 0.55F, aside)));
   }
   if (kind == primary) colour = mix(colour, plumage.tip, smoothstep(0.5F, 0.85F, along));
-  const float edge = std::max(smoothstep(0.72F, 1.F, aside) * smoothstep(0.3F, 0.9F, along), smoothstep(0.955F, 0.99F, along));
+  const float edge =
+      std::max(smoothstep(0.72F, 1.F, aside) * smoothstep(0.3F, 0.9F, along), smoothstep(0.955F, 0.99F, along));
   colour = mix(colour, mix(colour, plumage.under, 0.75F), plumage.fringe * edge * (kind == primary ? 0.3F : 1));
   colour *= 1 - 0.16F * smoothstep(0.86F, 1.F, aside) * (1 - plumage.fringe);
   const auto barb = static_cast<std::uint64_t>((along - 0.16F * aside + 1) * 110) * 2 + (across < 0 ? 1 : 0);
@@ -44,8 +46,10 @@ std::string painted(const Plumage& plumage) {
   for (int y = 0; y < kHeight; ++y) {
     for (int x = 0; x < pixels.width; ++x) {
       const float across = ((static_cast<float>(x % kStripeWidth) + 0.5F) / kStripeWidth - 0.5F) / 0.47F;
-      const Vec3 colour = colour_at(plumage, static_cast<FeatherKind>(x / kStripeWidth), across, static_cast<float>(y) / (kHeight - 1));
-      for (const float part : {colour.r, colour.g, colour.b, 1.F}) pixels.rgba.push_back(static_cast<std::uint8_t>(255 * saturate(part)));
+      const Vec3 colour =
+          colour_at(plumage, static_cast<FeatherKind>(x / kStripeWidth), across, static_cast<float>(y) / (kHeight - 1));
+      for (const float part : {colour.r, colour.g, colour.b, 1.F})
+        pixels.rgba.push_back(static_cast<std::uint8_t>(255 * saturate(part)));
     }
   }
   return encode_png(pixels);
@@ -54,8 +58,10 @@ std::string painted(const Plumage& plumage) {
 }  // namespace
 
 Material feather_material(const Settings& settings) {
-  const Plumage plumage{settings.vector("wing.colour.flight"), settings.vector("wing.colour.tip"), settings.vector("wing.colour.covert"),
-                        settings.vector("wing.colour.under"), settings.vector("wing.colour.tail"), settings.number("wing.colour.bars"), settings.number("wing.colour.fringe")};
+  const Plumage plumage{settings.vector("wing.colour.flight"), settings.vector("wing.colour.tip"),
+                        settings.vector("wing.colour.covert"), settings.vector("wing.colour.under"),
+                        settings.vector("wing.colour.tail"),   settings.number("wing.colour.bars"),
+                        settings.number("wing.colour.fringe")};
   // Painting takes longer than the rest of a rebuild, and most rebuilds keep the colours.
   static std::mutex guard;
   static Plumage last;

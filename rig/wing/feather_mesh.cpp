@@ -11,11 +11,14 @@ constexpr std::array kShortRings{0.F, 0.14F, 0.34F, 0.55F, 0.74F, 0.88F, 0.965F,
 constexpr std::array kLongColumns{-1.F, -0.5F, -0.05F, 0.F, 0.04F, 0.5F, 1.F};
 constexpr std::array kShortColumns{-1.F, -0.4F, 0.4F, 1.F};
 
-bool is_long(FeatherKind kind) { return kind == FeatherKind::primary || kind == FeatherKind::secondary || kind == FeatherKind::tail; }
+bool is_long(FeatherKind kind) {
+  return kind == FeatherKind::primary || kind == FeatherKind::secondary || kind == FeatherKind::tail;
+}
 
 // As a share of the widest.
 float width_at(const FeatherShape& shape, float t) {
-  const float base = is_long(shape.kind) ? mix(0.1F, 1.F, smoothstep(0.02F, 0.3F, t)) : mix(0.55F, 1.F, smoothstep(0.F, 0.4F, t));
+  const float base =
+      is_long(shape.kind) ? mix(0.1F, 1.F, smoothstep(0.02F, 0.3F, t)) : mix(0.55F, 1.F, smoothstep(0.F, 0.4F, t));
   const float tip_span = std::min(mix(0.55F, 1.6F, shape.point) * shape.width / shape.length, 0.55F);
   const float into_tip = saturate((t - 1) / tip_span + 1);
   const float tip = std::pow(1 - square(into_tip), mix(0.5F, 0.75F, shape.point));
@@ -37,7 +40,7 @@ Mesh make_feather(const FeatherShape& shape) {
   using Shares = std::span<const float>;
   const Shares rings = is_long(shape.kind) ? Shares(kLongRings) : Shares(kShortRings);
   const Shares columns = is_long(shape.kind) ? Shares(kLongColumns) : Shares(kShortColumns);
-  
+
   Mesh mesh;
   std::vector<Vec2> uvs;
   std::vector<Vec3> normals;
@@ -46,7 +49,8 @@ Mesh make_feather(const FeatherShape& shape) {
     for (const float column : columns) {
       const float x = column * width * (column < 0 ? shape.outer_share : 1 - shape.outer_share);
       const float shaft = column == 0 ? 0.0001F * shape.length * (1 - t) : 0;
-      mesh.positions.emplace_back(x, shape.bow * square(shape.length) * t * (1 - t) - shape.camber * x * x + shaft, t * shape.length);
+      mesh.positions.emplace_back(x, shape.bow * square(shape.length) * t * (1 - t) - shape.camber * x * x + shaft,
+                                  t * shape.length);
       uvs.emplace_back((static_cast<float>(shape.kind) + 0.5F + 0.47F * column) / kFeatherKinds, mix(0.01F, 0.99F, t));
       // Shaded rounder than it is, so that each feather reads as one.
       normals.push_back(normalize(Vec3(0.22F * column, 1, 0.12F * (2 * t - 1))));
@@ -64,12 +68,14 @@ Mesh make_feather(const FeatherShape& shape) {
 
 Mat4 feather_placement(const Mesh& mesh, const std::string& name) {
   const TriangleMesh surface{mesh.positions, vertex_triangles(mesh)};
-  if (std::ranges::none_of(surface.triangles, [&](const Triangle& t) { return length(area_normal(mesh.positions, t)) > 0; })) {
+  if (std::ranges::none_of(surface.triangles,
+                           [&](const Triangle& t) { return length(area_normal(mesh.positions, t)) > 0; })) {
     throw Error("the feather mesh for {} is empty: it needs polygons with some area", name);
   }
   const Box given = bounds_of(mesh.positions);
   const Vec3 extent = given.extent();
-  const bool as_documented = extent.z >= extent.x && extent.x >= extent.y && std::abs(given.low.z) < 0.15F * extent.z && given.low.x <= 0 && given.high.x >= 0;
+  const bool as_documented = extent.z >= extent.x && extent.x >= extent.y && std::abs(given.low.z) < 0.15F * extent.z &&
+                             given.low.x <= 0 && given.high.x >= 0;
   const Mat3 axes = surface_moments(surface).axes;
   Quat turn = as_documented ? Quat(1, 0, 0, 0) : conjugate(look_along(axes[0], axes[2].y < 0 ? -axes[2] : axes[2]));
   const auto turned = [&](std::vector<Vec3> points) {
@@ -81,7 +87,8 @@ Mat4 feather_placement(const Mesh& mesh, const std::string& name) {
     const std::vector<Vec3> points = turned(surface_samples(surface, 400));
     const Box box = bounds_of(points);
     const bool at_an_end = std::min(std::abs(box.low.z), std::abs(box.high.z)) < 0.1F * box.extent().z;
-    if (at_an_end ? box.centre().z < 0 : spread_near(points, box, box.low.z) > spread_near(points, box, box.high.z)) turn = angleAxis(kPi, kY) * turn;
+    if (at_an_end ? box.centre().z < 0 : spread_near(points, box, box.low.z) > spread_near(points, box, box.high.z))
+      turn = angleAxis(kPi, kY) * turn;
   }
   const std::vector<Vec3> points = turned(mesh.positions);
   const Box box = bounds_of(points);
@@ -99,10 +106,13 @@ Mat4 feather_placement(const Mesh& mesh, const std::string& name) {
 BladeForm measure_form(const Mesh& mesh) {
   const Box box = bounds_of(mesh.positions);
   BladeForm form{box.high.z, std::min(box.low.x, -0.005F * box.high.z), std::max(box.high.x, 0.005F * box.high.z)};
-  const auto terms = [&](Vec3 point) { return Vec2(point.z / form.length * (1 - point.z / form.length), -square(point.x / form.length)); };
+  const auto terms = [&](Vec3 point) {
+    return Vec2(point.z / form.length * (1 - point.z / form.length), -square(point.x / form.length));
+  };
   glm::mat2 products(1e-9F);
   Vec2 sums(0);
-  for (const Vec3 point : mesh.positions) products += outerProduct(terms(point), terms(point)), sums += terms(point) * point.y;
+  for (const Vec3 point : mesh.positions)
+    products += outerProduct(terms(point), terms(point)), sums += terms(point) * point.y;
   const Vec2 fitted = inverse(products) * sums;
   form.bow = fitted.x, form.camber = fitted.y / square(form.length);
   for (const Vec3 point : mesh.positions) {

@@ -15,15 +15,18 @@ constexpr int kLeastFramesInBeat = 12;
 float beats_a_second(const Settings& settings, float span, float area) {
   if (const float chosen = settings.number("wing.flap.rate"); chosen > 0) return chosen;
   constexpr float kGravity = 9.81F, kAirDensity = 1.225F;
-  const float chosen_mass = settings.number("wing.flap.mass"), mass = chosen_mass > 0 ? chosen_mass : std::pow(span / 1.17F, 1 / 0.39F);
-  const float rate = std::pow(mass / kAirDensity, 3.F / 8) * std::sqrt(kGravity) * std::pow(span, -23.F / 24) * std::pow(area, -1.F / 3);
+  const float chosen_mass = settings.number("wing.flap.mass"),
+              mass = chosen_mass > 0 ? chosen_mass : std::pow(span / 1.17F, 1 / 0.39F);
+  const float rate = std::pow(mass / kAirDensity, 3.F / 8) * std::sqrt(kGravity) * std::pow(span, -23.F / 24) *
+                     std::pow(area, -1.F / 3);
   return std::clamp(rate, 0.5F, 80.F);
 }
 
 // Collects one pose of the bird's controls.
 class Poser {
  public:
-  Poser(const ModuleContext& context, const Anatomy& anatomy, const Assembly& out) : wings_(context.module), body_(*context.input), anatomy_(anatomy), out_(out) {}
+  Poser(const ModuleContext& context, const Anatomy& anatomy, const Assembly& out)
+      : wings_(context.module), body_(*context.input), anatomy_(anatomy), out_(out) {}
 
   // Turns a bone by a rotation given in the trunk's axes.
   void turn(const Part& part, int guide, Quat rotation) {
@@ -40,8 +43,10 @@ class Poser {
       const Vec3 out = cross(wing.arm.back, wing.arm.normal);
       for (int bone = 0; bone < 3; ++bone) {
         // The shoulder's lift counts from level, however the wing was modelled.
-        const Quat lift = bone == 0 ? angleAxis(bones[0].x - std::atan2(out.y, out.x), kZ) : angleAxis(bones[bone].x, -wing.arm.back);
-        turn(*wing.part, wing.part->ik_first + bone, wing.sided(lift * angleAxis(bones[bone].z, out) * angleAxis(bones[bone].y, wing.arm.normal)));
+        const Quat lift =
+            bone == 0 ? angleAxis(bones[0].x - std::atan2(out.y, out.x), kZ) : angleAxis(bones[bone].x, -wing.arm.back);
+        turn(*wing.part, wing.part->ik_first + bone,
+             wing.sided(lift * angleAxis(bones[bone].z, out) * angleAxis(bones[bone].y, wing.arm.normal)));
       }
     }
   }
@@ -67,7 +72,8 @@ class Poser {
         const Vec3 way = conjugate(anatomy_.frame.rotation) * (leg.guides[to] - leg.guides[from]);
         return std::atan2(-way.z, -way.y);
       };
-      const float thigh = std::max(radians(55.F) - pitch_of(0, shank), 0.F), whole = radians(88.F) - pitch_of(shank, shank + 1);
+      const float thigh = std::max(radians(55.F) - pitch_of(0, shank), 0.F),
+                  whole = radians(88.F) - pitch_of(shank, shank + 1);
       turn(leg, 0, angleAxis(thigh, kX));
       turn(leg, shank, angleAxis(whole - thigh, kX));
       turn(leg, shank + 1, angleAxis(radians(85.F) - pitch_of(shank + 1, shank + 2) - whole, kX));
@@ -77,7 +83,8 @@ class Poser {
   // The body rears up over legs and a head that stay as they were.
   void stand() {
     if (!is_bird_like(body_)) return;
-    const float pitch = std::max(radians(38.F) - std::asin(dot(anatomy_.frame.rotation * kZ, body_.frame.rotation * kY)), 0.F);
+    const float pitch =
+        std::max(radians(38.F) - std::asin(dot(anatomy_.frame.rotation * kZ, body_.frame.rotation * kY)), 0.F);
     for (const Part& part : body_.parts) {
       if (part.parent.empty()) turn(part, 0, angleAxis(-pitch, kX));
       if (part.kind == PartKind::leg) turn(part, 0, angleAxis(pitch, kX));
@@ -96,12 +103,17 @@ class Poser {
 
 void flap_at(Poser& poser, const Settings& settings, float wing_length, float share) {
   const float down = 2 * kPi * settings.number("wing.flap.downstroke"), even = 2 * kPi * share;
-  const float phase = even + (kPi - down) * (1 - std::cos(even)) / (1 - std::cos(down));  // π at the bottom of the stroke
-  const float swing = radians(settings.number("wing.flap.amplitude")) / 2, late = phase - 2 * kPi * settings.number("wing.flap.lag");
-  const float tuck = settings.number("wing.flap.tuck") * square((1 - std::sin(phase)) / 2), load = std::sin(phase - 0.3F);
+  const float phase =
+      even + (kPi - down) * (1 - std::cos(even)) / (1 - std::cos(down));  // π at the bottom of the stroke
+  const float swing = radians(settings.number("wing.flap.amplitude")) / 2,
+              late = phase - 2 * kPi * settings.number("wing.flap.lag");
+  const float tuck = settings.number("wing.flap.tuck") * square((1 - std::sin(phase)) / 2),
+              load = std::sin(phase - 0.3F);
   const float trail = swing * (std::cos(late) - std::cos(phase)) * (0.8F - 0.25F * load);
   // A tucked hand droops less: its feathers slide in under the arm's, and would lever them up.
-  poser.arms({Vec3(0.14F + swing * std::cos(phase), 0.5F * tuck + 0.08F * std::cos(phase), 0.08F * load), Vec3(0.3F * trail, -0.85F * tuck, 0), Vec3(0.65F * trail * std::max(1 - 1.4F * tuck, 0.F), 1.25F * tuck, 0.1F * load)});
+  poser.arms({Vec3(0.14F + swing * std::cos(phase), 0.5F * tuck + 0.08F * std::cos(phase), 0.08F * load),
+              Vec3(0.3F * trail, -0.85F * tuck, 0),
+              Vec3(0.65F * trail * std::max(1 - 1.4F * tuck, 0.F), 1.25F * tuck, 0.1F * load)});
   const float flex = settings.number("wing.flap.flex") * (0.25F + 0.75F * load);
   poser.dial("flex_tip", flex), poser.dial("flex_middle", 0.5F * flex), poser.dial("flex_end", 0.15F * flex);
   poser.dial("twist", 14 * tuck);
@@ -112,7 +124,8 @@ void flap_at(Poser& poser, const Settings& settings, float wing_length, float sh
 
 void glide_at(Poser& poser, float share) {
   const float gust = std::sin(2 * kPi * share), eddy = std::sin(4 * kPi * share + 1);
-  poser.arms({Vec3(0.13F + 0.03F * gust, 0.04F, 0), Vec3(-0.04F, -0.06F, 0), Vec3(-0.05F + 0.02F * eddy, 0.1F + 0.04F * gust, 0)});
+  poser.arms({Vec3(0.13F + 0.03F * gust, 0.04F, 0), Vec3(-0.04F, -0.06F, 0),
+              Vec3(-0.05F + 0.02F * eddy, 0.1F + 0.04F * gust, 0)});
   poser.dial("flex_tip", 0.45F + 0.1F * eddy), poser.dial("flex_middle", 0.12F + 0.04F * gust);
   poser.tail("spread", 0.15F * gust);
   poser.tuck_legs();
@@ -125,17 +138,20 @@ bool is_bird_like(const Module& body) {
     const auto part = std::ranges::find(body.parts, kind, &Part::kind);
     return part == body.parts.end() ? 0 : Path(part->guides).length();
   };
-  return std::ranges::count(body.parts, PartKind::leg, &Part::kind) <= 2 && length_of(PartKind::arm) == 0 && length_of(PartKind::tail) < length_of(PartKind::wing) * 1.2F;
+  return std::ranges::count(body.parts, PartKind::leg, &Part::kind) <= 2 && length_of(PartKind::arm) == 0 &&
+         length_of(PartKind::tail) < length_of(PartKind::wing) * 1.2F;
 }
 
-void add_flight_clips(const ModuleContext& context, const Anatomy& anatomy, const Layout& layout, const Settings& settings, Assembly& out) {
+void add_flight_clips(const ModuleContext& context, const Anatomy& anatomy, const Layout& layout,
+                      const Settings& settings, Assembly& out) {
   const auto pose = [&](const std::function<void(Poser&)>& work) {
     Poser poser(context, anatomy, out);
     work(poser);
     return poser.values;
   };
   // Few keys, with the motion's own slopes, so that a loop has no seam and stays easy to edit.
-  const auto add_clip = [&](const char* name, float seconds, bool loops, int spans, const std::function<void(Poser&, float)>& motion) {
+  const auto add_clip = [&](const char* name, float seconds, bool loops, int spans,
+                            const std::function<void(Poser&, float)>& motion) {
     constexpr float kNudge = 0.01F;
     std::map<ChannelKey, std::vector<Key>> keys;
     for (int i = 0; i <= spans; ++i) {
@@ -155,17 +171,22 @@ void add_flight_clips(const ModuleContext& context, const Anatomy& anatomy, cons
     out.clips.push_back(std::move(clip));
   };
 
-  const float fps = context.frames_per_second, rate = beats_a_second(settings, 2 * (layout.length + anatomy.wings[0].arm.joints[0].x), 2 * layout.area);
+  const float fps = context.frames_per_second,
+              rate = beats_a_second(settings, 2 * (layout.length + anatomy.wings[0].arm.joints[0].x), 2 * layout.area);
   const float frames = std::round(fps / rate);
   if (frames < kLeastFramesInBeat) {
-    out.notes.push_back(fmt::format("the flap was slowed from {:.3g} to {:.3g} beats a second, to span {} frames; a frame rate of {:.0f} (--fps) gives the true rate",
-                                    rate, fps / kLeastFramesInBeat, kLeastFramesInBeat, std::ceil(kLeastFramesInBeat * rate)));
+    out.notes.push_back(
+        fmt::format("the flap was slowed from {:.3g} to {:.3g} beats a second, to span {} frames; a frame rate of "
+                    "{:.0f} (--fps) gives the true rate",
+                    rate, fps / kLeastFramesInBeat, kLeastFramesInBeat, std::ceil(kLeastFramesInBeat * rate)));
   }
   add_clip("fold", 2, false, 1, [](Poser& poser, float share) { poser.fold(kFullFold * share); });
-  add_clip("flap", std::max<float>(frames, kLeastFramesInBeat) / fps, true, 6, [&](Poser& poser, float share) { flap_at(poser, settings, layout.length, share); });
+  add_clip("flap", std::max<float>(frames, kLeastFramesInBeat) / fps, true, 6,
+           [&](Poser& poser, float share) { flap_at(poser, settings, layout.length, share); });
   add_clip("glide", 2, true, 8, glide_at);
   add_clip("flex", 2, true, 8, [](Poser& poser, float share) {
-    for (float late = 0; const char* name : {"flex_tip", "flex_middle", "flex_end"}) poser.dial(name, std::sin(2 * kPi * share) * (1 - late)), late += 0.25F;
+    for (float late = 0; const char* name : {"flex_tip", "flex_middle", "flex_end"})
+      poser.dial(name, std::sin(2 * kPi * share) * (1 - late)), late += 0.25F;
   });
   out.poses.push_back({"perch", pose([](Poser& poser) { poser.fold(kFullFold), poser.stand(); })});
 }

@@ -6,7 +6,8 @@
 namespace pinion {
 
 // The clips `fold`, `flap`, `glide` and `flex`, as ordinary keys on the controls, and the pose `perch`.
-void add_flight_clips(const ModuleContext& context, const Anatomy& anatomy, const Layout& layout, const Settings& settings, Assembly& out);
+void add_flight_clips(const ModuleContext& context, const Anatomy& anatomy, const Layout& layout,
+                      const Settings& settings, Assembly& out);
 
 // Two legs at most, and a short tail.
 bool is_bird_like(const Module& body);

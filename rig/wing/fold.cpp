@@ -3,7 +3,6 @@
 namespace pinion {
 namespace {
 
-
 // Down the shell, in its heights: the elbow, the wrist and the tip of the hand.
 constexpr std::array kJointPlaces{-0.5F, 0.35F, 0.5F};
 constexpr float kFoldedUnderwingScale = 0.2F;
@@ -19,7 +18,8 @@ Fold::Fold(const Arm& arm, const Trunk& trunk, const Layout& layout, float tail_
   Vec3 joint = rest[0];
   Quat above = plane_;
   for (int bone = 0; bone < 3; ++bone) {
-    const Vec3 next = reach_shell(joint, distance(rest[bone], rest[bone + 1]), kJointPlaces[bone] * height_, bone == 1 ? -1 : 1);
+    const Vec3 next =
+        reach_shell(joint, distance(rest[bone], rest[bone + 1]), kJointPlaces[bone] * height_, bone == 1 ? -1 : 1);
     const Quat turn = look_along(next - joint, normal) * conjugate(look_along(rest[bone + 1] - rest[bone], arm.normal));
     Quat& bend = bends_[bone] = conjugate(above) * turn;
     // The elbow closes forwards and the wrist backwards, even if the other way round is shorter.
@@ -40,15 +40,20 @@ void Fold::fit_shell(const Trunk& trunk, const Layout& layout, float tail_half_w
   const float half_height = std::clamp(section.extent().y / 2, 0.06F * length, 0.2F * length);
   // The wing leans onto a plump body's back. On a slender one it stands upright, or its lower edge would jut out.
   const float tilt = radians(mix(5.F, 27.F, smoothstep(0.095F, 0.13F, section.high.x / length))) + raise;
-  
+
   height_ = std::min(0.85F * half_height, 0.14F * length);
-  end_ = std::max(z - shoulder_z + distance(arm_.joints[2], arm_.joints.back()) + layout.primary_length, 0.25F * length);
+  end_ =
+      std::max(z - shoulder_z + distance(arm_.joints[2], arm_.joints.back()) + layout.primary_length, 0.25F * length);
   const float y = std::min(section.high.y, arm_.joints[0].y + 0.8F * half_height) - half_height * (0.68F - raise);
   shell_ = {{section.high.x, y, z}, look_along(-kZ, {std::cos(tilt), std::sin(tilt), 0})};
   const auto deepest = [&](float from, float to) {
     float depth = -0.5F * length;
     for (int u = 0; u <= 12; ++u) {
-      for (int v = -3; v <= 3; ++v) depth = std::max(depth, trunk.depth(on_shell({mix(from, to, static_cast<float>(u) / 12), height_ * static_cast<float>(v) / 4}), shell_.rotation * kY, 0));
+      for (int v = -3; v <= 3; ++v)
+        depth = std::max(
+            depth,
+            trunk.depth(on_shell({mix(from, to, static_cast<float>(u) / 12), height_ * static_cast<float>(v) / 4}),
+                        shell_.rotation * kY, 0));
     }
     return depth;
   };
@@ -58,7 +63,8 @@ void Fold::fit_shell(const Trunk& trunk, const Layout& layout, float tail_half_w
 }
 
 Vec3 Fold::on_shell(Vec2 place) const {
-  return shell_.translation + shell_.rotation * Vec3(-place.y, -curve_ * square(place.x) - camber_ * square(place.y), place.x);
+  return shell_.translation +
+         shell_.rotation * Vec3(-place.y, -curve_ * square(place.x) - camber_ * square(place.y), place.x);
 }
 
 Vec2 Fold::place_of(Vec3 point) const {
@@ -69,8 +75,11 @@ Vec2 Fold::place_of(Vec3 point) const {
 // The bones lie just under the shell, in the body's own plumage.
 Vec3 Fold::reach_shell(Vec3 from, float length, float down, float way) const {
   float near = 0, far = length;
-  const auto goal = [&](float behind) { return on_shell({place_of(from).x + way * behind, down}) - shell_.rotation * kY * arm_.radius; };
-  for (int round = 0; round < 20; ++round) (distance(goal((near + far) / 2), from) < length ? near : far) = (near + far) / 2;
+  const auto goal = [&](float behind) {
+    return on_shell({place_of(from).x + way * behind, down}) - shell_.rotation * kY * arm_.radius;
+  };
+  for (int round = 0; round < 20; ++round)
+    (distance(goal((near + far) / 2), from) < length ? near : far) = (near + far) / 2;
   return from + normalize(goal(std::max(near, 0.5F * length)) - from) * length;
 }
 
@@ -91,7 +100,8 @@ void Fold::motions_at(float share, float scale, std::vector<Motion>& motions) co
   motions.clear();
   for (int bone = 0; bone < count(turns); ++bone) {
     const Vec3 joint = arm_.joints[bone];
-    motions.push_back({(bone == 0 ? joint : motions.back().of(joint)) - turns[bone] * (joint * scale), turns[bone], scale});
+    motions.push_back(
+        {(bone == 0 ? joint : motions.back().of(joint)) - turns[bone] * (joint * scale), turns[bone], scale});
   }
 }
 
@@ -104,14 +114,16 @@ void Fold::seat(Seat& seat, const FeatherGroup& group, BladeForm form) const {
   start.x -= 2 * arm_.radius * seat.lead;
   start.y = std::clamp(start.y, -(0.6F + group.over_back) * height_, 0.6F * height_);
   // All point at one place beyond the wing's tip.
-  const Vec2 way = normalize(Vec2(2 * end_ + form.length / 2, -(0.2F + tip_raise_) * height_) - start), middle = start + way * (form.length / 2);
+  const Vec2 way = normalize(Vec2(2 * end_ + form.length / 2, -(0.2F + tip_raise_) * height_) - start),
+             middle = start + way * (form.length / 2);
   const Vec3 quill = on_shell(start), tip = on_shell(start + way * form.length);
   const Vec3 normal = shell_.rotation * normalize(Vec3(-2 * camber_ * middle.y, 1, 2 * curve_ * middle.x));
   const float arch = 4 * dot(on_shell(middle) - (quill + tip) / 2.F, normal);
   // The rows in front slope down to the breast, and the scapulars over towards the back.
   const Quat lean = angleAxis(-0.01F * square(seat.lead), kX) * angleAxis(-radians(1.F) - 0.7F * group.over_back, kZ);
   const Quat back = conjugate(base.rotation);
-  seat.folded = {back * (quill - base.translation), back * look_along(tip - quill, normal) * lean, (form.bow - arch) / form.length, scale};
+  seat.folded = {back * (quill - base.translation), back * look_along(tip - quill, normal) * lean,
+                 (form.bow - arch) / form.length, scale};
 }
 
 }  // namespace pinion

@@ -6,7 +6,8 @@ namespace pinion {
 
 const std::vector<FeatherGroup>& feather_groups() {
   using enum FeatherKind;
-  constexpr auto kFlight = FeatherGroup::Role::flight, kCovert = FeatherGroup::Role::covert, kTail = FeatherGroup::Role::tail;
+  constexpr auto kFlight = FeatherGroup::Role::flight, kCovert = FeatherGroup::Role::covert,
+                 kTail = FeatherGroup::Role::tail;
   constexpr double kTwoThirds = 0.667;
   // clang-format off
   static const std::vector<FeatherGroup> groups{

@@ -26,10 +26,10 @@ struct FeatherGroup {
   double end;
   Numbers lengths;
   Numbers fan_degrees;
-  float lead = 0;       // from the bones (0) to the leading edge (1)
-  float height = 1;     // of the quill above the bones, in the arm's half-thickness
+  float lead = 0;        // from the bones (0) to the leading edge (1)
+  float height = 1;      // of the quill above the bones, in the arm's half-thickness
   float tip_height = 1;  // the same for the tip, above the flight feather's arch
-  float over_back = 0;  // how far above the folded wing it lies, in that wing's height
+  float over_back = 0;   // how far above the folded wing it lies, in that wing's height
 
   std::string key(const char* setting) const { return "wing." + name + "." + setting; }
 };

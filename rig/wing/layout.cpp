@@ -5,11 +5,12 @@
 namespace pinion {
 namespace {
 
-
 constexpr int kStations = 12;
 constexpr std::array kFlightGroups{"humeral", "tertial", "secondary", "primary"};
 
-float share_of(int index, int size) { return size == 1 ? 0.5F : static_cast<float>(index) / static_cast<float>(size - 1); }
+float share_of(int index, int size) {
+  return size == 1 ? 0.5F : static_cast<float>(index) / static_cast<float>(size - 1);
+}
 
 bool grows_on(const Settings& settings, const FeatherGroup& group, Side side) {
   const std::string& sides = settings.choice(group.key("sides"));
@@ -27,12 +28,15 @@ class Outline {
 
   Outline(const Anatomy::Wing& wing, const Settings& settings) : wing_(wing), arm_(wing.arm), settings_(settings) {
     const float follow = wing.length > 0 ? settings.number("wing.follow_model") : 0;
-    length = wing.length > 0 ? wing.length : distance(arm_.joints.front(), arm_.joints.back()) / settings.number("wing.arm_share");
+    length = wing.length > 0 ? wing.length
+                             : distance(arm_.joints.front(), arm_.joints.back()) / settings.number("wing.arm_share");
     const Vec3 hand = arm_.joints.back() - arm_.joints[2];
-    const float hand_fan = std::clamp(std::atan2(dot(hand, arm_.outward(3)), dot(hand, arm_.back)) + radians(4.F), radians(65.F), radians(100.F));
+    const float hand_fan = std::clamp(std::atan2(dot(hand, arm_.outward(3)), dot(hand, arm_.back)) + radians(4.F),
+                                      radians(65.F), radians(100.F));
     fan_scale_ = mix(hand_fan, follow > 0 ? modelled_fan() : 0, follow) / (kPi / 2);
     // The longest primary reaches the tip; the secondaries then give the area that the aspect ratio asks for.
-    const float half_span = arm_.joints[0].x + length, wanted_area = 2 * square(half_span) / settings.number("wing.aspect_ratio");
+    const float half_span = arm_.joints[0].x + length,
+                wanted_area = 2 * square(half_span) / settings.number("wing.aspect_ratio");
     primary_ = chord_ = 0.3F * length;
     for (int round = 0; round < 8; ++round) {
       trace();
@@ -54,15 +58,21 @@ class Outline {
   }
 
   Station at(float along) const {
-    const auto after = std::clamp(std::ranges::lower_bound(all_, along, {}, &Station::along), all_.begin() + 1, all_.end() - 1);
-    Station station = between(after[-1], *after, saturate((along - after[-1].along) / std::max(after->along - after[-1].along, 1e-6F)));
+    const auto after =
+        std::clamp(std::ranges::lower_bound(all_, along, {}, &Station::along), all_.begin() + 1, all_.end() - 1);
+    Station station = between(after[-1], *after,
+                              saturate((along - after[-1].along) / std::max(after->along - after[-1].along, 1e-6F)));
     station.along = along;
     return station;
   }
 
   float feather_size() const { return (at(1.5F).length + at(2.6F).length) / 2; }
-  Vec3 direction(float along, float fan) const { return arm_.back * std::cos(fan) + arm_.outward(along) * std::sin(fan); }
-  Vec3 tip_of(const Station& station) const { return arm_.place(station.along) + direction(station.along, station.fan) * station.length; }
+  Vec3 direction(float along, float fan) const {
+    return arm_.back * std::cos(fan) + arm_.outward(along) * std::sin(fan);
+  }
+  Vec3 tip_of(const Station& station) const {
+    return arm_.place(station.along) + direction(station.along, station.fan) * station.length;
+  }
 
   float area() const {
     std::vector<Station> stations;
@@ -79,7 +89,9 @@ class Outline {
   float length;
 
  private:
-  static Station between(const Station& a, const Station& b, float share) { return {mix(a.along, b.along, share), mix(a.fan, b.fan, share), mix(a.length, b.length, share)}; }
+  static Station between(const Station& a, const Station& b, float share) {
+    return {mix(a.along, b.along, share), mix(a.fan, b.fan, share), mix(a.length, b.length, share)};
+  }
 
   // Of the profile, the artist's own changes count last, so that lengthening a group does not shorten the others.
   float relative_length(const FeatherGroup& group, float share, bool as_chosen) const {
@@ -97,7 +109,8 @@ class Outline {
         Station station{along, radians(sample_evenly(fan, share)), chord_};
         if (group.kind == FeatherKind::primary) {
           station.fan *= mix(1.F, fan_scale_, std::sqrt(share));
-          station.length = mix(1.03F * chord_ / sample_evenly(group.lengths, 0), primary_, smoothstep(0.F, 0.75F, share));
+          station.length =
+              mix(1.03F * chord_ / sample_evenly(group.lengths, 0), primary_, smoothstep(0.F, 0.75F, share));
         } else if (along < 1) {
           station.length += std::max(dot(arm_.joints[1] - arm_.place(along), arm_.back), 0.F);
         }
@@ -114,19 +127,24 @@ class Outline {
     const auto beyond = [&](int v) { return dot(wing_.modelled.positions[v] - hand, out); };
     for (const Triangle& triangle : wing_.modelled.triangles) farthest = std::max(farthest, beyond(triangle[0]));
     for (const Triangle& triangle : wing_.modelled.triangles) {
-      if (beyond(triangle[0]) > 0.7F * farthest) fan = std::max(fan, std::atan2(beyond(triangle[0]), dot(wing_.modelled.positions[triangle[0]] - hand, arm_.back)));
+      if (beyond(triangle[0]) > 0.7F * farthest)
+        fan = std::max(fan,
+                       std::atan2(beyond(triangle[0]), dot(wing_.modelled.positions[triangle[0]] - hand, arm_.back)));
     }
     return std::min(fan, radians(105.F));
   }
 
   float modelled_length(const Station& station) const {
-    const Vec3 quill = arm_.place(station.along), way = direction(station.along, station.fan), aside = cross(arm_.normal_at(station.along), way);
+    const Vec3 quill = arm_.place(station.along), way = direction(station.along, station.fan),
+               aside = cross(arm_.normal_at(station.along), way);
     float farthest = 0;
     for (const Triangle& triangle : wing_.modelled.triangles) {
       for (int k = 0; k < 3; ++k) {
-        const Vec3 a = wing_.modelled.positions[triangle[k]] - quill, b = wing_.modelled.positions[triangle[(k + 1) % 3]] - quill;
+        const Vec3 a = wing_.modelled.positions[triangle[k]] - quill,
+                   b = wing_.modelled.positions[triangle[(k + 1) % 3]] - quill;
         const float side_a = dot(a, aside), side_b = dot(b, aside);
-        if ((side_a < 0) != (side_b < 0)) farthest = std::max(farthest, dot(mix(a, b, side_a / (side_a - side_b)), way));
+        if ((side_a < 0) != (side_b < 0))
+          farthest = std::max(farthest, dot(mix(a, b, side_a / (side_a - side_b)), way));
       }
     }
     return farthest;
@@ -135,11 +153,14 @@ class Outline {
   void follow_model(int index, float follow) {
     const FeatherGroup& group = feather_group(kFlightGroups[index]);
     std::vector<float> found;
-    for (const Station& station : groups_[index]) found.push_back(std::clamp(modelled_length(station), 0.4F * station.length, 2 * station.length));
+    for (const Station& station : groups_[index])
+      found.push_back(std::clamp(modelled_length(station), 0.4F * station.length, 2 * station.length));
     for (int i = 0; i < kStations; ++i) {
       // Notches between modelled feathers are bridged.
-      const float bridged = i == 0 || i + 1 == kStations ? found[i] : std::max(found[i], (found[i - 1] + found[i + 1]) / 2);
-      const float share = share_of(i, kStations), changed = relative_length(group, share, true) / relative_length(group, share, false);
+      const float bridged =
+          i == 0 || i + 1 == kStations ? found[i] : std::max(found[i], (found[i - 1] + found[i + 1]) / 2);
+      const float share = share_of(i, kStations),
+                  changed = relative_length(group, share, true) / relative_length(group, share, false);
       groups_[index][i].length = mix(groups_[index][i].length, 1.02F * bridged * changed, follow);
     }
   }
@@ -154,13 +175,20 @@ class Outline {
   std::vector<Station> all_;
 };
 
-FeatherShape shape_for(const FeatherGroup& group, float length, float spacing, const Layout& layout, const Settings& settings) {
+FeatherShape shape_for(const FeatherGroup& group, float length, float spacing, const Layout& layout,
+                       const Settings& settings) {
   const bool small = group.kind == FeatherKind::small || group.kind == FeatherKind::under;
-  const float least = small ? 0.3F : group.kind == FeatherKind::primary || group.kind == FeatherKind::secondary ? 0.16F : 0.2F;
-  const float width = std::clamp((group.kind == FeatherKind::primary ? 1.35F : 1.75F) * spacing, least * length, (small ? 0.9F : 0.6F) * length);
-  return {.kind = group.kind, .length = length, .width = width * settings.number(group.key("width")),
+  const float least = small                                                                        ? 0.3F
+                      : group.kind == FeatherKind::primary || group.kind == FeatherKind::secondary ? 0.16F
+                                                                                                   : 0.2F;
+  const float width = std::clamp((group.kind == FeatherKind::primary ? 1.35F : 1.75F) * spacing, least * length,
+                                 (small ? 0.9F : 0.6F) * length);
+  return {.kind = group.kind,
+          .length = length,
+          .width = width * settings.number(group.key("width")),
           .point = settings.number("wing.feather.point") * (group.kind == FeatherKind::primary ? 1 : 0.4F),
-          .bow = layout.bow, .camber = layout.camber};
+          .bow = layout.bow,
+          .camber = layout.camber};
 }
 
 void set_curvature(Layout& layout, float wing_length, const Settings& settings) {
@@ -171,14 +199,18 @@ void set_curvature(Layout& layout, float wing_length, const Settings& settings) 
 class RowMaker {
  public:
   RowMaker(const Anatomy::Wing& wing, const Outline& outline, const FeatherGroup& group, const Settings& settings)
-      : wing_(wing), outline_(outline), group_(group), settings_(settings),
+      : wing_(wing),
+        outline_(outline),
+        group_(group),
+        settings_(settings),
         size_(settings.integer(feather_group(group.covers.empty() ? group.name : group.covers).key("count"))) {}
 
   // Outer feathers come first, so that inner ones lie over them.
   void add_to(Layout& layout) const {
     const bool numbered_outwards = spot(1).flight.along > spot(0).flight.along;
     const std::vector<float> shares = placed_shares();
-    for (int i = 0; i < size_; ++i) layout.feathers.push_back(feather(numbered_outwards ? size_ - 1 - i : i, shares, layout));
+    for (int i = 0; i < size_; ++i)
+      layout.feathers.push_back(feather(numbered_outwards ? size_ - 1 - i : i, shares, layout));
   }
 
  private:
@@ -190,13 +222,20 @@ class RowMaker {
     std::vector<float> distances{0}, shares;
     for (int i = 1; i <= kSteps; ++i) {
       const Spot a = spot(share_of(i - 1, kSteps + 1)), b = spot(share_of(i, kSteps + 1));
-      const float in_the_open = group_.kind == FeatherKind::under ? smoothstep(1.2F, 1.6F, std::min(a.quill.x, b.quill.x) / wing_.flank) : 1;
-      distances.push_back(distances.back() + (has_own_place() ? std::max(in_the_open, 1e-3F) * (0.3F * distance(a.quill, b.quill) + gap_between(a, b)) + 1e-6F * wing_.flank : 1));
+      const float in_the_open =
+          group_.kind == FeatherKind::under ? smoothstep(1.2F, 1.6F, std::min(a.quill.x, b.quill.x) / wing_.flank) : 1;
+      distances.push_back(
+          distances.back() +
+          (has_own_place() ? std::max(in_the_open, 1e-3F) * (0.3F * distance(a.quill, b.quill) + gap_between(a, b)) +
+                                 1e-6F * wing_.flank
+                           : 1));
     }
     for (int i = 0; i < size_; ++i) {
       const float wanted = mix(0.005F, 1.F, share_of(i, size_)) * distances.back();
-      const int step = std::clamp(static_cast<int>(std::ranges::lower_bound(distances, wanted) - distances.begin()), 1, kSteps);
-      shares.push_back((static_cast<float>(step) - (distances[step] - wanted) / (distances[step] - distances[step - 1])) / kSteps);
+      const int step =
+          std::clamp(static_cast<int>(std::ranges::lower_bound(distances, wanted) - distances.begin()), 1, kSteps);
+      shares.push_back(
+          (static_cast<float>(step) - (distances[step] - wanted) / (distances[step] - distances[step - 1])) / kSteps);
     }
     return shares;
   }
@@ -208,16 +247,19 @@ class RowMaker {
   };
 
   static float gap_between(const Spot& here, const Spot& other) {
-    const Vec3 way = normalize(here.tip - here.quill), beside_tip = other.quill + normalize(other.tip - other.quill) * (0.9F * distance(here.quill, here.tip));
+    const Vec3 way = normalize(here.tip - here.quill),
+               beside_tip = other.quill + normalize(other.tip - other.quill) * (0.9F * distance(here.quill, here.tip));
     return std::max(length(flattened(other.quill - here.quill, way)), length(flattened(beside_tip - here.quill, way)));
   }
 
   Spot spot(float share) const {
     const Arm& arm = wing_.arm;
     const bool flight = group_.role == FeatherGroup::Role::flight, own_place = has_own_place();
-    const Outline::Station station = own_place ? outline_.at(mix(settings_.number(group_.key("start")), settings_.number(group_.key("end")), share))
-                                               : outline_.of_group(flight ? group_.name : group_.covers, share);
-    const float fan = station.fan + (own_place ? radians(sample_evenly(settings_.numbers(group_.key("fan")), share)) : 0);
+    const Outline::Station station =
+        own_place ? outline_.at(mix(settings_.number(group_.key("start")), settings_.number(group_.key("end")), share))
+                  : outline_.of_group(flight ? group_.name : group_.covers, share);
+    const float fan =
+        station.fan + (own_place ? radians(sample_evenly(settings_.numbers(group_.key("fan")), share)) : 0);
     const Vec3 way = outline_.direction(station.along, fan), normal = arm.normal_at(station.along);
     Vec3 edge = arm.place(station.along, group_.lead) - arm.back * (2 * arm.radius * group_.lead);
     edge.x += 0.5F * std::max(wing_.flank - edge.x, 0.F);  // clear of the other wing, however deep the shoulder lies
@@ -225,28 +267,39 @@ class RowMaker {
     if (own_place) length += 0.5F * std::max(dot(arm.place(station.along) - edge, way), 0.F);
     // Each row is part of the arch of the flight feather that it lies on; those in front slope down to close the
     // leading edge.
-    const float bow = 4 * settings_.number("wing.feather.bow") / outline_.feather_size(), behind = dot(edge - arm.place(station.along), way);
+    const float bow = 4 * settings_.number("wing.feather.bow") / outline_.feather_size(),
+                behind = dot(edge - arm.place(station.along), way);
     const auto arch = [&](float z) { return bow * z * (station.length - z); };
     const Vec3 quill = edge + normal * (arm.radius * group_.height + arch(std::max(behind, 0.F)));
-    return {station, quill, edge + way * length + normal * (arm.radius * group_.tip_height + arch(std::clamp(behind + length, 0.F, station.length)))};
+    return {station, quill,
+            edge + way * length +
+                normal * (arm.radius * group_.tip_height + arch(std::clamp(behind + length, 0.F, station.length)))};
   }
 
   LaidFeather feather(int index, std::span<const float> shares, const Layout& layout) const {
     const float share = share_of(index, size_);
-    const Spot here = spot(shares[index]), before = spot(shares[std::max(index - 1, 0)]), after = spot(shares[std::min(index + 1, size_ - 1)]);
+    const Spot here = spot(shares[index]), before = spot(shares[std::max(index - 1, 0)]),
+               after = spot(shares[std::min(index + 1, size_ - 1)]);
     const float along = here.flight.along, length = distance(here.quill, here.tip);
     const Vec3 way = (here.tip - here.quill) / length;
     // Feathers that lie on the back stay there when the arm is raised.
     const float on_back = 1 - smoothstep(0.F, 0.4F * layout.length, std::min(here.quill.x, here.tip.x) - wing_.flank);
-    LaidFeather feather{&group_, index + 1, share, wing_.part->side, {along, group_.lead, 0.5F * on_back},
-                        shape_for(group_, length, std::max(gap_between(here, before), gap_between(here, after)), layout, settings_), here.flight.length,
-                        0.3F * (here.flight.fan - radians(12.F))};
+    LaidFeather feather{
+        &group_,
+        index + 1,
+        share,
+        wing_.part->side,
+        {along, group_.lead, 0.5F * on_back},
+        shape_for(group_, length, std::max(gap_between(here, before), gap_between(here, after)), layout, settings_),
+        here.flight.length,
+        0.3F * (here.flight.fan - radians(12.F))};
     if (group_.kind == FeatherKind::primary) {
       feather.shape.outer_share = mix(0.4F, 0.26F, share);
       feather.shape.narrowing = 0.5F * settings_.number("wing.feather.slots") * smoothstep(0.3F, 0.65F, share);
     }
     feather.seat.spread = {here.quill - wing_.arm.place(along, group_.lead),
-                           look_along(way, mix(wing_.arm.normal_at(along), flattened(kY, wing_.arm.back), on_back)) * angleAxis(-radians(settings_.number("wing.roll")), kZ)};
+                           look_along(way, mix(wing_.arm.normal_at(along), flattened(kY, wing_.arm.back), on_back)) *
+                               angleAxis(-radians(settings_.number("wing.roll")), kZ)};
     return feather;
   }
 
@@ -264,7 +317,8 @@ Layout lay_out_wing(const Anatomy::Wing& wing, const Settings& settings) {
   Layout layout{{}, outline.length, outline.area(), outline.feather_size(), outline.of_group("primary", 0.75F).length};
   set_curvature(layout, layout.length, settings);
   for (const FeatherGroup& group : feather_groups()) {
-    if (group.role != FeatherGroup::Role::tail && grows_on(settings, group, wing.part->side)) RowMaker(wing, outline, group, settings).add_to(layout);
+    if (group.role != FeatherGroup::Role::tail && grows_on(settings, group, wing.part->side))
+      RowMaker(wing, outline, group, settings).add_to(layout);
   }
   return layout;
 }
@@ -273,15 +327,22 @@ Layout lay_out_tail(const Anatomy::Tail& tail, const Settings& settings) {
   Layout layout{{}, tail.length, 0, tail.length};
   set_curvature(layout, 2.5F * tail.length, settings);
   for (const FeatherGroup& group : feather_groups()) {
-    const int size = group.role == FeatherGroup::Role::tail && tail.part != nullptr ? settings.integer(group.key("count")) : 0;
+    const int size =
+        group.role == FeatherGroup::Role::tail && tail.part != nullptr ? settings.integer(group.key("count")) : 0;
     for (int index = size - 1; index >= 0; --index) {
       const Numbers& fans = settings.numbers(group.key("fan"));
       const float share = share_of(index, size), fan = radians(sample_evenly(fans, share));
       const float length = tail.length * sample_evenly(settings.numbers(group.key("length")), share);
-      const float aside = 0.6F * tail.half_width * mix(settings.number(group.key("start")), settings.number(group.key("end")), (static_cast<float>(index) + 0.5F) / static_cast<float>(size));
-      const float spacing = (0.6F * tail.half_width + length * radians(static_cast<float>(std::abs(fans.back() - fans.front())))) / static_cast<float>(size);
+      const float aside = 0.6F * tail.half_width *
+                          mix(settings.number(group.key("start")), settings.number(group.key("end")),
+                              (static_cast<float>(index) + 0.5F) / static_cast<float>(size));
+      const float spacing =
+          (0.6F * tail.half_width + length * radians(static_cast<float>(std::abs(fans.back() - fans.front())))) /
+          static_cast<float>(size);
       const auto pose = [&](float x, float angle) {
-        return Seat::Pose{Vec3(x, 0, 0), tail.root.rotation * angleAxis(-angle, kY) * angleAxis(-layout.bow * (tail.length - length), kX) * angleAxis(-0.5F * radians(settings.number("wing.roll")), kZ)};
+        return Seat::Pose{Vec3(x, 0, 0), tail.root.rotation * angleAxis(-angle, kY) *
+                                             angleAxis(-layout.bow * (tail.length - length), kX) *
+                                             angleAxis(-0.5F * radians(settings.number("wing.roll")), kZ)};
       };
       for (const Side side : {Side::left, Side::right}) {
         if (!grows_on(settings, group, side)) continue;
@@ -289,7 +350,9 @@ Layout lay_out_tail(const Anatomy::Tail& tail, const Settings& settings) {
         for (Seat::Pose* each : {&seat.spread, &seat.folded}) {
           if (side == Side::right) *each = {mirrored(each->offset), mirrored(each->turn)};
         }
-        layout.feathers.push_back({&group, index + 1, share, side, seat, shape_for(group, length, spacing, layout, settings), tail.length, 0.8F * fan * sign_of(side)});
+        layout.feathers.push_back({&group, index + 1, share, side, seat,
+                                   shape_for(group, length, spacing, layout, settings), tail.length,
+                                   0.8F * fan * sign_of(side)});
       }
     }
   }

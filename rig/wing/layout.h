@@ -23,7 +23,8 @@ struct Seat {
   // The place on the arm, and the arm's turn there.
   Transform base(const Arm& arm, const PosedArm& posed) const {
     const Quat turn = posed.turn_at(along);
-    return {mix(arm.place(posed.joints, along, lead), arm.place(along, lead), with_body), with_body > 0 ? slerp(turn, Quat(1, 0, 0, 0), with_body) : turn};
+    return {mix(arm.place(posed.joints, along, lead), arm.place(along, lead), with_body),
+            with_body > 0 ? slerp(turn, Quat(1, 0, 0, 0), with_body) : turn};
   }
 };
 

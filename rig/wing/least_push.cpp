@@ -1,7 +1,5 @@
 #include "rig/wing/least_push.h"
 
-
-
 namespace pinion {
 
 bool LeastPush::Corner::take(Vec4 need) {
@@ -54,7 +52,8 @@ PINION_WIDE_VECTORS Vec3 LeastPush::add(const Needs& needs) {
     const Needs* worst = nullptr;
     float most = slack_;
     for (const Needs& each : needs_) {
-      if (const float lack = shortfall(each.heights, each.tips, each.rolls, push); lack > most) most = lack, worst = &each;
+      if (const float lack = shortfall(each.heights, each.tips, each.rolls, push); lack > most)
+        most = lack, worst = &each;
     }
     if (worst == nullptr) return push;
     if (round == kMostRounds) return push + kX * most;

@@ -9,7 +9,8 @@ class Painter {
  public:
   explicit Painter(const Material& material) : tint_(material.colour) {
     try {
-      if (const Image& map = material.maps[Material::colour_map]; !map.empty()) pixels_ = decode_image(*map.bytes, map.name);
+      if (const Image& map = material.maps[Material::colour_map]; !map.empty())
+        pixels_ = decode_image(*map.bytes, map.name);
     } catch (const Error&) {
       pixels_ = {};  // the viewport shows such a texture as white too
     }
@@ -17,11 +18,15 @@ class Painter {
 
   // In sRGB.
   Vec3 colour_at(const Mesh& mesh, const Triangle& corners) const {
-    Vec3 colour = pow(tint_ * (mesh.corner_colours.empty() ? Vec3(1) : Vec3(mesh.corner_colours[corners[0]])), Vec3(1 / 2.2F));
+    Vec3 colour =
+        pow(tint_ * (mesh.corner_colours.empty() ? Vec3(1) : Vec3(mesh.corner_colours[corners[0]])), Vec3(1 / 2.2F));
     if (pixels_.rgba.empty() || mesh.corner_uvs.empty()) return colour;
-    const Vec2 uv = fract((mesh.corner_uvs[corners[0]] + mesh.corner_uvs[corners[1]] + mesh.corner_uvs[corners[2]]) / 3.F);
-    const glm::ivec2 size(pixels_.width, pixels_.height), pixel = clamp(glm::ivec2(uv * Vec2(size)), glm::ivec2(0), size - 1);
-    for (int k = 0; k < 3; ++k) colour[k] *= static_cast<float>(pixels_.rgba[4 * (pixel.y * size.x + pixel.x) + k]) / 255;
+    const Vec2 uv =
+        fract((mesh.corner_uvs[corners[0]] + mesh.corner_uvs[corners[1]] + mesh.corner_uvs[corners[2]]) / 3.F);
+    const glm::ivec2 size(pixels_.width, pixels_.height),
+        pixel = clamp(glm::ivec2(uv * Vec2(size)), glm::ivec2(0), size - 1);
+    for (int k = 0; k < 3; ++k)
+      colour[k] *= static_cast<float>(pixels_.rgba[4 * (pixel.y * size.x + pixel.x) + k]) / 255;
     return colour;
   }
 
@@ -53,11 +58,15 @@ SettingValues model_colours(const Anatomy& anatomy, const std::vector<MeshItem>&
       triangles.clear();
       triangulate_polygon(mesh, polygon, triangles);
       for (const Triangle& corners : triangles) {
-        const auto flesh = [&](int k) -> const Anatomy::Flesh& { return anatomy.flesh[first + mesh.corner_vertices[corners[k]]]; };
+        const auto flesh = [&](int k) -> const Anatomy::Flesh& {
+          return anatomy.flesh[first + mesh.corner_vertices[corners[k]]];
+        };
         const Vec3 normal = cross(flesh(1).position - flesh(0).position, flesh(2).position - flesh(0).position);
         const char* region = region_of(anatomy, flesh(0), normal);
         if (region == nullptr) continue;
-        sums.try_emplace(region, 0).first->second += Vec4(painters[std::min(mesh.slot(polygon), count(painters) - 1)].colour_at(mesh, corners), 1) * length(normal);
+        sums.try_emplace(region, 0).first->second +=
+            Vec4(painters[std::min(mesh.slot(polygon), count(painters) - 1)].colour_at(mesh, corners), 1) *
+            length(normal);
       }
     }
     first += count(mesh.positions);

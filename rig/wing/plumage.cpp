@@ -12,7 +12,8 @@ constexpr Fan::Dials kRestDials{0, 0, 0, 0, 0, 0, 0, 1};
 
 Motion motion_of(const Mat4& matrix) {
   const Transform parts = decompose(matrix);
-  return {parts.translation, parts.rotation, std::max(std::abs(parts.scale.x + parts.scale.y + parts.scale.z) / 3, 1e-6F)};
+  return {parts.translation, parts.rotation,
+          std::max(std::abs(parts.scale.x + parts.scale.y + parts.scale.z) / 3, 1e-6F)};
 }
 
 Quat small_turn(Vec3 angles) { return angles == Vec3(0) ? Quat(1, 0, 0, 0) : from_euler(angles, RotationOrder::zxy); }
@@ -21,7 +22,7 @@ void start_stack(Stack& stack, const Fan& fan, float fold, float scale, std::spa
   Stack::Ground ground = fan.ground;
   ground.size *= scale;
   ground.firmness = fan.is_tail ? 0 : seat_share(fold / kFullFold);
-  
+
   stack.start(ground);
   for (const Blade& blade : tail) stack.add(fan.mirror ? mirrored(blade) : blade);
 }
@@ -29,7 +30,8 @@ void start_stack(Stack& stack, const Fan& fan, float fold, float scale, std::spa
 // Poses one fan, and writes its nodes.
 class FanPoser {
  public:
-  void pose(const Plumage& plumage, int index, const Evaluation& now, const Mat4& to_trunk, std::span<const Blade> tail) {
+  void pose(const Plumage& plumage, int index, const Evaluation& now, const Mat4& to_trunk,
+            std::span<const Blade> tail) {
     const Fan& fan = plumage.fans[index];
     fan_ = &fan, now_ = &now;
     Fan::Dials dials{};
@@ -57,7 +59,9 @@ class FanPoser {
 
  private:
   template <class Value>
-  Value sided(const Value& value) const { return fan_->mirror ? mirrored(value) : value; }
+  Value sided(const Value& value) const {
+    return fan_->mirror ? mirrored(value) : value;
+  }
 
   Vec3 triple(int node, int first) const {
     const float* values = &now_->pose.channels[now_->rig.nodes[node].first_channel + first];
@@ -67,17 +71,21 @@ class FanPoser {
 
   void write(int node, const Seat& seat, const Transform& place) const {
     const Motion& parent = parents_[fan_->arm.bone_at(seat.along)];
-    now_->pose.local[node] = {parent.of(sided(place.translation)), parent.turn * sided(place.rotation), parent.scale * place.scale};
+    now_->pose.local[node] = {parent.of(sided(place.translation)), parent.turn * sided(place.rotation),
+                              parent.scale * place.scale};
   }
 
   void pose_feather(const Fan::Feather& feather, const Fan::Dials& dials) {
     Vec3 turn = angles_of(feather.control);
-    for (int k = 0; k < 3; ++k) turn += turns_[k] * feather.main_shares[k] + turns_[feather.first_group_handle + k] * feather.group_shares[k];
+    for (int k = 0; k < 3; ++k)
+      turn += turns_[k] * feather.main_shares[k] + turns_[feather.first_group_handle + k] * feather.group_shares[k];
     Blade blade = fan_->wanted(feather, posed_, dials, turn);
     blade.quill += blade.chord * sided(triple(feather.control, kTranslate)) * posed_.scale;
     if (const float layering = dials[Fan::layering]; layering > 0) {
       const Blade laid = stack_.lay(blade);
-      blade = layering == 1 ? laid : Blade{blade.form, mix(blade.quill, laid.quill, layering), slerp(blade.chord, laid.chord, layering), mix(blade.bend, laid.bend, layering)};
+      blade = layering == 1 ? laid
+                            : Blade{blade.form, mix(blade.quill, laid.quill, layering),
+                                    slerp(blade.chord, laid.chord, layering), mix(blade.bend, laid.bend, layering)};
     }
     blades.push_back(blade);
     Transform place = blade.first_joint();
@@ -109,12 +117,14 @@ Transform Fan::placed(const Seat& seat, const PosedArm& posed, float fold_share)
 Blade Fan::wanted(const Feather& feather, const PosedArm& posed, const Dials& values, Vec3 turn) const {
   const float fold_share = values[fold] / kFullFold, folded = seat_share(fold_share), free = 1 - folded;
   const Transform place = placed(feather.seat, posed, fold_share);
-  const float flex = free * feather.flex_gain * kBendForFullFlex * dot(feather.main_shares, Vec3(values[flex_tip], values[flex_middle], values[flex_end]));
+  const float flex = free * feather.flex_gain * kBendForFullFlex *
+                     dot(feather.main_shares, Vec3(values[flex_tip], values[flex_middle], values[flex_end]));
   turn.y -= free * values[spread] * feather.spread_radians;
   turn.z -= free * radians(values[twist]) * feather.twist_gain;
   if (feather.alula) turn += values[alula] * Vec3(-0.35F, -0.3F, 0);
   // Flex leaves the shaft at the quill as it is, so the chord turns with it.
-  return {feather.form.scaled(posed.scale * mix(1.F, feather.seat.folded.scale, smoothstep(0.3F, 1.F, folded))), place.translation, place.rotation * small_turn(turn - kX * flex), flex + folded * feather.seat.folded.bend};
+  return {feather.form.scaled(posed.scale * mix(1.F, feather.seat.folded.scale, smoothstep(0.3F, 1.F, folded))),
+          place.translation, place.rotation * small_turn(turn - kX * flex), flex + folded * feather.seat.folded.bend};
 }
 
 std::vector<std::vector<Blade>> Plumage::at_rest() const {
@@ -125,7 +135,8 @@ std::vector<std::vector<Blade>> Plumage::at_rest() const {
     Stack stack;
     start_stack(stack, fan, 0, 1, !fan.is_tail && fans[0].is_tail ? all[0] : std::span<const Blade>());
     std::vector<Blade>& blades = all.emplace_back();
-    for (const Fan::Feather& feather : fan.feathers) blades.push_back(stack.lay(fan.wanted(feather, posed, kRestDials, Vec3(0))));
+    for (const Fan::Feather& feather : fan.feathers)
+      blades.push_back(stack.lay(fan.wanted(feather, posed, kRestDials, Vec3(0))));
   }
   return all;
 }
@@ -137,7 +148,8 @@ Dependencies Plumage::dependencies(const Rig& /*rig*/) const {
     append(uses.reads_channels, fan.dials);
     // Writing a control's local transform comes after its channels are final, so they may be read too.
     for (const Fan::Handle& handle : fan.handles) uses.writes_locals.push_back(handle.node);
-    for (const Fan::Feather& feather : fan.feathers) append(uses.writes_locals, std::array{feather.control, feather.joint, feather.second_joint});
+    for (const Fan::Feather& feather : fan.feathers)
+      append(uses.writes_locals, std::array{feather.control, feather.joint, feather.second_joint});
   }
   return uses;
 }

@@ -50,7 +50,6 @@ struct Fan {
 
 // Poses every feather from the arms, the dials and the controls, and then stacks them.
 struct Plumage : Operation {
-  
   std::shared_ptr<const Trunk> trunk;
   int chest = -1;
   Mat4 frame_in_chest{1};

@@ -13,7 +13,8 @@ Vec2 girth_at(const Arm& arm, float along) { return Vec2(1.5F, 0.85F) * (arm.rad
 Vec3 on_slim_arm(const Arm& arm, Vec3 place) {
   const float nearest = arm.along_nearest(place);
   const Vec3 offset = place - arm.place(nearest);
-  const float slide = 2 * std::max(dot(offset, arm.back) - arm.radius, 0.F) / distance(arm.joints[0], arm.joints[2]) * (1 - smoothstep(1.F, 2.2F, nearest));
+  const float slide = 2 * std::max(dot(offset, arm.back) - arm.radius, 0.F) / distance(arm.joints[0], arm.joints[2]) *
+                      (1 - smoothstep(1.F, 2.2F, nearest));
   const float slid = std::max(nearest - slide, 0.F), along = slid * smoothstep(0.2F, 1.F, slid);
   const Vec3 bone = arm.place(along), normal = arm.normal_at(along);
   const Vec2 girth = girth_at(arm, along);
@@ -26,7 +27,8 @@ Vec3 on_flank(const Anatomy& anatomy, const Arm& arm, Vec3 place) {
   const float widest = std::max(anatomy.belly.section(place.z).high.x, 0.55F * anatomy.flank), start = 0.7F * widest;
   if (place.x <= start) return place;
   const float squeezed = start + (widest - start) * std::tanh((place.x - start) / (widest - start));
-  const float in_root = smoothstep(-0.6F, -0.1F, (place.y - arm.joints[0].y) / anatomy.flank + 0.4F) * (1 - smoothstep(0.4F, 0.9F, (place.z - arm.joints[0].z) / anatomy.flank));
+  const float in_root = smoothstep(-0.6F, -0.1F, (place.y - arm.joints[0].y) / anatomy.flank + 0.4F) *
+                        (1 - smoothstep(0.4F, 0.9F, (place.z - arm.joints[0].z) / anatomy.flank));
   return {mix(place.x, squeezed, std::max(in_root, smoothstep(1.F, 1.1F, place.x / anatomy.flank))), place.y, place.z};
 }
 
@@ -42,7 +44,8 @@ Vec3 on_rump(const Anatomy::Tail& tail, Vec3 place) {
   return tail.root.translation + tail.root.rotation * local;
 }
 
-void add_arm_weights(WeightSum& sum, const Arm& arm, Vec3 place, float share, const std::function<int(int)>& joint_of_bone) {
+void add_arm_weights(WeightSum& sum, const Arm& arm, Vec3 place, float share,
+                     const std::function<int(int)>& joint_of_bone) {
   constexpr float kBlend = 0.12F;
   const float along = arm.along_nearest(place);
   for (const float offset : {-kBlend, 0.F, kBlend}) sum.add(joint_of_bone(arm.bone_at(along + offset)), share / 3);
@@ -54,7 +57,8 @@ class MeshSlimmer {
       : anatomy_(anatomy), body_(body), earlier_(earlier), item(RestPlacement(source, earlier).frozen()) {
     item.skin = source.skin;
     item.skin.inverse_binds.clear();
-    if (source.skin.empty()) item.skin = {.joints = {source.carrier}, .weights = Weights(source.mesh->positions.size(), {{{0, 1}}})};
+    if (source.skin.empty())
+      item.skin = {.joints = {source.carrier}, .weights = Weights(source.mesh->positions.size(), {{{0, 1}}})};
     for (const Id& joint : std::vector(item.skin.joints)) off_the_wing_.push_back(joint_index(below_wing(joint)));
   }
 
@@ -69,11 +73,13 @@ class MeshSlimmer {
     const std::vector<Vec3> normals = smooth_normals(mesh.positions, vertex_triangles(mesh));
     for (int corner = 0; corner < count(mesh.corner_normals); ++corner) {
       const int v = mesh.corner_vertices[corner];
-      if (flesh[v].wing_share > 0.5F) mesh.corner_normals[corner] = unit_or(mix(mesh.corner_normals[corner], normals[v], amount), normals[v]);
+      if (flesh[v].wing_share > 0.5F)
+        mesh.corner_normals[corner] = unit_or(mix(mesh.corner_normals[corner], normals[v], amount), normals[v]);
     }
     for (MorphItem& morph : item.morphs) {
       for (MorphTarget& target : morph.targets.edit()) {
-        for (int i = 0; i < count(target.vertices); ++i) target.offsets[i] *= 1 - amount * flesh[target.vertices[i]].wing_share;
+        for (int i = 0; i < count(target.vertices); ++i)
+          target.offsets[i] *= 1 - amount * flesh[target.vertices[i]].wing_share;
       }
     }
   }
@@ -88,19 +94,24 @@ class MeshSlimmer {
   Id below_wing(const Id& joint) const {
     for (const Node* node = earlier_.find(joint); node != nullptr; node = earlier_.find(node->parent)) {
       for (const Anatomy::Wing& wing : anatomy_.wings) {
-        if (node->id == joint_id(body_, *wing.part, wing.part->ik_first)) return node->parent.empty() ? joint : node->parent;
+        if (node->id == joint_id(body_, *wing.part, wing.part->ik_first))
+          return node->parent.empty() ? joint : node->parent;
       }
     }
     return joint;
   }
 
   VertexWeights rebound(const VertexWeights& old, const Anatomy::Flesh& flesh, Vec3 place, float amount) {
-    if (flesh.wing_share == 0 && std::ranges::all_of(used(old), [&](Influence each) { return off_the_wing_[each.joint] == each.joint; })) return old;
+    if (flesh.wing_share == 0 &&
+        std::ranges::all_of(used(old), [&](Influence each) { return off_the_wing_[each.joint] == each.joint; }))
+      return old;
     sum_.add(old, 1 - amount);
-    for (const auto& [joint, weight] : used(old)) sum_.add(off_the_wing_[joint], weight * amount * (1 - flesh.wing_share));
+    for (const auto& [joint, weight] : used(old))
+      sum_.add(off_the_wing_[joint], weight * amount * (1 - flesh.wing_share));
     if (flesh.wing_share > 0) {
       const Anatomy::Wing& wing = anatomy_.wings[flesh.wing];
-      add_arm_weights(sum_, wing.arm, wing.sided(place), amount * flesh.wing_share, [&](int bone) { return joint_index(joint_id(body_, *wing.part, wing.part->ik_first + bone)); });
+      add_arm_weights(sum_, wing.arm, wing.sided(place), amount * flesh.wing_share,
+                      [&](int bone) { return joint_index(joint_id(body_, *wing.part, wing.part->ik_first + bone)); });
     }
     return sum_.take();
   }
@@ -123,7 +134,8 @@ std::vector<Vec3> slimmed_positions(const Anatomy& anatomy, float amount, bool t
   for (const Anatomy::Flesh& flesh : anatomy.flesh) {
     Vec3 goal = flesh.position;
     for (const Anatomy::Wing& wing : anatomy.wings) {
-      if (flesh.trunk && !flesh.tail && wing.length > 0) goal = wing.sided(on_flank(anatomy, wing.arm, wing.sided(goal)));
+      if (flesh.trunk && !flesh.tail && wing.length > 0)
+        goal = wing.sided(on_flank(anatomy, wing.arm, wing.sided(goal)));
     }
     if (flesh.wing_share > 0) {
       const Anatomy::Wing& wing = anatomy.wings[flesh.wing];
@@ -136,7 +148,8 @@ std::vector<Vec3> slimmed_positions(const Anatomy& anatomy, float amount, bool t
   return positions;
 }
 
-std::vector<MeshItem> slimmed_meshes(const Anatomy& anatomy, std::span<const Vec3> positions, float amount, const Module& body, const std::vector<MeshItem>& meshes, const Assembly& earlier) {
+std::vector<MeshItem> slimmed_meshes(const Anatomy& anatomy, std::span<const Vec3> positions, float amount,
+                                     const Module& body, const std::vector<MeshItem>& meshes, const Assembly& earlier) {
   std::vector<MeshItem> changed;
   for (std::size_t first = 0; const MeshItem& mesh : meshes) {
     const auto flesh = std::span(anatomy.flesh).subspan(first, mesh.mesh->positions.size());
@@ -153,7 +166,8 @@ std::vector<MeshItem> slimmed_meshes(const Anatomy& anatomy, std::span<const Vec
 MeshItem arm_mesh(const Anatomy& anatomy, const Anatomy::Wing& wing, const Module& body) {
   constexpr int kRings = 19, kAround = 8;
   MeshItem item;
-  for (int bone = 0; bone < wing.arm.bone_count(); ++bone) item.skin.joints.push_back(joint_id(body, *wing.part, wing.part->ik_first + bone));
+  for (int bone = 0; bone < wing.arm.bone_count(); ++bone)
+    item.skin.joints.push_back(joint_id(body, *wing.part, wing.part->ik_first + bone));
   Mesh& mesh = item.mesh.edit();
   WeightSum sum;
   for (int ring = 0; ring < kRings; ++ring) {
@@ -161,7 +175,8 @@ MeshItem arm_mesh(const Anatomy& anatomy, const Anatomy::Wing& wing, const Modul
     const Vec2 girth = girth_at(wing.arm, along) * (ring + 1 == kRings ? 0.1F : 1);
     for (int step = 0; step < kAround; ++step) {
       const float angle = 2 * kPi * static_cast<float>(step) / kAround;
-      mesh.positions.push_back(wing.arm.place(along) + wing.arm.back * (girth.x * std::cos(angle)) + wing.arm.normal_at(along) * (girth.y * std::sin(angle)));
+      mesh.positions.push_back(wing.arm.place(along) + wing.arm.back * (girth.x * std::cos(angle)) +
+                               wing.arm.normal_at(along) * (girth.y * std::sin(angle)));
       add_arm_weights(sum, wing.arm, wing.arm.place(along), 1, std::identity());
       item.skin.weights.edit().push_back(sum.take());
       const int here = ring * kAround + step, beside = ring * kAround + (step + 1) % kAround;

@@ -27,20 +27,26 @@ Blade moved(const Blade& blade, Vec3 by) {
 
 void Stack::start(const Ground& ground) {
   ground_ = ground;
-  rules_ = {mix(kSpreadGap, kFoldedGap, ground.firmness) * ground.size, kReach * ground.size, kHighestLift * ground.size};
+  rules_ = {mix(kSpreadGap, kFoldedGap, ground.firmness) * ground.size, kReach * ground.size,
+            kHighestLift * ground.size};
   laid_.clear();
 }
 
 Lanes Stack::ground_heights(const Slab& own, const LanePoints& grid) const {
   Lanes heights;
   heights.fill(-ground_.size);
-  if (ground_.trunk == nullptr || own.middle.x - own.length > 1.5F * ground_.trunk->half_width() + ground_.tail_half_width) return heights;
+  if (ground_.trunk == nullptr ||
+      own.middle.x - own.length > 1.5F * ground_.trunk->half_width() + ground_.tail_half_width)
+    return heights;
   const Vec3 up = own.axes[1];
   const float sideways = ground_.size * (1 - smoothstep(0.1F, 0.4F, up.x));
   for (int p = 0; p + 1 < kLanes; ++p) {
     const Vec3 point = own.quill + own.axes * Vec3(grid.x[p], grid.y[p] - own.form.below, grid.z[p]);
-    const float wall = ground_.clearance + ground_.tail_half_width * saturate(1 + (ground_.tail_z - point.z) / (0.5F * ground_.size));
-    heights[p] = smaller(larger(ground_.trunk->depth(point, up, ground_.clearance), (wall - point.x) / larger(up.x, 0.4F) - sideways), rules_.highest);
+    const float wall =
+        ground_.clearance + ground_.tail_half_width * saturate(1 + (ground_.tail_z - point.z) / (0.5F * ground_.size));
+    heights[p] = smaller(
+        larger(ground_.trunk->depth(point, up, ground_.clearance), (wall - point.x) / larger(up.x, 0.4F) - sideways),
+        rules_.highest);
   }
   return heights;
 }
@@ -76,7 +82,8 @@ Blade Stack::risen_clear(Blade blade) const {
     const Slab own(blade);
     float rise = 0;
     for (const Near& each : near_) {
-      for (const Needs& needs : Contact(own, *each.slab, rules_).exact()) rise = larger(rise, shortfall(needs.heights, needs.tips, needs.rolls, Vec3(0)));
+      for (const Needs& needs : Contact(own, *each.slab, rules_).exact())
+        rise = larger(rise, shortfall(needs.heights, needs.tips, needs.rolls, Vec3(0)));
     }
     if (rise < 0.1F * rules_.gap) break;
     blade = moved(blade, kX * rise);
@@ -92,9 +99,12 @@ Blade Stack::lay(const Blade& wanted) {
     if (Contact::possible(own, under, rules_.reach)) near_.push_back({&under, Contact(own, under, rules_).bound(grid)});
   }
   // In these units a rise, a tip and a roll of one cost the same.
-  const Vec3 units = 1.F / mix(Vec3(1, kLooseTipping * own.length, kLooseRolling * 2 * own.half_width()), Vec3(1, kFirmTipping * ground_.size, kFirmRolling * ground_.size), square(ground_.firmness));
+  const Vec3 units =
+      1.F / mix(Vec3(1, kLooseTipping * own.length, kLooseRolling * 2 * own.half_width()),
+                Vec3(1, kFirmTipping * ground_.size, kFirmRolling * ground_.size), square(ground_.firmness));
   Needs on_grid{ground_heights(own, grid)};
-  for (int p = 0; p < kLanes; ++p) on_grid.tips[p] = (grid.z[p] - own.length / 2) * units.y, on_grid.rolls[p] = (grid.x[p] - own.middle_x()) * units.z;
+  for (int p = 0; p < kLanes; ++p)
+    on_grid.tips[p] = (grid.z[p] - own.length / 2) * units.y, on_grid.rolls[p] = (grid.x[p] - own.middle_x()) * units.z;
 
   // A push is worked out as if it went straight, so a large one is looked at again from where it leads.
   Blade blade = wanted;
@@ -110,7 +120,8 @@ Blade Stack::lay(const Blade& wanted) {
     blade = moved(wanted, push * units);
     own = Slab(blade);
     if (distance(push, before) < kShortStep * rules_.gap) break;
-    if (shortfall(on_grid.heights, on_grid.tips, on_grid.rolls, Vec3(0)) > -2 * length(push)) on_grid.heights = ground_heights(own, grid);
+    if (shortfall(on_grid.heights, on_grid.tips, on_grid.rolls, Vec3(0)) > -2 * length(push))
+      on_grid.heights = ground_heights(own, grid);
   }
   laid_.push_back(own);
   return blade;

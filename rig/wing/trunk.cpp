@@ -14,7 +14,8 @@ struct Faces {
 Faces make_faces() noexcept {
   constexpr Trunk::Slice kDegreesFromTop{0, 15, 30, 45, 57, 68, 79, 90, 103, 120, 145, 180};
   Faces faces{};
-  for (int k = 0; k < Trunk::kFaces; ++k) faces.x[k] = std::sin(radians(kDegreesFromTop[k])), faces.y[k] = std::cos(radians(kDegreesFromTop[k]));
+  for (int k = 0; k < Trunk::kFaces; ++k)
+    faces.x[k] = std::sin(radians(kDegreesFromTop[k])), faces.y[k] = std::cos(radians(kDegreesFromTop[k]));
   return faces;
 }
 
@@ -33,21 +34,25 @@ Trunk::Trunk(const TriangleMesh& surface) {
   step_ = std::max(box.extent().z / (kSlices - 1), 1e-9F);
   for (Slice& slice : slices_) slice.fill(-kInfinity);
   const auto include = [&](int slice, Vec3 point) {
-    for (int k = 0; k < kFaces; ++k) slices_[slice][k] = std::max(slices_[slice][k], std::abs(point.x) * kFaceNormals.x[k] + point.y * kFaceNormals.y[k]);
+    for (int k = 0; k < kFaces; ++k)
+      slices_[slice][k] =
+          std::max(slices_[slice][k], std::abs(point.x) * kFaceNormals.x[k] + point.y * kFaceNormals.y[k]);
   };
   for (const Triangle& triangle : surface.triangles) {
     for (int corner = 0; corner < 3; ++corner) {
       const Vec3 a = surface.positions[triangle[corner]], b = surface.positions[triangle[(corner + 1) % 3]];
       const float from = (a.z - rear_z_) / step_, to = (b.z - rear_z_) / step_;
       include(std::clamp(static_cast<int>(std::lround(from)), 0, kSlices - 1), a);
-      for (int slice = static_cast<int>(std::min(from, to)) + 1; slice < kSlices && static_cast<float>(slice) < std::max(from, to); ++slice) {
+      for (int slice = static_cast<int>(std::min(from, to)) + 1;
+           slice < kSlices && static_cast<float>(slice) < std::max(from, to); ++slice) {
         include(slice, mix(a, b, (static_cast<float>(slice) - from) / (to - from)));
       }
     }
   }
   for (int slice = 0; slice < kSlices; ++slice) {
     if (slices_[slice][0] == -kInfinity) slices_[slice] = slices_[slice - 1];  // between separate pieces
-    if (slices_[slice][kSideFace] > half_width_) half_width_ = slices_[slice][kSideFace], widest_z_ = rear_z_ + step_ * static_cast<float>(slice);
+    if (slices_[slice][kSideFace] > half_width_)
+      half_width_ = slices_[slice][kSideFace], widest_z_ = rear_z_ + step_ * static_cast<float>(slice);
   }
 }
 
@@ -71,7 +76,8 @@ float Trunk::depth(Vec3 point, Vec3 way, float clearance) const {
   Slice depths = slice_at(point.z);
   for (int k = 0; k < kFaces; ++k) {
     const float facing = way.x * kFaceNormals.x[k] + way.y * kFaceNormals.y[k];
-    depths[k] = (depths[k] + clearance - std::abs(point.x) * kFaceNormals.x[k] - point.y * kFaceNormals.y[k]) / (facing > kLeastFacing ? facing : kLeastFacing);
+    depths[k] = (depths[k] + clearance - std::abs(point.x) * kFaceNormals.x[k] - point.y * kFaceNormals.y[k]) /
+                (facing > kLeastFacing ? facing : kLeastFacing);
   }
   const float beyond_ends = std::max({rear_z_ - point.z, point.z - rear_z_ - step_ * (kSlices - 1), 0.F});
   return std::ranges::min(depths) - 0.5F * beyond_ends;

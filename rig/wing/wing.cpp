@@ -10,26 +10,34 @@ namespace pinion {
 namespace {
 
 // Adds the operations that fold, scale and couple one arm.
-void link_arm(const Module& module, const Module& body, const Anatomy& anatomy, const Anatomy::Wing& wing, const std::shared_ptr<const Fold>& fold, Assembly& out) {
+void link_arm(const Module& module, const Module& body, const Anatomy& anatomy, const Anatomy::Wing& wing,
+              const std::shared_ptr<const Fold>& fold, Assembly& out) {
   const Part& part = *wing.part;
-  const auto in_wing_space = [&](const Id& id) { return wing.sided(change_between(anatomy.frame, decompose(out.rest_world(id)))); };
+  const auto in_wing_space = [&](const Id& id) {
+    return wing.sided(change_between(anatomy.frame, decompose(out.rest_world(id))));
+  };
   ArmFold folding;
   folding.fold = fold, folding.arm = wing.arm, folding.mirror = wing.right();
   std::vector<std::pair<Id, Id>> joints_and_offsets;
   for (int g = 0; g + 1 < count(part.guides); ++g) {
     joints_and_offsets.emplace_back(joint_id(body, part, g), offset_of(fk_control_id(body, part, g)));
-    (g < part.ik_first ? folding.collar : folding.bones).push_back({.rest = in_wing_space(joint_id(body, part, g)).rotation});
+    (g < part.ik_first ? folding.collar : folding.bones)
+        .push_back({.rest = in_wing_space(joint_id(body, part, g)).rotation});
   }
-  const Id hand = has_ik(part) && part.ik_bones == 2 ? offset_of(ik_control_id(body, part)) : "", pole = offset_of(pole_id(body, part));
+  const Id hand = has_ik(part) && part.ik_bones == 2 ? offset_of(ik_control_id(body, part)) : "",
+           pole = offset_of(pole_id(body, part));
   folding.hand.rest = in_wing_space(hand), folding.pole.rest = in_wing_space(pole);
   WristCoupling coupling;
   coupling.fold = fold, coupling.normal = wing.arm.normal, coupling.sense = wing.right() ? -1 : 1;
-  coupling.elbow_hinge = coupling.wrist_hinge = coupling.sense * wing.sided(conjugate(folding.bones[1].rest) * wing.arm.normal);
-  out.linkers.emplace_back([=, control = wing_control_id(module, part.side), name = part.id](const Scene& scene, Rig& rig) {
+  coupling.elbow_hinge = coupling.wrist_hinge =
+      coupling.sense * wing.sided(conjugate(folding.bones[1].rest) * wing.arm.normal);
+  out.linkers.emplace_back([=, control = wing_control_id(module, part.side), name = part.id](const Scene& scene,
+                                                                                             Rig& rig) {
     ArmFold linked = folding;
     auto ids = joints_and_offsets.begin();
     for (auto* list : {&linked.collar, &linked.bones}) {
-      for (ArmFold::Bone& bone : *list) bone.joint = scene.node(ids->first), bone.offset = scene.node(ids->second), ++ids;
+      for (ArmFold::Bone& bone : *list)
+        bone.joint = scene.node(ids->first), bone.offset = scene.node(ids->second), ++ids;
     }
     if (!hand.empty()) linked.hand.node = scene.node(hand), linked.pole.node = scene.node(pole);
     linked.fold_channel = scene.channel({control, "fold"}), linked.scale_channel = scene.channel({control, "scale"});
@@ -44,15 +52,21 @@ void link_arm(const Module& module, const Module& body, const Anatomy& anatomy, 
 class WingBuilder {
  public:
   explicit WingBuilder(const ModuleContext& context)
-      : out(&context.earlier), context_(context), body_(*context.input), values_(resolved_wing_settings(context.module)), settings_(values_),
-        anatomy_(body_, context.meshes, context.earlier), tail_(lay_out_tail(anatomy_.tail, settings_)) {
+      : out(&context.earlier),
+        context_(context),
+        body_(*context.input),
+        values_(resolved_wing_settings(context.module)),
+        settings_(values_),
+        anatomy_(body_, context.meshes, context.earlier),
+        tail_(lay_out_tail(anatomy_.tail, settings_)) {
     const std::string& sides = settings_.choice("wing.sides");
     anatomy_.keep_wings([&](Side side) { return sides == "both" || (sides == "left") == (side == Side::left); });
     slim_body();
     if (!tail_.feathers.empty()) add_fan(nullptr, tail_, nullptr);
     layouts_.reserve(anatomy_.wings.size());
     for (const Anatomy::Wing& wing : anatomy_.wings) add_wing(wing);
-    if (std::ranges::all_of(plumage_.fans, &Fan::is_tail)) throw Error("wing.sides and the groups' counts leave no feather on either wing");
+    if (std::ranges::all_of(plumage_.fans, &Fan::is_tail))
+      throw Error("wing.sides and the groups' counts leave no feather on either wing");
     add_feathers();
     add_master_control();
     add_flight_clips(context, anatomy_, layouts_.front(), settings_, out);
@@ -71,15 +85,21 @@ class WingBuilder {
   void add_fan(const Anatomy::Wing* wing, const Layout& layout, const Fold* fold) {
     const FanBuilder& builder = builders_.emplace_back(context_, anatomy_, wing, layout, fold);
     plumage_.fans.push_back(builder.fan());
-    plumage_.fans.back().ground = {wing != nullptr ? plumage_.trunk.get() : nullptr, settings_.number("wing.fold.clearance") * layout.length, closed_half_width(tail_), anatomy_.tail.root.translation.z, layout.feather_size};
+    plumage_.fans.back().ground = {wing != nullptr ? plumage_.trunk.get() : nullptr,
+                                   settings_.number("wing.fold.clearance") * layout.length, closed_half_width(tail_),
+                                   anatomy_.tail.root.translation.z, layout.feather_size};
     std::vector<Mat4>& from_rests = plumage_.from_rests.emplace_back();
-    for (const Id& bone : builder.bones()) from_rests.push_back(inverse_affine(out.rest_world(bone)) * to_matrix(anatomy_.frame));
+    for (const Id& bone : builder.bones())
+      from_rests.push_back(inverse_affine(out.rest_world(bone)) * to_matrix(anatomy_.frame));
   }
 
   void add_wing(const Anatomy::Wing& wing) {
     const Layout& layout = layouts_.emplace_back(lay_out_wing(wing, settings_));
-    if (layout.feathers.empty()) return out.notes.push_back(fmt::format("'{}' has no feathers: every group's count is 0, or its sides leave it out", wing.part->id));
-    const auto fold = std::make_shared<const Fold>(wing.arm, *plumage_.trunk, layout, closed_half_width(tail_), settings_);
+    if (layout.feathers.empty())
+      return out.notes.push_back(
+          fmt::format("'{}' has no feathers: every group's count is 0, or its sides leave it out", wing.part->id));
+    const auto fold =
+        std::make_shared<const Fold>(wing.arm, *plumage_.trunk, layout, closed_half_width(tail_), settings_);
     add_fan(&wing, layout, fold.get());
     link_arm(context_.module, body_, anatomy_, wing, fold, out);
     if (wing.length > 0) return;
@@ -100,7 +120,8 @@ class WingBuilder {
     out.linkers.emplace_back([plumage = plumage_, fans, chest = chest()](const Scene& scene, Rig& rig) {
       Plumage linked = plumage;
       linked.chest = scene.node(chest);
-      for (int f = 0; f < count(fans); ++f) linked.fans[f] = fans[f](scene), linked.fans[f].ground = plumage.fans[f].ground;
+      for (int f = 0; f < count(fans); ++f)
+        linked.fans[f] = fans[f](scene), linked.fans[f].ground = plumage.fans[f].ground;
       rig.add_operation("the feathers", std::move(linked));
     });
   }
@@ -111,9 +132,13 @@ class WingBuilder {
     const float size = 0.09F * layouts_.front().length, z = anatomy_.wings[0].arm.joints[0].z;
     const Transform place = offset_by(anatomy_.frame, {{0, plumage_.trunk->section(z).high.y + 2.2F * size, z}});
     out.add_control(control, "wings_ctl", chest(), place, ControlShape::cross, size, Side::centre).free_channels = 0;
-    out.attributes.push_back({{control, "fold"}, 0, 0, kFullFold, "Folds both wings and closes the tail: 0 is spread and 10 is folded"});
-    for (const Id& each : {wing_control_id(module, Side::left), wing_control_id(module, Side::right), tail_control_id(module)}) {
-      if (out.find(each) != nullptr) out.drive({control, "fold"}, {each, "fold"}, Curve({{0, 0, Interpolation::linear}, {kFullFold, kFullFold, Interpolation::linear}}));
+    out.attributes.push_back(
+        {{control, "fold"}, 0, 0, kFullFold, "Folds both wings and closes the tail: 0 is spread and 10 is folded"});
+    for (const Id& each :
+         {wing_control_id(module, Side::left), wing_control_id(module, Side::right), tail_control_id(module)}) {
+      if (out.find(each) != nullptr)
+        out.drive({control, "fold"}, {each, "fold"},
+                  Curve({{0, 0, Interpolation::linear}, {kFullFold, kFullFold, Interpolation::linear}}));
     }
   }
 
@@ -131,7 +156,8 @@ class WingBuilder {
 }  // namespace
 
 Assembly build_wings(const ModuleContext& context) {
-  if (context.input == nullptr || context.input->parts.empty()) throw Error("the wings would have no body to grow on; remove them first");
+  if (context.input == nullptr || context.input->parts.empty())
+    throw Error("the wings would have no body to grow on; remove them first");
   return std::move(WingBuilder(context).out);
 }
 

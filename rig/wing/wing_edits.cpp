@@ -33,15 +33,23 @@ void add_wing_arms(Document& document, const Scene& scene, Module& body) {
   const SurfaceQuery surface(rest_surface(meshes_of(document, body), scene));
   const std::optional<SurfaceHit> skin = surface.cast({chest, frame.rotation * normalize(Vec3(0.7F, 1, 0))});
   const Vec3 shoulder = skin ? mix(chest, skin->position, 0.95F) : chest + frame.rotation * kX * (0.05F * length);
-  Part wing{"wing_L", PartKind::wing, Side::left, spine.id, std::max(count(spine.guides) - 2, 0), {"wing_shoulder", "wing_elbow", "wing_wrist", "wing_tip"}};
-  for (const Vec3 offset : {Vec3(0), Vec3(0.27F, 0.1F, -0.11F), Vec3(0.6F, 0.2F, 0.05F), Vec3(0.9F, 0.25F, 0.02F)}) wing.guides.push_back(shoulder + frame.rotation * offset * length);
+  Part wing{"wing_L",
+            PartKind::wing,
+            Side::left,
+            spine.id,
+            std::max(count(spine.guides) - 2, 0),
+            {"wing_shoulder", "wing_elbow", "wing_wrist", "wing_tip"}};
+  for (const Vec3 offset : {Vec3(0), Vec3(0.27F, 0.1F, -0.11F), Vec3(0.6F, 0.2F, 0.05F), Vec3(0.9F, 0.25F, 0.02F)})
+    wing.guides.push_back(shoulder + frame.rotation * offset * length);
   body.parts.push_back(wing);
   body.parts.push_back(mirrored_part(wing, body.mirror_plane()));
 }
 
 Id first_body(const Document& document) {
   const std::vector<Module>& modules = document.setup.modules;
-  const int best = best_index(count(modules), [&](int m) { return modules[m].kind != "body" ? 0 : has_wing(modules[m]) ? 2 : 1; });
+  const int best = best_index(count(modules), [&](int m) {
+    return modules[m].kind != "body" ? 0 : has_wing(modules[m]) ? 2 : 1;
+  });
   return best >= 0 && modules[best].kind == "body" ? modules[best].id : "";
 }
 
@@ -51,19 +59,27 @@ void fit_arms(Document& document, const Scene& scene, const Module& wings) {
   Module& body = *find_by_id(document.setup.modules, wings.input);
   const Anatomy anatomy = anatomy_of(document, scene, body);
   const Vec3 bones = settings.vector("wing.bones");
-  if (!(std::min({bones.x, bones.y, bones.z}) > 0.05F * (bones.x + bones.y + bones.z))) throw Error("wing.bones needs three positive lengths of a like size");
+  if (!(std::min({bones.x, bones.y, bones.z}) > 0.05F * (bones.x + bones.y + bones.z)))
+    throw Error("wing.bones needs three positive lengths of a like size");
   for (const Anatomy::Wing& wing : anatomy.wings) {
     Part& part = *find_by_id(body.parts, wing.part->id);
     const Arm& arm = wing.arm;
-    if (!part.joints.empty() || count(arm.joints) != 4) throw Error("the bones of '{}' are not Pinion's own three, so their proportions stay", part.id);
-    const float reach = wing.length > 0 ? wing.length * settings.number("wing.arm_share") : distance(arm.joints[0], arm.joints[3]);
+    if (!part.joints.empty() || count(arm.joints) != 4)
+      throw Error("the bones of '{}' are not Pinion's own three, so their proportions stay", part.id);
+    const float reach =
+        wing.length > 0 ? wing.length * settings.number("wing.arm_share") : distance(arm.joints[0], arm.joints[3]);
     // The new joints keep to the line of the old ones, with the elbow behind it.
     const Path edge(std::array{arm.joints[0], arm.joints[2], arm.joints[3]});
-    const Vec3 lengths = bones * (reach / (0.9F * (bones.x + bones.y) + bones.z)), wrist = edge.at(0.9F * (lengths.x + lengths.y));
-    const float span = distance(wrist, arm.joints[0]), out = (square(span) + square(lengths.x) - square(lengths.y)) / (2 * span);
-    const Vec3 line = (wrist - arm.joints[0]) / span, elbow = arm.joints[0] + line * out + normalize(flattened(arm.back, line)) * std::sqrt(std::max(square(lengths.x) - square(out), 0.F));
+    const Vec3 lengths = bones * (reach / (0.9F * (bones.x + bones.y) + bones.z)),
+               wrist = edge.at(0.9F * (lengths.x + lengths.y));
+    const float span = distance(wrist, arm.joints[0]),
+                out = (square(span) + square(lengths.x) - square(lengths.y)) / (2 * span);
+    const Vec3 line = (wrist - arm.joints[0]) / span,
+               elbow = arm.joints[0] + line * out +
+                       normalize(flattened(arm.back, line)) * std::sqrt(std::max(square(lengths.x) - square(out), 0.F));
     const Vec3 tip = wrist + normalize(edge.at(reach) - wrist) * lengths.z;
-    for (int g = part.ik_first + 1; const Vec3 joint : {elbow, wrist, tip}) part.guides[g++] = transform_point(to_matrix(anatomy.frame), wing.sided(joint));
+    for (int g = part.ik_first + 1; const Vec3 joint : {elbow, wrist, tip})
+      part.guides[g++] = transform_point(to_matrix(anatomy.frame), wing.sided(joint));
   }
   if (anatomy.wings[0].length > 0) bind_body(document, scene, body.id);
 }
@@ -72,7 +88,8 @@ void fit_arms(Document& document, const Scene& scene, const Module& wings) {
 Quat heading_at(const Path& way, float place, float speed, float look_ahead) {
   constexpr float kGravity = 9.81F, kSteepestBank = 1.4F;
   const Vec3 forward = unit_or(way.at(place + look_ahead) - way.at(place - look_ahead), kZ);
-  const Vec3 pull = flattened(way.at(place + look_ahead) + way.at(place - look_ahead) - 2.F * way.at(place), kY) * square(speed / look_ahead) / kGravity;
+  const Vec3 pull = flattened(way.at(place + look_ahead) + way.at(place - look_ahead) - 2.F * way.at(place), kY) *
+                    square(speed / look_ahead) / kGravity;
   return look_along(forward, kY + pull / std::sqrt(1 + length_squared(pull) / square(kSteepestBank)));
 }
 
@@ -84,23 +101,31 @@ Id add_wings(Document& document, const Scene& scene, Id body, const SettingValue
   if (body.empty()) body = first_body(document);
   if (body.empty()) {
     new_guides = std::ranges::all_of(document.setup.meshes, [](const MeshItem& mesh) { return mesh.skin.empty(); });
-    work.apply([&](Document& bare, const Scene& built) { new_guides ? rig_from_template(bare, built, find_template("bird"), {}, {}, notes) : rig_existing(bare, built, notes); });
+    work.apply([&](Document& bare, const Scene& built) {
+      new_guides ? rig_from_template(bare, built, find_template("bird"), {}, {}, notes)
+                 : rig_existing(bare, built, notes);
+    });
     body = first_body(work.document);
   }
   if (find_by_id(work.document.setup.modules, body) == nullptr) throw Error("there is no creature to add wings to");
   if (!has_wing(*find_by_id(work.document.setup.modules, body))) {
-    work.apply([&](Document& wingless, const Scene& built) { add_wing_arms(wingless, built, *find_by_id(wingless.setup.modules, body)); });
+    work.apply([&](Document& wingless, const Scene& built) {
+      add_wing_arms(wingless, built, *find_by_id(wingless.setup.modules, body));
+    });
     new_guides = true;
   }
   document = work.document;
   std::vector<Module>& modules = document.setup.modules;
-  auto old = std::ranges::find_if(modules, [&](const Module& module) { return module.kind == "wing" && module.input == body; });
+  auto old = std::ranges::find_if(modules,
+                                  [&](const Module& module) { return module.kind == "wing" && module.input == body; });
   const bool is_new = old == modules.end();
-  Module& wings = is_new ? modules.emplace_back(Module{unused_module_id(document, "wing"), "wing", "wings", body}) : *old;
+  Module& wings =
+      is_new ? modules.emplace_back(Module{unused_module_id(document, "wing"), "wing", "wings", body}) : *old;
   for (const auto& [key, value] : settings) wings.settings[key] = value;
   const Module& creature = *find_by_id(modules, body);
   if (!is_new) return wings.id;
-  if (!is_bird_like(creature)) wings.settings.merge(SettingValues{{"wing.tail.count", 0.0}, {"wing.tail_covert.count", 0.0}});
+  if (!is_bird_like(creature))
+    wings.settings.merge(SettingValues{{"wing.tail.count", 0.0}, {"wing.tail_covert.count", 0.0}});
   if (Settings(wings.settings).choice("wing.preset") == "model") {
     wings.settings.merge(model_colours(anatomy_of(document, *work.scene, creature), meshes_of(document, creature)));
   } else if (new_guides) {
@@ -109,7 +134,9 @@ Id add_wings(Document& document, const Scene& scene, Id body, const SettingValue
   return wings.id;
 }
 
-void fit_arms_to_preset(Document& document, const Scene& scene, const Id& wings) { fit_arms(document, scene, wings_named(document, wings)); }
+void fit_arms_to_preset(Document& document, const Scene& scene, const Id& wings) {
+  fit_arms(document, scene, wings_named(document, wings));
+}
 
 Tweak& feather_tweak(Document& document, const Id& wings, const std::string& role) {
   std::string group = role;
@@ -122,7 +149,8 @@ Tweak& feather_tweak(Document& document, const Id& wings, const std::string& rol
   return wings_named(document, wings).tweaks[role];
 }
 
-void set_feather_mesh(Document& document, const Id& wings, const std::string& role, const Document& model, const std::string& model_name) {
+void set_feather_mesh(Document& document, const Id& wings, const std::string& role, const Document& model,
+                      const std::string& model_name) {
   const std::string name = fmt::format("{} ({})", role, model_name);
   const std::vector<MeshItem>& meshes = model.setup.meshes;
   if (meshes.empty()) throw Error("the feather mesh for {} is empty: it has no mesh", name);
@@ -130,7 +158,8 @@ void set_feather_mesh(Document& document, const Id& wings, const std::string& ro
   MeshItem item = RestPlacement(meshes[largest], *build(model)).frozen();
   const Mat4 placement = feather_placement(*item.mesh, name);
   transform_mesh(item.mesh.edit(), placement);
-  std::erase_if(item.morphs, [](const MorphItem& morph) { return morph.name != "flex_up" && morph.name != "flex_down"; });
+  std::erase_if(item.morphs,
+                [](const MorphItem& morph) { return morph.name != "flex_up" && morph.name != "flex_down"; });
   if (count(item.morphs) != 2) item.morphs.clear();
   for (MorphItem& morph : item.morphs) transform_morph(morph.targets.edit(), placement);
   if (item.materials.empty()) item.materials.emplace_back();
@@ -142,25 +171,32 @@ void rebuild_group(Document& document, const Id& wings, const std::string& group
   Module& module = wings_named(document, wings);
   const std::string prefix = feather_group(group).key("");
   std::erase_if(module.settings, [&](const auto& entry) { return entry.first.starts_with(prefix); });
-  std::erase_if(module.tweaks, [&](const auto& entry) { return entry.first.starts_with(group) && entry.first.find_first_not_of("_0123456789LR", group.size()) == std::string::npos; });
+  std::erase_if(module.tweaks, [&](const auto& entry) {
+    return entry.first.starts_with(group) &&
+           entry.first.find_first_not_of("_0123456789LR", group.size()) == std::string::npos;
+  });
 }
 
-std::string fly_along(Document& document, const Scene& scene, const Id& wings, std::span<const Vec3> points, float metres_a_second) {
+std::string fly_along(Document& document, const Scene& scene, const Id& wings, std::span<const Vec3> points,
+                      float metres_a_second) {
   constexpr float kLongestSeconds = 600;
   const Module& body = *find_by_id(document.setup.modules, wings_named(document, wings).input);
   Path way;
   if (count(points) >= 2 && std::ranges::all_of(points, is_finite)) way.set_spline(points);
   if (way.points().empty() || !(way.length() > 0)) throw Error("a flight path needs at least two different points");
   const Clip flap = clip_named(document, scene, "flap");
-  const float speed = metres_a_second > 0 ? metres_a_second : 0.8F * scene.size() / flap.seconds, seconds = way.length() / speed;
-  if (seconds > kLongestSeconds) throw Error("the flight would last {:.0f} seconds; shorten the path or raise the speed", seconds);
+  const float speed = metres_a_second > 0 ? metres_a_second : 0.8F * scene.size() / flap.seconds,
+              seconds = way.length() / speed;
+  if (seconds > kLongestSeconds)
+    throw Error("the flight would last {:.0f} seconds; shorten the path or raise the speed", seconds);
   const Id root = root_control_id(body);
   std::string name = add_clip(document, scene, "flight");
   Clip& clip = editable_clip(document, scene, name);
   clip.seconds = seconds;
   for (const auto& [channel, curve] : *flap.curves) {
     std::vector<Key> keys;
-    for (int beat = 0; static_cast<float>(beat) * flap.seconds < seconds && (beat == 0 || count(curve.keys()) > 1); ++beat) {
+    for (int beat = 0; static_cast<float>(beat) * flap.seconds < seconds && (beat == 0 || count(curve.keys()) > 1);
+         ++beat) {
       for (Key key : curve.keys()) key.time += static_cast<float>(beat) * flap.seconds, keys.push_back(key);
     }
     clip.curves.edit()[channel] = Curve(std::move(keys));
@@ -170,10 +206,12 @@ std::string fly_along(Document& document, const Scene& scene, const Id& wings, s
   NodeValues values{};
   for (const float time : frame_times(seconds, Settings(document.settings).number("export.fps"))) {
     const Quat heading = heading_at(way, speed * time, speed, 0.4F * speed);
-    values = values_for(change_between(body.frame, {way.at(speed * time) - heading * middle, heading}), scene.nodes[scene.node(root)].order, values);
+    values = values_for(change_between(body.frame, {way.at(speed * time) - heading * middle, heading}),
+                        scene.nodes[scene.node(root)].order, values);
     for (int k = 0; k < kScale; ++k) samples[k].push_back({time, values[k]});
   }
-  for (int k = 0; k < kScale; ++k) clip.curves.edit()[{root, kNodeChannelNames[k]}] = thinned(samples[k], k < kRotate ? 0.002F * scene.size() : 0.2F);
+  for (int k = 0; k < kScale; ++k)
+    clip.curves.edit()[{root, kNodeChannelNames[k]}] = thinned(samples[k], k < kRotate ? 0.002F * scene.size() : 0.2F);
   return name;
 }
 

@@ -14,17 +14,23 @@ void fit_arms_to_preset(Document& document, const Scene& scene, const Id& wings)
 // The changes to a group ("primary"), one side of it ("primary_L") or one feather ("primary_03_L").
 // Throws for any other role.
 Tweak& feather_tweak(Document& document, const Id& wings, const std::string& role);
-inline Setting feather_scale_setting() { return Setting::number("feather_scale", "Scale", 1, 0.1, 3, "times", "The size of these feathers"); }
-inline Setting feather_turn_setting() { return Setting::number("feather_turn", "Turn", 0, -45, 45, "degrees", "Outwards, about the quill"); }
+inline Setting feather_scale_setting() {
+  return Setting::number("feather_scale", "Scale", 1, 0.1, 3, "times", "The size of these feathers");
+}
+inline Setting feather_turn_setting() {
+  return Setting::number("feather_turn", "Turn", 0, -45, 45, "degrees", "Outwards, about the quill");
+}
 
 // Uses a model as the feather of that role. Its blendshapes `flex_up` and `flex_down`, if it has both, do the flexing.
-void set_feather_mesh(Document& document, const Id& wings, const std::string& role, const Document& model, const std::string& model_name);
+void set_feather_mesh(Document& document, const Id& wings, const std::string& role, const Document& model,
+                      const std::string& model_name);
 
 // Forgets every change to the group's feathers and settings. Keys stay.
 void rebuild_group(Document& document, const Id& wings, const std::string& group);
 
 // A new clip that flaps along a spline through the points, banking in the turns. A speed of 0 is a natural one.
 // Gives its name.
-std::string fly_along(Document& document, const Scene& scene, const Id& wings, std::span<const Vec3> points, float metres_a_second);
+std::string fly_along(Document& document, const Scene& scene, const Id& wings, std::span<const Vec3> points,
+                      float metres_a_second);
 
 }  // namespace pinion

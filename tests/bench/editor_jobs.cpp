@@ -23,7 +23,8 @@ double per_drag_frame(MainWindow& window, const Id& item) {
   drag(Phase::start, from, {});
   std::vector<double> times;
   for (int move = 0; move < kMoves; ++move) {
-    times.push_back(milliseconds(1, [&] { drag(Phase::move, from + static_cast<float>(move) / 4, {}), contents.picture(camera, ""); }));
+    times.push_back(milliseconds(
+        1, [&] { drag(Phase::move, from + static_cast<float>(move) / 4, {}), contents.picture(camera, ""); }));
     QApplication::processEvents();
   }
   editor.cancel();
@@ -41,11 +42,11 @@ void editor(Figures& figures) {
   std::optional<MainWindow> window;
   QStandardPaths::setTestModeEnabled(true);
   figures.emplace_back("window_ready_ms", milliseconds(1, [&] {
-    application.emplace(argument_count, &arguments);
-    set_up_application();
-    window.emplace().show();
-    QApplication::processEvents();
-  }));
+                         application.emplace(argument_count, &arguments);
+                         set_up_application();
+                         window.emplace().show();
+                         QApplication::processEvents();
+                       }));
   Editor& editor = window->editor();
   editor.start_afresh(test::hawk());
   window->files().opened();

@@ -43,7 +43,8 @@ Document waving_tube(int vertices, int joints) {
   document.setup.meshes[0].carrier.clear();
   for (int v = 0; v < vertices; ++v) {
     WeightSum sum;
-    for (int joint = std::min(v / (vertices / joints), joints - 4); const float weight : {0.1F, 0.4F, 0.4F, 0.1F}) sum.add(joint++, weight);
+    for (int joint = std::min(v / (vertices / joints), joints - 4); const float weight : {0.1F, 0.4F, 0.4F, 0.1F})
+      sum.add(joint++, weight);
     skin.weights.edit().push_back(sum.take());
   }
   return document;
@@ -74,9 +75,12 @@ void wings(Figures& figures) {
   Snapshot hawk = test::hawk();
   figures.emplace_back("wing_feathers_count", std::ranges::count(hawk.scene->nodes, true, &Node::feather) / 2);
   double width = 1;
-  const auto change = [&] { hawk.apply([&](Document& document, const Scene&) { set_setting(document, "wing.primary.width", width += 1e-4); }); };
+  const auto change = [&] {
+    hawk.apply([&](Document& document, const Scene&) { set_setting(document, "wing.primary.width", width += 1e-4); });
+  };
   figures.emplace_back("wing_rebuild_ms", milliseconds(20, change));
-  for (const std::string clip : {"flap", "fold"}) figures.emplace_back("wing_evaluate_" + clip + "_ms", per_frame(hawk, clip));
+  for (const std::string clip : {"flap", "fold"})
+    figures.emplace_back("wing_evaluate_" + clip + "_ms", per_frame(hawk, clip));
 }
 
 }  // namespace pinion::bench

@@ -15,7 +15,8 @@ void run(std::vector<std::string> arguments) {
     baseline = Json::parse(read_file(arguments.at(at + 1)));
     arguments.erase(arguments.begin() + at, arguments.begin() + at + 2);
   }
-  const std::map<std::string, void (*)(bench::Figures&)> jobs{{"skinning", bench::skinning}, {"binding", bench::binding}, {"wings", bench::wings}, {"editor", bench::editor}};
+  const std::map<std::string, void (*)(bench::Figures&)> jobs{
+      {"skinning", bench::skinning}, {"binding", bench::binding}, {"wings", bench::wings}, {"editor", bench::editor}};
   if (arguments.empty()) arguments = {"skinning", "binding", "wings", "editor"};
   for (const std::string& job : arguments) {
     if (!jobs.contains(job)) throw Error("there is no job '{}'; the jobs are skinning, binding, wings and editor", job);
@@ -24,7 +25,9 @@ void run(std::vector<std::string> arguments) {
     for (const auto& [name, value] : figures) {
       all[name] = value;
       const double theirs = baseline.value(name, 0.0);
-      if (!as_json) fmt::print("{:30}{:10.3f}{}\n", name, value, theirs > 0 ? fmt::format("   Blender {:.2f}: {:.1f} times as fast", theirs, theirs / value) : "");
+      if (!as_json)
+        fmt::print("{:30}{:10.3f}{}\n", name, value,
+                   theirs > 0 ? fmt::format("   Blender {:.2f}: {:.1f} times as fast", theirs, theirs / value) : "");
     }
   }
   if (as_json) std::cout << all.dump(2) << '\n';
@@ -32,9 +35,7 @@ void run(std::vector<std::string> arguments) {
 
 }  // namespace
 
-int main(int argc, char** argv) try {
-  run({argv + 1, argv + argc});
-} catch (const std::exception& error) {
+int main(int argc, char** argv) try { run({argv + 1, argv + argc}); } catch (const std::exception& error) {
   std::cerr << "pinion_bench: " << error.what() << '\n';
   return 1;
 }

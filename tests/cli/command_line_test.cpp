@@ -15,7 +15,8 @@ struct Result {
 
 Result run(const std::vector<std::string>& arguments) {
   std::ostringstream out, errors;
-  const int status = run_command_line(arguments, {out, errors}, [&](const EditorStart& start) { return out << "editor " << start.file, 0; });
+  const int status = run_command_line(arguments, {out, errors},
+                                      [&](const EditorStart& start) { return out << "editor " << start.file, 0; });
   return {status, out.str(), errors.str()};
 }
 
@@ -35,7 +36,8 @@ TEST_CASE("Help, version and wrong usage", "[cli]") {
 TEST_CASE("Bad input gives one line that names the file, and leaves the old output", "[cli]") {
   const TemporaryFolder folder;
   const std::string name = GENERATE("missing.glb", "empty.glb", "notes.txt", "broken.fbx");
-  write_file(folder / "empty.glb", ""), write_file(folder / "notes.txt", "hello"), write_file(folder / "broken.fbx", "Kaydara FBX Binary  ");
+  write_file(folder / "empty.glb", ""), write_file(folder / "notes.txt", "hello"),
+      write_file(folder / "broken.fbx", "Kaydara FBX Binary  ");
   write_file(folder / "out.glb", "earlier");
   const Result result = run({"export", folder / name, "-o", folder / "out.glb"});
   CHECK(result.status == 1);
@@ -54,11 +56,12 @@ TEST_CASE("If one output cannot be written, none is", "[cli]") {
 
 TEST_CASE("Wings take settings, changed feathers and a flight path", "[cli]") {
   const TemporaryFolder folder;
-  
+
   REQUIRE(run({"example", "hawk", "-o", folder / "hawk.pinion", "--set", "wing.primary.count=8"}).status == 0);
   write({document_of(tube(4, 4, 1, 0.05F))}, folder / "quill.obj");
-  const Result result = run({"wing", folder / "hawk.pinion", "-o", folder / "out.pinion", "--path", "0,0,0 0,1,4 3,1,6", "--feather", "alula=" + (folder / "quill.obj").string(),
-                             "--scale-feather", "primary_02_L=1.2", "--remove-feather", "primary_03_R"});
+  const Result result = run({"wing", folder / "hawk.pinion", "-o", folder / "out.pinion", "--path", "0,0,0 0,1,4 3,1,6",
+                             "--feather", "alula=" + (folder / "quill.obj").string(), "--scale-feather",
+                             "primary_02_L=1.2", "--remove-feather", "primary_03_R"});
   REQUIRE(result.status == 0);
   const std::string info = run({"info", folder / "out.pinion", "--json"}).out;
   CHECK_THAT(info, Contains("\"flight\"") && Contains("wing_primary_08_1_L") && Contains("wing_primary_03_1_L"));
@@ -68,12 +71,16 @@ TEST_CASE("Wings take settings, changed feathers and a flight path", "[cli]") {
 TEST_CASE("Binding, checking and rendering need no display", "[cli]") {
   const TemporaryFolder folder;
   write(sausage(), folder / "in.glb");
-  REQUIRE(run({"bind", folder / "in.glb", "-o", folder / "out.pinion", "--save-weights", folder / "skin.pinionweights"}).status == 0);
-  CHECK(run({"bind", folder / "in.glb", "-o", folder / "again.pinion", "--weights", folder / "skin.pinionweights"}).status == 0);
+  REQUIRE(run({"bind", folder / "in.glb", "-o", folder / "out.pinion", "--save-weights", folder / "skin.pinionweights"})
+              .status == 0);
+  CHECK(run({"bind", folder / "in.glb", "-o", folder / "again.pinion", "--weights", folder / "skin.pinionweights"})
+            .status == 0);
   CHECK(run({"check", folder / "out.pinion"}).status == 0);
   std::vector<Pixels> pictures;
   for (const char* time : {"0", "1"}) {
-    REQUIRE(run({"render", folder / "out.pinion", "--clip", "bend", "--time", time, "--size", "64x48", "-o", folder / "out.png"}).status == 0);
+    REQUIRE(run({"render", folder / "out.pinion", "--clip", "bend", "--time", time, "--size", "64x48", "-o",
+                 folder / "out.png"})
+                .status == 0);
     pictures.push_back(decode_image(read_file(folder / "out.png"), "out.png"));
   }
   CHECK(pictures[0].width == 64);

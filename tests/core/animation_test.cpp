@@ -22,7 +22,7 @@ TEST_CASE("Each kind of key reaches the next in its own way", "[core]") {
 TEST_CASE("Smooth keys never overshoot", "[core]") {
   Dice dice(2);
   std::vector<Key> keys(40);
-  for (float time = 0; Key& key : keys) key = {time += dice.between(0.01F, 1), dice.between(-5, 5)};
+  for (float time = 0; Key & key : keys) key = {time += dice.between(0.01F, 1), dice.between(-5, 5)};
   const Curve curve(keys);
   for (int k = 1; k < count(keys); ++k) {
     const float value = curve.at(dice.between(keys[k - 1].time, keys[k].time));
@@ -33,7 +33,7 @@ TEST_CASE("Smooth keys never overshoot", "[core]") {
 
 TEST_CASE("Thinning keeps few keys, and stays within its tolerance", "[core]") {
   std::vector<Sample> samples(200);
-  for (float time = 0; Sample& sample : samples) sample = {time += 0.02F, std::sin(2 * time)};
+  for (float time = 0; Sample & sample : samples) sample = {time += 0.02F, std::sin(2 * time)};
   const Curve curve = thinned(samples, 0.02F);
   CHECK(count(curve.keys()) < 25);
   for (const auto& [time, value] : samples) REQUIRE(std::abs(curve.at(time) - value) <= 0.02F);

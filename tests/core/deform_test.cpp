@@ -18,7 +18,9 @@ TEST_CASE("The vectorised kernel agrees with the plain reference", "[core]") {
   Dice dice(influences);
   const Mesh mesh = tube(173, 29, 2, 0.3F);
   std::vector<Mat4> worlds(20);
-  for (Mat4& world : worlds) world = to_matrix({dice.vector(1), from_euler(dice.vector(0.7F), RotationOrder::xyz), Vec3(dice.between(0.8F, 1.3F))});
+  for (Mat4& world : worlds)
+    world =
+        to_matrix({dice.vector(1), from_euler(dice.vector(0.7F), RotationOrder::xyz), Vec3(dice.between(0.8F, 1.3F))});
   Weights weights(mesh.positions.size());
   MorphTarget target;
   for (int v = 0; v < count(weights); ++v) {
@@ -42,7 +44,9 @@ TEST_CASE("The vectorised kernel agrees with the plain reference", "[core]") {
 
 TEST_CASE("A twist pinches with linear skinning, and not with dual quaternions", "[core]") {
   const std::vector worlds{Mat4(1), mat4_cast(angleAxis(radians(120.F), kY))};
-  const auto radius = [&](SkinningMethod method) { return length(transform_point(skinning_matrix(palette_of(method, worlds), {{{0, 0.5F}, {1, 0.5F}}}), kX)); };
+  const auto radius = [&](SkinningMethod method) {
+    return length(transform_point(skinning_matrix(palette_of(method, worlds), {{{0, 0.5F}, {1, 0.5F}}}), kX));
+  };
   CHECK(radius(SkinningMethod::linear) == Approx(0.5));
   CHECK(radius(SkinningMethod::dual_quaternion) == Approx(1));
 }
@@ -62,10 +66,12 @@ TEST_CASE("A blendshape passes through its in-between, and carries on below zero
 TEST_CASE("Limiting influences leaves no step where one joint replaces another", "[core]") {
   const auto limited_at = [](float lean) {
     WeightSum sum;
-    for (int joint = 0; const float weight : {0.3F, 0.25F, 0.2F, 0.125F + lean, 0.125F - lean}) sum.add(joint++, weight);
+    for (int joint = 0; const float weight : {0.3F, 0.25F, 0.2F, 0.125F + lean, 0.125F - lean})
+      sum.add(joint++, weight);
     return limited({sum.take()}, 4)[0];
   };
-  for (int joint = 0; joint < 5; ++joint) CHECK(weight_of(limited_at(0.001F), joint) == Approx(weight_of(limited_at(-0.001F), joint)).margin(0.01));
+  for (int joint = 0; joint < 5; ++joint)
+    CHECK(weight_of(limited_at(0.001F), joint) == Approx(weight_of(limited_at(-0.001F), joint)).margin(0.01));
 }
 
 TEST_CASE("A concave polygon is cut along its inside", "[core]") {

@@ -38,7 +38,9 @@ QPoint Artist::pixel_of(Vec3 point) const {
   return QPointF(pixel.x, pixel.y).toPoint();
 }
 
-QPoint Artist::pixel_of(const Id& node) { return pixel_of(origin_of(editor.pose().world.at(editor.scene().node(node)))); }
+QPoint Artist::pixel_of(const Id& node) {
+  return pixel_of(origin_of(editor.pose().world.at(editor.scene().node(node))));
+}
 
 QString Artist::message() {
   const auto* label = window.findChild<QLabel*>("message");
@@ -47,13 +49,15 @@ QString Artist::message() {
 
 void Artist::settle() {
   constexpr int kPatience = 120'000;
-  if (!QTest::qWaitFor([this] { return !editor.busy(); }, kPatience)) throw Error("'{}' did not finish", editor.job_label());
+  if (!QTest::qWaitFor([this] { return !editor.busy(); }, kPatience))
+    throw Error("'{}' did not finish", editor.job_label());
   for (int round = 0; round < 3; ++round) QApplication::processEvents();
 }
 
 void Artist::press(const char* keys) {
   activate();
-  QTest::keySequence(QApplication::focusWidget() != nullptr ? QApplication::focusWidget() : &window, QKeySequence(keys));
+  QTest::keySequence(QApplication::focusWidget() != nullptr ? QApplication::focusWidget() : &window,
+                     QKeySequence(keys));
   settle();
 }
 
@@ -77,7 +81,8 @@ void Artist::click_button(const QString& text, QWidget* within) {
   throw Error("no button '{}' is showing", text.toStdString());
 }
 
-void Artist::drag(QWidget& widget, QPoint from, QPoint to, Qt::KeyboardModifiers modifiers, const std::function<void()>& before_release) {
+void Artist::drag(QWidget& widget, QPoint from, QPoint to, Qt::KeyboardModifiers modifiers,
+                  const std::function<void()>& before_release) {
   constexpr int kMoves = 3;
   QTest::mousePress(&widget, Qt::LeftButton, modifiers, from);
   for (int move = 1; move <= kMoves; ++move) {
@@ -102,7 +107,8 @@ void Artist::type_number(QWidget& field, const QString& text) {
 void Artist::choose(const QString& combo_box, const QString& item, QWidget* within) {
   auto& box = find<QComboBox>(combo_box, within);
   if (box.findText(item) < 0) throw Error("'{}' is not on offer", item.toStdString());
-  for (int tries = 0; box.currentText() != item && tries < box.count(); ++tries) QTest::keyClick(&box, box.findText(item) > box.currentIndex() ? Qt::Key_Down : Qt::Key_Up);
+  for (int tries = 0; box.currentText() != item && tries < box.count(); ++tries)
+    QTest::keyClick(&box, box.findText(item) > box.currentIndex() ? Qt::Key_Down : Qt::Key_Up);
   settle();
 }
 

@@ -36,7 +36,8 @@ class Artist {
   void command(const QString& name);
   void click(QWidget& widget, QPoint at = {}, Qt::KeyboardModifiers modifiers = {});
   void click_button(const QString& text, QWidget* within = nullptr);
-  void drag(QWidget& widget, QPoint from, QPoint to, Qt::KeyboardModifiers modifiers = {}, const std::function<void()>& before_release = {});
+  void drag(QWidget& widget, QPoint from, QPoint to, Qt::KeyboardModifiers modifiers = {},
+            const std::function<void()>& before_release = {});
   void type_number(QWidget& field, const QString& text);
   void choose(const QString& combo_box, const QString& item, QWidget* within = nullptr);
   void select_in_outliner(const std::string& name, Qt::KeyboardModifiers modifiers = {});

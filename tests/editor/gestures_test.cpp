@@ -19,21 +19,28 @@ struct ArtistWithSausage : Artist {
   }
   std::vector<float> key_times(const ChannelKey& key) {
     std::vector<float> frames;
-    for (const Key& each : editor.playback().clip().curves->at(key).keys()) frames.push_back(std::round(30 * each.time));
+    for (const Key& each : editor.playback().clip().curves->at(key).keys())
+      frames.push_back(std::round(30 * each.time));
     return frames;
   }
   TemporaryFolder folder;
 };
 
 void do_something(ArtistWithSausage& artist, Dice& dice) {
-  static constexpr std::array kKeys{"W", "E", "R", "S", "M", "P", "Shift+P", "K", "H", "Shift+H", "Del", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+C", "Ctrl+V", "Backspace", ".", "End", "L", "T"};
-  static constexpr std::array kCommands{"add ik", "add control", "add spline", "insert joint", "mirror joints", "orient joints", "point constraint", "aim constraint",
-                                        "parent constraint", "pin constraint", "add layer", "auto-key", "bind afresh", "stepped"};
+  static constexpr std::array kKeys{
+      "W",      "E",      "R",         "S", "M",   "P", "Shift+P", "K", "H", "Shift+H", "Del", "Ctrl+Z", "Ctrl+Shift+Z",
+      "Ctrl+C", "Ctrl+V", "Backspace", ".", "End", "L", "T"};
+  static constexpr std::array kCommands{
+      "add ik",           "add control",    "add spline",        "insert joint",   "mirror joints", "orient joints",
+      "point constraint", "aim constraint", "parent constraint", "pin constraint", "add layer",     "auto-key",
+      "bind afresh",      "stepped"};
   const auto pixel = [&] { return QPoint{dice.below(81) - 40, dice.below(81) - 40}; };
   const std::vector<Node>& nodes = artist.editor.scene().nodes;
   switch (dice.below(7)) {
-    case 0: return artist.press(dice.one_of(kKeys));
-    case 1: return artist.command(dice.one_of(kCommands));
+    case 0:
+      return artist.press(dice.one_of(kKeys));
+    case 1:
+      return artist.command(dice.one_of(kCommands));
     case 2:
       artist.press("J");
       artist.click(artist.viewport, artist.viewport.rect().center() + 3 * pixel());
@@ -45,7 +52,8 @@ void do_something(ArtistWithSausage& artist, Dice& dice) {
     default:
       if (nodes.empty()) return;
       const Node& node = dice.one_of(nodes);
-      if (node.kind != NodeKind::helper) artist.select_in_outliner(node.name, dice.below(2) == 0 ? Qt::ControlModifier : Qt::NoModifier);
+      if (node.kind != NodeKind::helper)
+        artist.select_in_outliner(node.name, dice.below(2) == 0 ? Qt::ControlModifier : Qt::NoModifier);
   }
 }
 
@@ -92,7 +100,8 @@ void WindowTests::dragging_while_playing_records() {
   artist.drag_gizmo(0, {60, 0}, let_it_play);
   QCOMPARE(artist.editor.workspace().label(1), "Record");
   QCOMPARE(artist.editor.workspace().step_count(), 2);
-  QVERIFY(std::ranges::max(artist.editor.playback().clip().curves->at({"j0", "tx"}).keys(), {}, &Key::value).value > 0.1F);
+  QVERIFY(std::ranges::max(artist.editor.playback().clip().curves->at({"j0", "tx"}).keys(), {}, &Key::value).value >
+          0.1F);
 }
 
 void WindowTests::keys_are_moved_copied_and_scaled() {
@@ -119,7 +128,9 @@ void WindowTests::guides_are_dragged_and_weights_painted() {
   artist.click_button("Hawk");
   artist.click(artist.find("step_Guides"));
   artist.press("7");
-  const auto wrist = [&](const char* part) { return find_by_id(editor.document().setup.modules[0].parts, part)->guides[2]; };
+  const auto wrist = [&](const char* part) {
+    return find_by_id(editor.document().setup.modules[0].parts, part)->guides[2];
+  };
   const Vec3 before = wrist("wing_L");
   artist.drag(artist.viewport, artist.pixel_of(before), artist.pixel_of(before) + QPoint(0, -15));
   QVERIFY(wrist("wing_L").z > before.z + 0.01F);
@@ -133,7 +144,8 @@ void WindowTests::guides_are_dragged_and_weights_painted() {
   artist.drag(artist.viewport, back, back + QPoint(6, 12));
   QCOMPARE(editor.workspace().step_count(), 3);
   const Skin& skin = editor.document().setup.meshes[0].skin;
-  QVERIFY(weight_of((*skin.weights)[editor.modes.inspected_vertex], index_of(skin.joints, artist.id_of("head"))) > 0.3F);
+  QVERIFY(weight_of((*skin.weights)[editor.modes.inspected_vertex], index_of(skin.joints, artist.id_of("head"))) >
+          0.3F);
 }
 
 void WindowTests::wing_panel_changes_feathers() {
@@ -145,7 +157,10 @@ void WindowTests::wing_panel_changes_feathers() {
   QCOMPARE(feathers(), at_first - 8);  // with their coverts, on both sides
 
   auto& diagram = static_cast<WingDiagram&>(artist.find("wing_diagram"));
-  const QRectF outline = diagram.to_screen().map(std::ranges::find(diagram.feathers(), "secondary_06_L", &WingDiagram::Feather::role)->outline).boundingRect();
+  const QRectF outline =
+      diagram.to_screen()
+          .map(std::ranges::find(diagram.feathers(), "secondary_06_L", &WingDiagram::Feather::role)->outline)
+          .boundingRect();
   artist.click(diagram, QPointF(outline.center().x(), outline.bottom() - 3).toPoint());
   QWidget& count_field = artist.find("wing.secondary.count");
   artist.click(artist.find("feather_removed"), {8, 8});

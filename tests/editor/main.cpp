@@ -18,7 +18,8 @@ int main(int argc, char** argv) {
   std::optional<QTemporaryDir> home;
   if (mode != "--work-until-killed") {
     home.emplace();
-    for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"}) qputenv(name, home->path().toLocal8Bit());
+    for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"})
+      qputenv(name, home->path().toLocal8Bit());
   }
   QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
   const QApplication application(argc, argv);

@@ -11,7 +11,8 @@ int take_screenshots(const char* folder) {
   Artist artist;
   const auto shoot = [&](const char* name, QWidget& widget) {
     QTest::qWait(100);
-    if (!widget.grab().save(QString("%1/editor_%2.png").arg(folder, name))) throw Error("{}: cannot be written to", folder);
+    if (!widget.grab().save(QString("%1/editor_%2.png").arg(folder, name)))
+      throw Error("{}: cannot be written to", folder);
   };
   const auto go_to = [&](const QString& step) { artist.click(artist.find("step_" + step)); };
   shoot("start", artist.window);

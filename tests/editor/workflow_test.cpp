@@ -47,7 +47,8 @@ void WindowTests::bird_gets_wings_plays_and_exports() {
   artist.answer_with_file(folder / "out.fbx");
   artist.press("Ctrl+E");
   const Cursor at{"flap", -1, 0.2F};
-  QVERIFY(shape_gap(surface_of(artist.editor.workspace().now(), at), surface_of(open_file(folder / "out.fbx"), at)) < 1e-4F);
+  QVERIFY(shape_gap(surface_of(artist.editor.workspace().now(), at), surface_of(open_file(folder / "out.fbx"), at)) <
+          1e-4F);
 }
 
 void WindowTests::fox_is_rigged_animated_undone_and_saved() {
@@ -78,7 +79,10 @@ void WindowTests::fox_is_rigged_animated_undone_and_saved() {
   const auto curve = [&] { return editor.playback().clip().curves->at({control, "ty"}); };
   ChannelKey moved;
   for (const auto& [key, each] : *editor.playback().clip().curves) {
-    if (count(each.keys()) == 2 && (moved.empty() || std::abs(each.keys()[1].value) > std::abs(editor.playback().clip().curves->at(moved).keys()[1].value))) moved = key;
+    if (count(each.keys()) == 2 &&
+        (moved.empty() ||
+         std::abs(each.keys()[1].value) > std::abs(editor.playback().clip().curves->at(moved).keys()[1].value)))
+      moved = key;
   }
   QCOMPARE(count(curve().keys()), 2);
 
@@ -112,7 +116,8 @@ void WindowTests::fox_is_rigged_animated_undone_and_saved() {
 
   artist.answer([&](QWidget& dialog) {
     artist.choose("Attribute", "rz", &dialog), artist.choose("How", "Randomise", &dialog);
-    artist.type_number(artist.find("Value, or from", &dialog), "10"), artist.type_number(artist.find("To", &dialog), "30");
+    artist.type_number(artist.find("Value, or from", &dialog), "10"),
+        artist.type_number(artist.find("To", &dialog), "30");
     artist.click_button("Change", &dialog);
   });
   artist.press("Ctrl+R");

@@ -14,7 +14,8 @@ void check_same_motion(const Snapshot& original, const Snapshot& reopened) {
     const std::vector<float> times = frame_times(clip.seconds, 30);
     for (const float seconds : {times.front(), times[times.size() / 3], times.back()}) {
       CAPTURE(clip.name, seconds);
-      CHECK(shape_gap(surface_of(original, {clip.name, -1, seconds}), surface_of(reopened, {clip.name, -1, seconds})) < 1e-4F);
+      CHECK(shape_gap(surface_of(original, {clip.name, -1, seconds}), surface_of(reopened, {clip.name, -1, seconds})) <
+            1e-4F);
     }
   }
 }
@@ -35,13 +36,15 @@ TEST_CASE("FBX and OBJ keep polygons, shared vertices and their order", "[files]
   const TemporaryFolder folder;
   const Snapshot original = sausage();
   write(original, folder / name);
-  const Mesh before = *original.document.setup.meshes[0].mesh, after = *open_file(folder / name).document.setup.meshes.at(0).mesh;
+  const Mesh before = *original.document.setup.meshes[0].mesh,
+             after = *open_file(folder / name).document.setup.meshes.at(0).mesh;
   CHECK(after.corner_vertices == before.corner_vertices);
   CHECK(largest_gap(after.positions, before.positions) < 1e-5F);
 }
 
 TEST_CASE("A project comes back equal", "[files]") {
-  for (const Snapshot& snapshot : {sausage(), hawk()}) CHECK(read_project(write_project(snapshot.document)) == snapshot.document);
+  for (const Snapshot& snapshot : {sausage(), hawk()})
+    CHECK(read_project(write_project(snapshot.document)) == snapshot.document);
 }
 
 TEST_CASE("Files of format version 1 open whole", "[files]") {
@@ -53,11 +56,13 @@ TEST_CASE("Files of format version 1 open whole", "[files]") {
   CHECK(count(document.references) == 1);
   CHECK(document.poses.at(0).name == "look");
   CHECK(find_by_name(document.clips, "bend")->layers.at(0).weight == 0.5F);
-  
+
   CHECK(distance(place_of(project, "model1:j3", {"bend", -1, 1}), place_of(sausage(), "j3", {"bend", -1, 1})) < 1e-5F);
 
   Notes notes;
-  const Snapshot loaded = sausage().edited([&](Document& next, const Scene& scene) { load_weights(next, scene, open_weights(sample_path("version_1.pinionweights")), {}, notes); });
+  const Snapshot loaded = sausage().edited([&](Document& next, const Scene& scene) {
+    load_weights(next, scene, open_weights(sample_path("version_1.pinionweights")), {}, notes);
+  });
   const Skin& skin = loaded.document.setup.meshes[0].skin;
   for (const VertexWeights& weights : *skin.weights) REQUIRE(weight_of(weights, index_of(skin.joints, "j2")) == 1);
 }
@@ -76,7 +81,8 @@ TEST_CASE("A truncated file is refused by name", "[files]") {
 
 TEST_CASE("Real models survive export", "[files][models]") {
   SKIP_WITHOUT_MODELS();
-  const std::string name = GENERATE("fox.glb", "bird_morphs.glb", "horse_rigged.glb", "man_walk.fbx"), out = GENERATE("out.glb", "out.fbx");
+  const std::string name = GENERATE("fox.glb", "bird_morphs.glb", "horse_rigged.glb", "man_walk.fbx"),
+                    out = GENERATE("out.glb", "out.fbx");
   CAPTURE(name, out);
   const TemporaryFolder folder;
   const Snapshot original = open_model("creatures/" + name);
@@ -86,8 +92,10 @@ TEST_CASE("Real models survive export", "[files][models]") {
 
 TEST_CASE("Files from Maya and Blender pose as those programs posed them", "[files][models]") {
   SKIP_WITHOUT_MODELS();
-  const auto [name, posed, clip, frame, metres] = GENERATE(table<std::string, std::string, std::string, float, float>({
-      {"maya_sausage", "maya_sausage_wiggle_10", "wiggle", 9, 0.01F}, {"maya_parented", "maya_parented", "", 0, 0.01F}, {"blender_mirrored", "blender_mirrored", "", 0, 1.F}}));
+  const auto [name, posed, clip, frame, metres] = GENERATE(table<std::string, std::string, std::string, float, float>(
+      {{"maya_sausage", "maya_sausage_wiggle_10", "wiggle", 9, 0.01F},
+       {"maya_parented", "maya_parented", "", 0, 0.01F},
+       {"blender_mirrored", "blender_mirrored", "", 0, 1.F}}));
   CAPTURE(name);
   TriangleMesh expected = surface_of(open_model("formats/" + posed + ".obj"));
   for (Vec3& position : expected.positions) position *= metres;

@@ -33,9 +33,14 @@ Mesh damaged(const std::string& how, Dice& dice) {
     const bool hit = dice.below(8) == 0;
     if (hit && how == "holes") continue;
     if (hit && how == "flipped normals") std::ranges::reverse(corners);
-    if (hit && how == "non-manifold edges") mesh.add_polygon({corners[0], corners[1], add_vertex(first * Vec3(1.2F, 1, 1.2F))});
-    if (hit && how == "degenerate faces") mesh.add_polygon({corners[0], corners[0], corners[1]}), mesh.add_polygon({corners[0], corners[1], add_vertex(mix(first, clean.positions[corners[1]], 0.5F))});
-    if (hit && how == "stray islands") mesh.add_polygon({add_vertex(2.F * first), add_vertex(2.F * first + kX * 0.01F), add_vertex(2.F * first + kY * 0.01F)});
+    if (hit && how == "non-manifold edges")
+      mesh.add_polygon({corners[0], corners[1], add_vertex(first * Vec3(1.2F, 1, 1.2F))});
+    if (hit && how == "degenerate faces")
+      mesh.add_polygon({corners[0], corners[0], corners[1]}),
+          mesh.add_polygon({corners[0], corners[1], add_vertex(mix(first, clean.positions[corners[1]], 0.5F))});
+    if (hit && how == "stray islands")
+      mesh.add_polygon(
+          {add_vertex(2.F * first), add_vertex(2.F * first + kX * 0.01F), add_vertex(2.F * first + kY * 0.01F)});
     for (int& corner : corners) {
       if (hit && how == "duplicate vertices") corner = add_vertex(clean.positions[corner]);
     }
@@ -63,14 +68,17 @@ Snapshot two_legs() {
   add_chain(document, {{0, 0, 0}, {0, 2.1F, 0}, {0, 2.4F, 0}});
   for (const Side side : {Side::left, Side::right}) {
     const std::string thigh = std::string("thigh") + suffix_of(side), shin = std::string("shin") + suffix_of(side);
-    append(document.setup.nodes.edit(), std::array{Node{thigh, thigh, "j1", NodeKind::joint, {{0.11F * sign_of(side), -0.2F, 0}}}, Node{shin, shin, thigh, NodeKind::joint, {{0, -0.9F, 0}}}});
+    append(document.setup.nodes.edit(),
+           std::array{Node{thigh, thigh, "j1", NodeKind::joint, {{0.11F * sign_of(side), -0.2F, 0}}},
+                      Node{shin, shin, thigh, NodeKind::joint, {{0, -0.9F, 0}}}});
   }
   return Snapshot{document}.edited([](Document& next, const Scene& scene) { bind_meshes(next, scene, {}); });
 }
 
 float weight_near(const Snapshot& snapshot, Vec3 place, const Id& joint) {
   const MeshItem& item = snapshot.document.setup.meshes[0];
-  const int vertex = best_index(count(item.mesh->positions), [&](int v) { return -distance(item.mesh->positions[v], place); });
+  const int vertex =
+      best_index(count(item.mesh->positions), [&](int v) { return -distance(item.mesh->positions[v], place); });
   return weight_of((*item.skin.weights)[vertex], index_of(item.skin.joints, joint));
 }
 
@@ -78,13 +86,17 @@ Snapshot painted(const Snapshot& snapshot, Vec3 place, const Brush& brush) {
   Pose pose = pose_of(snapshot);
   const DeformedMesh posed = deform_all(*snapshot.scene, pose)[0];
   const SurfaceHit hit = *SurfaceQuery(surface_of(snapshot)).nearest(place);
-  return snapshot.edited([&](Document& document, const Scene& scene) { paint_weights(document, scene, "mesh", brush, posed, hit.point.triangle, hit.position); });
+  return snapshot.edited([&](Document& document, const Scene& scene) {
+    paint_weights(document, scene, "mesh", brush, posed, hit.point.triangle, hit.position);
+  });
 }
 
 }  // namespace
 
 TEST_CASE("A damaged mesh moves as the clean one does", "[binding]") {
-  const std::string how = GENERATE("holes", "flipped normals", "non-manifold edges", "degenerate faces", "stray islands", "duplicate vertices", "a single-sided membrane", "overlapping parts");
+  const std::string how =
+      GENERATE("holes", "flipped normals", "non-manifold edges", "degenerate faces", "stray islands",
+               "duplicate vertices", "a single-sided membrane", "overlapping parts");
   Dice dice(GENERATE(1, 2));
   CAPTURE(how);
   const Mesh mesh = damaged(how, dice);
@@ -100,7 +112,8 @@ TEST_CASE("A damaged mesh moves as the clean one does", "[binding]") {
   float worst = 0;
   for (const int v : mesh.corner_vertices) worst = std::max(worst, v < originals ? distance(expected[v], moved[v]) : 0);
   CHECK(worst < 0.02F * clean.scene->size());
-  for (int v = originals; v < count(mesh.positions) && how == "duplicate vertices"; ++v) REQUIRE(moved[v] == moved[index_of(mesh.positions, mesh.positions[v])]);
+  for (int v = originals; v < count(mesh.positions) && how == "duplicate vertices"; ++v)
+    REQUIRE(moved[v] == moved[index_of(mesh.positions, mesh.positions[v])]);
 }
 
 TEST_CASE("Weights follow the inside of the body", "[binding]") {
@@ -108,9 +121,11 @@ TEST_CASE("Weights follow the inside of the body", "[binding]") {
   const Vec3 inner_knee(0.01F, 1, 0);
   CHECK(weight_near(legs, inner_knee, "thigh_L") + weight_near(legs, inner_knee, "shin_L") > 0.999F);
   CHECK(weight_near(legs, inner_knee, "shin_L") == Approx(0.5).margin(0.2));
-  CHECK(weight_near(legs, {0.2F, 1.1F, 0}, "shin_L") == Approx(weight_near(legs, {-0.2F, 1.1F, 0}, "shin_R")).margin(1e-3));
+  CHECK(weight_near(legs, {0.2F, 1.1F, 0}, "shin_L") ==
+        Approx(weight_near(legs, {-0.2F, 1.1F, 0}, "shin_R")).margin(1e-3));
   CHECK(weight_near(legs, {0.01F, 0.1F, 0}, "j0") == 0);
-  CHECK(weight_near(legs, {0.1F, 2.42F, 0.16F}, "j2") == weight_near(legs, {0.1F, 2.38F, 0.165F}, "j2"));  // the eye is rigid
+  CHECK(weight_near(legs, {0.1F, 2.42F, 0.16F}, "j2") ==
+        weight_near(legs, {0.1F, 2.38F, 0.165F}, "j2"));  // the eye is rigid
 }
 
 TEST_CASE("Binding says what is wrong with its input", "[binding]") {
@@ -118,7 +133,9 @@ TEST_CASE("Binding says what is wrong with its input", "[binding]") {
   Mesh not_finite = clean_mesh();
   not_finite.positions[3].x = std::nanf("");
   CHECK_THROWS_WITH(bound(not_finite), Contains("skin"));
-  CHECK_THROWS_WITH(Snapshot{document_of(clean_mesh())}.edited([](Document& document, const Scene& scene) { bind_meshes(document, scene, {}); }), Contains("skin") && Contains("no skeleton"));
+  CHECK_THROWS_WITH(Snapshot{document_of(clean_mesh())}.edited(
+                        [](Document& document, const Scene& scene) { bind_meshes(document, scene, {}); }),
+                    Contains("skin") && Contains("no skeleton"));
 }
 
 TEST_CASE("Paint stays on its own limb, mirrors on request, respects locks and survives binding", "[binding]") {
@@ -127,24 +144,35 @@ TEST_CASE("Paint stays on its own limb, mirrors on request, respects locks and s
   const Snapshot one_side = painted(two_legs(), place, brush);
   CHECK(weight_near(one_side, place, "thigh_L") == Approx(1));
   CHECK(weight_near(one_side, across, "thigh_L") == 0);
-  CHECK(weight_near(one_side.edited([](Document& document, const Scene& scene) { bind_meshes(document, scene, {}, true); }), place, "thigh_L") == Approx(1));
-  CHECK(weight_near(one_side.edited([](Document& document, const Scene& scene) { mirror_weights(document, scene, "mesh", Side::left); }), across, "thigh_R") == Approx(1));
-  CHECK(weight_near(painted(one_side, place, {Brush::Mode::smooth, "thigh_L", 1, 1, 0.6F}), place + kY * 0.08F, "thigh_L") < weight_near(one_side, place + kY * 0.08F, "thigh_L"));
-  const Snapshot locked = two_legs().edited([](Document& document, const Scene& scene) { lock_joint(document, scene, "mesh", "shin_L", true); });
+  CHECK(weight_near(
+            one_side.edited([](Document& document, const Scene& scene) { bind_meshes(document, scene, {}, true); }),
+            place, "thigh_L") == Approx(1));
+  CHECK(weight_near(one_side.edited([](Document& document, const Scene& scene) {
+          mirror_weights(document, scene, "mesh", Side::left);
+        }),
+                    across, "thigh_R") == Approx(1));
+  CHECK(weight_near(painted(one_side, place, {Brush::Mode::smooth, "thigh_L", 1, 1, 0.6F}), place + kY * 0.08F,
+                    "thigh_L") < weight_near(one_side, place + kY * 0.08F, "thigh_L"));
+  const Snapshot locked = two_legs().edited(
+      [](Document& document, const Scene& scene) { lock_joint(document, scene, "mesh", "shin_L", true); });
   CHECK(weight_near(painted(locked, place, brush), place, "shin_L") == Approx(weight_near(locked, place, "shin_L")));
   brush.symmetric = true;
   CHECK(weight_near(painted(two_legs(), place, brush), across, "thigh_R") == Approx(1));
 }
 
 TEST_CASE("Pruning leaves no small weight", "[binding]") {
-  const Snapshot pruned = sausage().edited([](Document& document, const Scene& scene) { prune_weights(document, scene, "mesh", 0.2F); });
-  for (const VertexWeights& weights : *pruned.document.setup.meshes[0].skin.weights) REQUIRE(used(weights).back().weight >= 0.2F);
+  const Snapshot pruned =
+      sausage().edited([](Document& document, const Scene& scene) { prune_weights(document, scene, "mesh", 0.2F); });
+  for (const VertexWeights& weights : *pruned.document.setup.meshes[0].skin.weights)
+    REQUIRE(used(weights).back().weight >= 0.2F);
 }
 
 TEST_CASE("Weights load onto another topology by position", "[binding]") {
   const Snapshot source = painted(sausage(), {0.2F, 0.5F, 0}, {Brush::Mode::replace, "j3", 1, 1, 0.6F});
   Notes notes;
-  const Snapshot finer = bound(tube(60, 20, 3, 0.22F)).edited([&](Document& document, const Scene& scene) { load_weights(document, scene, weights_by_name(source.document, *source.scene, {}), {}, notes); });
+  const Snapshot finer = bound(tube(60, 20, 3, 0.22F)).edited([&](Document& document, const Scene& scene) {
+    load_weights(document, scene, weights_by_name(source.document, *source.scene, {}), {}, notes);
+  });
   CHECK(weight_near(finer, {0.22F, 0.5F, 0}, "j3") > 0.95F);
   CHECK(weight_near(finer, {0.22F, 1.5F, 0}, "j1") == Approx(weight_near(source, {0.25F, 1.5F, 0}, "j1")).margin(0.05));
 }
@@ -152,7 +180,9 @@ TEST_CASE("Weights load onto another topology by position", "[binding]") {
 TEST_CASE("A corrective shape follows a joint's angle", "[binding]") {
   Snapshot scene = sausage();
   set(scene, {{{"j1", "rx"}, 80}});
-  scene.apply([&](Document& document, const Scene& built) { drive_by_joint_angle(document, built, pose_of(scene), "j1", {"mesh", "bulge"}); });
+  scene.apply([&](Document& document, const Scene& built) {
+    drive_by_joint_angle(document, built, pose_of(scene), "j1", {"mesh", "bulge"});
+  });
   for (const auto& [angle, weight] : {std::pair{0.F, 0.F}, {40.F, 0.5F}, {80.F, 1.F}}) {
     set(scene, {{{"j1", "rx"}, angle}});
     CHECK(pose_of(scene).channels[scene.scene->channel({"mesh", "bulge"})] == Approx(weight).margin(1e-3));
@@ -161,9 +191,11 @@ TEST_CASE("A corrective shape follows a joint's angle", "[binding]") {
 
 TEST_CASE("Fresh weights move real creatures nearly as their artists' do", "[binding][models]") {
   SKIP_WITHOUT_MODELS();
-  const std::string name = GENERATE("bird_rigged", "dragon_rigged", "spider_rigged", "horse_rigged", "human_rigged", "fox", "songbird_rigged");
+  const std::string name = GENERATE("bird_rigged", "dragon_rigged", "spider_rigged", "horse_rigged", "human_rigged",
+                                    "fox", "songbird_rigged");
   CAPTURE(name);
-  const Snapshot theirs = open_model("creatures/" + name + ".glb"), ours = theirs.edited([](Document& document, const Scene& scene) { bind_meshes(document, scene, {}); });
+  const Snapshot theirs = open_model("creatures/" + name + ".glb"),
+                 ours = theirs.edited([](Document& document, const Scene& scene) { bind_meshes(document, scene, {}); });
   double sum = 0, samples = 0;
   for (const Clip& clip : theirs.document.clips) {
     const Cursor at{clip.name, -1, 0.4F * clip.seconds};

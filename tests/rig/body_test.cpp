@@ -39,8 +39,12 @@ TEST_CASE("Switching a control's space does not move it", "[body]") {
 TEST_CASE("Parts are added, mirrored and removed, and keys outlive them", "[body]") {
   Snapshot bird = wingless_hawk();
   Id arm;
-  bird.apply([&](Document& document, const Scene& scene) { arm = add_part(document, scene, "body", PartKind::arm, "spine", 1, false); });
-  const auto arms = [&] { return std::ranges::count(bird.document.setup.modules[0].parts, PartKind::arm, &Part::kind); };
+  bird.apply([&](Document& document, const Scene& scene) {
+    arm = add_part(document, scene, "body", PartKind::arm, "spine", 1, false);
+  });
+  const auto arms = [&] {
+    return std::ranges::count(bird.document.setup.modules[0].parts, PartKind::arm, &Part::kind);
+  };
   REQUIRE(arms() == 1);
   bird.apply([&](Document& document, const Scene& scene) { mirror_part(document, scene, "body", arm); });
   CHECK(arms() == 2);
@@ -54,8 +58,13 @@ TEST_CASE("Parts are added, mirrored and removed, and keys outlive them", "[body
 
 TEST_CASE("Roles are found in imported skeletons, with or without their names", "[body][models]") {
   SKIP_WITHOUT_MODELS();
-  const auto [name, legs, arms, wings] = GENERATE(table<std::string, int, int, int>({{"bird_rigged.glb", 2, 0, 2}, {"dragon_rigged.glb", 4, 0, 2}, {"spider_rigged.glb", 8, 0, 0},
-                                                                                     {"human_rigged.glb", 2, 2, 0}, {"horse_rigged.glb", 4, 0, 0}, {"fox.glb", 4, 0, 0}, {"man_walk.fbx", 2, 2, 0}}));
+  const auto [name, legs, arms, wings] = GENERATE(table<std::string, int, int, int>({{"bird_rigged.glb", 2, 0, 2},
+                                                                                     {"dragon_rigged.glb", 4, 0, 2},
+                                                                                     {"spider_rigged.glb", 8, 0, 0},
+                                                                                     {"human_rigged.glb", 2, 2, 0},
+                                                                                     {"horse_rigged.glb", 4, 0, 0},
+                                                                                     {"fox.glb", 4, 0, 0},
+                                                                                     {"man_walk.fbx", 2, 2, 0}}));
   const bool nameless = GENERATE(false, true);
   CAPTURE(name, nameless);
   const Snapshot model = open_model("creatures/" + name).edited([&](Document& document, const Scene&) {
@@ -68,13 +77,18 @@ TEST_CASE("Roles are found in imported skeletons, with or without their names", 
   CHECK(std::ranges::count(parts, PartKind::wing, &Part::kind) == wings);
   CHECK(controlled.document.setup.meshes == model.document.setup.meshes);
   const Cursor at{model.document.clips.back().name, -1, 0.3F};
-  CHECK(largest_gap(surface_of(model, at).positions, surface_of(controlled, at).positions) < 1e-5F * model.scene->size());
+  CHECK(largest_gap(surface_of(model, at).positions, surface_of(controlled, at).positions) <
+        1e-5F * model.scene->size());
 }
 
 TEST_CASE("A clip baked onto the controls moves as before", "[body][models]") {
   SKIP_WITHOUT_MODELS();
   const Snapshot fox = on_own_skeleton(open_model("creatures/fox.glb"));
-  const Snapshot baked = fox.edited([](Document& document, const Scene& scene) { bake_onto_controls(document, scene, "Walk"); });
-  CHECK(std::ranges::any_of(*find_by_name(baked.document.clips, "Walk")->curves, [](const auto& entry) { return entry.first.item.ends_with("_fk"); }));
-  for (const float seconds : {0.F, 0.2F, 0.5F}) CHECK(largest_gap(surface_of(fox, {"Walk", -1, seconds}).positions, surface_of(baked, {"Walk", -1, seconds}).positions) < 1e-4F * fox.scene->size());
+  const Snapshot baked =
+      fox.edited([](Document& document, const Scene& scene) { bake_onto_controls(document, scene, "Walk"); });
+  CHECK(std::ranges::any_of(*find_by_name(baked.document.clips, "Walk")->curves,
+                            [](const auto& entry) { return entry.first.item.ends_with("_fk"); }));
+  for (const float seconds : {0.F, 0.2F, 0.5F})
+    CHECK(largest_gap(surface_of(fox, {"Walk", -1, seconds}).positions,
+                      surface_of(baked, {"Walk", -1, seconds}).positions) < 1e-4F * fox.scene->size());
 }

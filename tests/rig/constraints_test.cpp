@@ -10,23 +10,30 @@ using enum ConstraintKind;
 // The sausage, with free nodes "a", "b", "c" and "x" beside it.
 Snapshot stage() {
   return sausage().edited([](Document& document, const Scene&) {
-    for (const auto& [id, place] : {std::pair{"a", Vec3(2, 0, 0)}, {"b", {4, 2, 0}}, {"c", {6, 0, 0}}, {"x", {1, 2.5F, 0}}}) document.setup.nodes.edit().push_back({id, id, "", NodeKind::control, {place}});
+    for (const auto& [id, place] :
+         {std::pair{"a", Vec3(2, 0, 0)}, {"b", {4, 2, 0}}, {"c", {6, 0, 0}}, {"x", {1, 2.5F, 0}}})
+      document.setup.nodes.edit().push_back({id, id, "", NodeKind::control, {place}});
   });
 }
 
 Id constrain(Snapshot& snapshot, ConstraintKind kind, const std::vector<Id>& items, bool keep_offset = false) {
   Id id;
-  snapshot.apply([&](Document& document, const Scene& scene) { id = add_constraint(document, scene, pose_of(snapshot), kind, items, keep_offset); });
+  snapshot.apply([&](Document& document, const Scene& scene) {
+    id = add_constraint(document, scene, pose_of(snapshot), kind, items, keep_offset);
+  });
   return id;
 }
 
 Id add_ik(Snapshot& snapshot, const Id& last) {
   Id control;
-  snapshot.apply([&](Document& document, const Scene& scene) { control = add_ik_chain(document, scene, {"j0", last}); });
+  snapshot.apply(
+      [&](Document& document, const Scene& scene) { control = add_ik_chain(document, scene, {"j0", last}); });
   return control;
 }
 
-void move_by(Snapshot& snapshot, const Id& node, Vec3 offset) { set(snapshot, {{{node, "tx"}, offset.x}, {{node, "ty"}, offset.y}, {{node, "tz"}, offset.z}}); }
+void move_by(Snapshot& snapshot, const Id& node, Vec3 offset) {
+  set(snapshot, {{{node, "tx"}, offset.x}, {{node, "ty"}, offset.y}, {{node, "tz"}, offset.z}});
+}
 
 Snapshot leg(const std::vector<Vec3>& joints) {
   Document document;
@@ -98,14 +105,17 @@ TEST_CASE("A motion path runs through its points", "[core]") {
 
 TEST_CASE("A driven key and the animator's value add up", "[core]") {
   Snapshot scene = stage();
-  scene.apply([](Document& document, const Scene& built) { set_driven_key(document, built, {"a", "rz"}, {"x", "tx"}, 90, 2); });
+  scene.apply(
+      [](Document& document, const Scene& built) { set_driven_key(document, built, {"a", "rz"}, {"x", "tx"}, 90, 2); });
   set(scene, {{{"a", "rz"}, 90}, {{"x", "tx"}, 0.5F}});
   CHECK(place_of(scene, "x").x == Approx(3.5));
 }
 
 TEST_CASE("Limits and locks hold", "[core]") {
   Snapshot scene = stage();
-  scene.apply([](Document& document, const Scene&) { document.setup.limits = {{{"x", "tx"}, {false, -1, 1}}, {{"x", "ty"}, {true}}}; });
+  scene.apply([](Document& document, const Scene&) {
+    document.setup.limits = {{{"x", "tx"}, {false, -1, 1}}, {{"x", "ty"}, {true}}};
+  });
   move_by(scene, "x", {5, 5, 5});
   CHECK(place_of(scene, "x") == Vec3(2, 2.5F, 5));
 }
@@ -119,8 +129,10 @@ TEST_CASE("A cycle is refused by name, and changes nothing", "[core]") {
 }
 
 TEST_CASE("IK reaches any target within range, and keeps the bones' lengths", "[core]") {
-  const std::vector<Vec3> joints = GENERATE(std::vector<Vec3>{{0, 2, 0}, {0, 1, 0.5F}, {0, 0, 0}}, std::vector<Vec3>{{0, 2, 0}, {0, 1.4F, 0.4F}, {0, 0.6F, -0.3F}, {0, 0, 0}},
-                                            std::vector<Vec3>{{0, 2, 0}, {0, 1.8F, 0.6F}, {0, 1.2F, 0.9F}, {0, 0.5F, 0.7F}, {0, 0, 0}});
+  const std::vector<Vec3> joints =
+      GENERATE(std::vector<Vec3>{{0, 2, 0}, {0, 1, 0.5F}, {0, 0, 0}},
+               std::vector<Vec3>{{0, 2, 0}, {0, 1.4F, 0.4F}, {0, 0.6F, -0.3F}, {0, 0, 0}},
+               std::vector<Vec3>{{0, 2, 0}, {0, 1.8F, 0.6F}, {0, 1.2F, 0.9F}, {0, 0.5F, 0.7F}, {0, 0, 0}});
   Snapshot limb = leg(joints);
   const Id last = fmt::format("j{}", count(joints) - 1), control = add_ik(limb, last);
   CHECK(distance(place_of(limb, "j1"), joints[1]) < 1e-3F);
@@ -163,8 +175,10 @@ TEST_CASE("Switching between IK and FK leaves the limb where it is", "[edits]") 
   Dice dice(4);
   for (int trial = 0; trial < 20; ++trial) {
     const bool in_ik = trial % 2 == 0;
-    if (in_ik) move_by(limb, control, dice.vector(0.5F) - kY * 0.7F);
-    else set(limb, {{{"j0", "rz"}, dice.between(-60, 60)}, {{"j2", "ry"}, dice.between(-60, 60)}});
+    if (in_ik)
+      move_by(limb, control, dice.vector(0.5F) - kY * 0.7F);
+    else
+      set(limb, {{{"j0", "rz"}, dice.between(-60, 60)}, {{"j2", "ry"}, dice.between(-60, 60)}});
     const std::vector<Vec3> before = surface_of(limb).positions;
     limb.apply([&](Document& document, const Scene& scene) { match_limb(document, scene, {}, id, !in_ik); });
     REQUIRE(pose_of(limb).channels[limb.scene->limbs[0].blend_channel] == (in_ik ? 0 : 1));
@@ -174,12 +188,18 @@ TEST_CASE("Switching between IK and FK leaves the limb where it is", "[edits]") 
 
 TEST_CASE("Matching over a range keeps every frame", "[edits]") {
   Snapshot limb = sausage();
-  limb.apply([](Document& document, const Scene&) { document.clips[0].curves = Curves{{{"j0", "rz"}, Curve({{0, 0}, {1, 80}})}, {{"j1", "rx"}, Curve({{0, -20}, {1, -90}})}}; });
+  limb.apply([](Document& document, const Scene&) {
+    document.clips[0].curves =
+        Curves{{{"j0", "rz"}, Curve({{0, 0}, {1, 80}})}, {{"j1", "rx"}, Curve({{0, -20}, {1, -90}})}};
+  });
   add_ik(limb, "j2");
-  const Snapshot matched = limb.edited([](Document& document, const Scene& scene) { match_limb_over(document, scene, {"bend"}, scene.limbs[0].id, true, 0.2F, 0.8F); });
+  const Snapshot matched = limb.edited([](Document& document, const Scene& scene) {
+    match_limb_over(document, scene, {"bend"}, scene.limbs[0].id, true, 0.2F, 0.8F);
+  });
   for (const float seconds : frame_times(1, 30)) {
     const Cursor at{"bend", -1, seconds};
     REQUIRE(largest_gap(surface_of(limb, at).positions, surface_of(matched, at).positions) < 2e-3F);
-    REQUIRE(pose_of(matched, at).channels[matched.scene->limbs[0].blend_channel] == Approx(seconds > 0.19F && seconds < 0.81F ? 1 : 0).margin(1e-3));
+    REQUIRE(pose_of(matched, at).channels[matched.scene->limbs[0].blend_channel] ==
+            Approx(seconds > 0.19F && seconds < 0.81F ? 1 : 0).margin(1e-3));
   }
 }

@@ -7,7 +7,9 @@
 
 namespace {
 
-float value_at(const Snapshot& snapshot, const ChannelKey& key, const Cursor& cursor) { return pose_of(snapshot, cursor).channels[snapshot.scene->channel(key)]; }
+float value_at(const Snapshot& snapshot, const ChannelKey& key, const Cursor& cursor) {
+  return pose_of(snapshot, cursor).channels[snapshot.scene->channel(key)];
+}
 
 }  // namespace
 
@@ -30,7 +32,8 @@ TEST_CASE("Skeleton edits leave the mesh and the other joints where they are", "
 TEST_CASE("A drawn joint sits in the middle of the limb, and mirrors with its name", "[edits]") {
   Snapshot scene = sausage();
   Pose pose = pose_of(scene);
-  CHECK(distance(*middle_of_limb(*scene.scene, deform_all(*scene.scene, pose), {{5, 1.5F, 0.01F}, -kX}), {0, 1.5F, 0.01F}) < 1e-3F);
+  CHECK(distance(*middle_of_limb(*scene.scene, deform_all(*scene.scene, pose), {{5, 1.5F, 0.01F}, -kX}),
+                 {0, 1.5F, 0.01F}) < 1e-3F);
   Id arm;
   scene.apply([&](Document& document, const Scene& built) { arm = add_joint(document, built, "j1", {1, 1, 0.5F}); });
   scene.apply([&](Document& document, const Scene& built) { rename_items(document, built, {{arm, "arm_L"}}); });
@@ -41,9 +44,13 @@ TEST_CASE("A drawn joint sits in the middle of the limb, and mirrors with its na
 
 TEST_CASE("Impossible edits say why", "[edits]") {
   const Snapshot start = sausage();
-  CHECK_THROWS_WITH(start.edited([](Document& document, const Scene& scene) { reparent(document, scene, "j0", "j2"); }), Contains("j0"));
-  CHECK_THROWS_WITH(start.edited([](Document& document, const Scene& scene) { rename_items(document, scene, {{"j0", "J1"}}); }), Contains("J1"));
-  CHECK_THROWS_WITH(start.edited([](Document& document, const Scene&) { set_setting(document, "export.fps", -1.0); }), Contains("export.fps"));
+  CHECK_THROWS_WITH(start.edited([](Document& document, const Scene& scene) { reparent(document, scene, "j0", "j2"); }),
+                    Contains("j0"));
+  CHECK_THROWS_WITH(
+      start.edited([](Document& document, const Scene& scene) { rename_items(document, scene, {{"j0", "J1"}}); }),
+      Contains("J1"));
+  CHECK_THROWS_WITH(start.edited([](Document& document, const Scene&) { set_setting(document, "export.fps", -1.0); }),
+                    Contains("export.fps"));
   CHECK_THROWS_WITH(renamed(*start.scene, {"j0"}, {"(", "", true}), Contains("("));
 }
 
@@ -51,13 +58,18 @@ TEST_CASE("Renaming by pattern keeps the keys", "[edits]") {
   const Snapshot start = sausage();
   const std::map<Id, std::string> names = renamed(*start.scene, {"j2"}, {"j(\\d)", "bone_$1", true, true});
   REQUIRE(names == std::map<Id, std::string>{{"j2", "bone_2"}, {"j3", "bone_3"}});
-  const Snapshot edited = start.edited([&](Document& document, const Scene& scene) { rename_items(document, scene, names); });
+  const Snapshot edited =
+      start.edited([&](Document& document, const Scene& scene) { rename_items(document, scene, names); });
   CHECK(place_of(edited, "j3", {"bend", -1, 0.5F}) == place_of(start, "j3", {"bend", -1, 0.5F}));
 }
 
 TEST_CASE("An item's random value depends on the seed and that item alone", "[edits]") {
   const auto randomised = [](const std::vector<Id>& items, int seed) {
-    return sausage().edited([&](Document& document, const Scene& scene) { change_all(document, scene, {}, items, {BatchChange::Kind::randomise, "ry", 10, 20, seed}); }).document.values;
+    return sausage()
+        .edited([&](Document& document, const Scene& scene) {
+          change_all(document, scene, {}, items, {BatchChange::Kind::randomise, "ry", 10, 20, seed});
+        })
+        .document.values;
   };
   const ChannelValues both = randomised({"j0", "j1"}, 1);
   CHECK(both.at({"j1", "ry"}) == Approx(15).margin(5));
@@ -81,8 +93,11 @@ TEST_CASE("Layers add or override by their weight, and show what was posed", "[e
 TEST_CASE("A recording becomes few smooth keys", "[edits]") {
   Dice dice(5);
   std::vector<Sample> samples(60);
-  for (float time = 0; Sample& sample : samples) sample = {time += 1.F / 60, 40 * std::sin(5 * time) + dice.between(-1, 1)};
-  const Snapshot scene = sausage().edited([&](Document& document, const Scene& built) { add_recording(document, built, {"bend"}, {{{"j0", "ry"}, samples}}); });
+  for (float time = 0; Sample & sample : samples)
+    sample = {time += 1.F / 60, 40 * std::sin(5 * time) + dice.between(-1, 1)};
+  const Snapshot scene = sausage().edited([&](Document& document, const Scene& built) {
+    add_recording(document, built, {"bend"}, {{{"j0", "ry"}, samples}});
+  });
   const Curve& curve = scene.document.clips[0].curves->at({"j0", "ry"});
   CHECK(count(curve.keys()) <= 12);
   for (const auto& [time, value] : samples) REQUIRE(curve.at(time) == Approx(value).margin(4));
@@ -90,10 +105,11 @@ TEST_CASE("A recording becomes few smooth keys", "[edits]") {
 
 TEST_CASE("A mirrored pose is the mirror image", "[edits]") {
   Snapshot left = hawk(), right = hawk();
-  
+
   ChannelValues known;
   for (const Node& node : hawk().scene->nodes) {
-    if (node.id.ends_with("_fk") && node.side != Side::right && node.id.find("wing") != Id::npos) known[{node.id, "rx"}] = 20, known[{node.id, "ry"}] = -15;
+    if (node.id.ends_with("_fk") && node.side != Side::right && node.id.find("wing") != Id::npos)
+      known[{node.id, "rx"}] = 20, known[{node.id, "ry"}] = -15;
   }
   REQUIRE(count(known) == 6);
   set(left, known);
@@ -116,8 +132,10 @@ TEST_CASE("Undo shares the mesh, and a cancelled gesture leaves no step", "[edit
 }
 
 TEST_CASE("A second model joins the scene, and both still move", "[edits]") {
-  const Snapshot both = sausage().edited([](Document& document, const Scene&) { add_model(document, sausage().document); });
-  const std::vector<Vec3> positions = surface_of(both, {"bend", -1, 1}).positions, alone = surface_of(sausage(), {"bend", -1, 1}).positions;
+  const Snapshot both =
+      sausage().edited([](Document& document, const Scene&) { add_model(document, sausage().document); });
+  const std::vector<Vec3> positions = surface_of(both, {"bend", -1, 1}).positions,
+                          alone = surface_of(sausage(), {"bend", -1, 1}).positions;
   CHECK(largest_gap(std::span(positions).last(alone.size()), alone) < 1e-5F);
   CHECK(largest_gap(std::span(positions).first(alone.size()), alone) < 1e-5F);
 }

@@ -14,7 +14,8 @@ const ChannelKey kFold{"wing/wing_ctl", "fold"};
 
 Snapshot with_wings(const Snapshot& creature, const SettingValues& settings = {}) {
   Notes notes;
-  return creature.edited([&](Document& document, const Scene& scene) { add_wings(document, scene, "", settings, notes); });
+  return creature.edited(
+      [&](Document& document, const Scene& scene) { add_wings(document, scene, "", settings, notes); });
 }
 
 std::vector<DeformedMesh> meshes_of(const Snapshot& bird, const Cursor& cursor = {}) {
@@ -42,20 +43,29 @@ void check_sound_wings(const Snapshot& bird) {
 }
 
 Snapshot random_bird(Dice& dice) {
-  const SettingValues settings{{"wing.primary.count", 8.0 + dice.below(5)}, {"wing.secondary.count", 8.0 + dice.below(20)}, {"wing.median_covert.count", 12.0 + dice.below(16)},
-                               {"wing.aspect_ratio", dice.between(5, 13)}, {"wing.bones", Numbers{1, dice.between(0.95F, 1.25F), dice.between(0.65F, 1.2F)}}};
-  return with_wings(hawk(), settings).edited([](Document& document, const Scene& scene) { fit_arms_to_preset(document, scene, "wing"); });
+  const SettingValues settings{{"wing.primary.count", 8.0 + dice.below(5)},
+                               {"wing.secondary.count", 8.0 + dice.below(20)},
+                               {"wing.median_covert.count", 12.0 + dice.below(16)},
+                               {"wing.aspect_ratio", dice.between(5, 13)},
+                               {"wing.bones", Numbers{1, dice.between(0.95F, 1.25F), dice.between(0.65F, 1.2F)}}};
+  return with_wings(hawk(), settings).edited([](Document& document, const Scene& scene) {
+    fit_arms_to_preset(document, scene, "wing");
+  });
 }
 
 // The range of motion that docs/wings.md states. The closer the fold, the less is left of the rest.
 ChannelValues random_pose(Dice& dice) {
   const float fold = std::max(dice.between(-4, 10), 0.F), free = square(1 - fold / 10);
   ChannelValues pose{{kFold, fold}};
-  const auto add = [&](const char* item, const char* channel, float reach) { pose[{item, channel}] = free * dice.between(-reach, reach); };
-  add("body/wing_shoulder_L_fk", "rx", 45), add("body/wing_shoulder_L_fk", "ry", 15), add("body/wing_shoulder_L_fk", "rz", 15);
+  const auto add = [&](const char* item, const char* channel, float reach) {
+    pose[{item, channel}] = free * dice.between(-reach, reach);
+  };
+  add("body/wing_shoulder_L_fk", "rx", 45), add("body/wing_shoulder_L_fk", "ry", 15),
+      add("body/wing_shoulder_L_fk", "rz", 15);
   add("body/wing_elbow_L_fk", "rx", 10), add("body/wing_elbow_L_fk", "ry", 15);
   add("body/wing_wrist_L_fk", "rx", 25), add("body/wing_wrist_L_fk", "ry", 20), add("body/wing_wrist_L_fk", "rz", 10);
-  add("wing/wing_ctl_L", "flex_tip", 1), add("wing/wing_ctl_L", "flex_middle", 0.5F), add("wing/wing_ctl_L", "spread", 0.5F), add("wing/wing_ctl_L", "twist", 15);
+  add("wing/wing_ctl_L", "flex_tip", 1), add("wing/wing_ctl_L", "flex_middle", 0.5F),
+      add("wing/wing_ctl_L", "spread", 0.5F), add("wing/wing_ctl_L", "twist", 15);
   return pose;
 }
 
@@ -68,8 +78,15 @@ TEST_CASE("The hawk's wings are solid, fold close, and never cross", "[wings]") 
 
 TEST_CASE("So are those of real birds, with every preset", "[wings][models]") {
   SKIP_WITHOUT_MODELS();
-  const auto [model, preset] = GENERATE(table<std::string, std::string>({{"bird", "model"}, {"bird", "hawk"}, {"bird", "falcon"}, {"bird", "albatross"}, {"bird", "grouse"},
-                                                                         {"bird", "sparrow"}, {"bird", "owl"}, {"white_eagle", "model"}, {"bird_rigged", "model"}}));
+  const auto [model, preset] = GENERATE(table<std::string, std::string>({{"bird", "model"},
+                                                                         {"bird", "hawk"},
+                                                                         {"bird", "falcon"},
+                                                                         {"bird", "albatross"},
+                                                                         {"bird", "grouse"},
+                                                                         {"bird", "sparrow"},
+                                                                         {"bird", "owl"},
+                                                                         {"white_eagle", "model"},
+                                                                         {"bird_rigged", "model"}}));
   CAPTURE(model, preset);
   check_sound_wings(with_wings(open_model("creatures/" + model + ".glb"), {{"wing.preset", preset}}));
 }
@@ -103,7 +120,8 @@ TEST_CASE("Without layering, the check names crossing feathers", "[wings]") {
   Snapshot bird = hawk();
   set(bird, {{{"wing/wing_ctl_L", "layering"}, 0}});
   const std::vector<Finding> findings = check(bird.document, *bird.scene);
-  CHECK(std::ranges::any_of(findings, [](const Finding& each) { return each.kind == "crossing" && each.item.contains("_L"); }));
+  CHECK(std::ranges::any_of(findings,
+                            [](const Finding& each) { return each.kind == "crossing" && each.item.contains("_L"); }));
   CHECK(check(hawk().document, *hawk().scene).empty());
 }
 
@@ -133,26 +151,32 @@ TEST_CASE("A flex of 1 turns the tip by 45 degrees, and keeps the shaft's length
   const auto shaft = [](float flex) {
     Snapshot bird = hawk();
     set(bird, {{{"wing/wing_ctl_L", "flex_tip"}, flex}, {{"wing/wing_ctl_L", "layering"}, 0}});
-    const int mesh = bird.scene->mesh("wing/feathers_L"), joint = index_of(bird.scene->meshes[mesh].skin.joints, "wing/feather/primary_10_L/1");
+    const int mesh = bird.scene->mesh("wing/feathers_L"),
+              joint = index_of(bird.scene->meshes[mesh].skin.joints, "wing/feather/primary_10_L/1");
     const Mat4 to_feather = inverse_affine(bird.scene->rest_worlds[bird.scene->node("wing/feather/primary_10_L/1")]);
     const std::vector<Vec3>& rest = bird.scene->meshes[mesh].mesh->positions;
     const std::vector<Vec3> posed = meshes_of(bird)[mesh].positions;
     std::vector<Vec3> points;
     for (int v = 0; v < count(rest); ++v) {
-      if ((*bird.scene->meshes[mesh].skin.weights)[v][0].joint / 2 == joint / 2 && std::abs(transform_point(to_feather, rest[v]).x) < 2e-6F) points.push_back(posed[v]);
+      if ((*bird.scene->meshes[mesh].skin.weights)[v][0].joint / 2 == joint / 2 &&
+          std::abs(transform_point(to_feather, rest[v]).x) < 2e-6F)
+        points.push_back(posed[v]);
     }
     return points;
   };
   const std::vector<Vec3> straight = shaft(0), bent = shaft(1);
   REQUIRE(count(bent) > 5);
-  CHECK(degrees(angle_between(straight.back() - straight.end()[-2], bent.back() - bent.end()[-2])) == Approx(45).margin(3));
+  CHECK(degrees(angle_between(straight.back() - straight.end()[-2], bent.back() - bent.end()[-2])) ==
+        Approx(45).margin(3));
   CHECK(Path(bent).length() == Approx(Path(straight).length()).epsilon(0.02));
 }
 
 TEST_CASE("Keys and changes to a feather survive fewer feathers and more again", "[wings]") {
-  Snapshot bird = hawk().edited([](Document& document, const Scene&) { feather_tweak(document, "wing", "primary_10_L").scale = 1.3F; });
+  Snapshot bird = hawk().edited(
+      [](Document& document, const Scene&) { feather_tweak(document, "wing", "primary_10_L").scale = 1.3F; });
   set(bird, {{{"wing/feather/primary_10_L", "rx"}, -20}}, {"glide", -1, 1, true});
-  const Snapshot fewer = with_wings(bird, {{"wing.primary.count", 8.0}}), again = with_wings(fewer, {{"wing.primary.count", 10.0}});
+  const Snapshot fewer = with_wings(bird, {{"wing.primary.count", 8.0}}),
+                 again = with_wings(fewer, {{"wing.primary.count", 10.0}});
   const Cursor at{"glide", -1, 1};
   CHECK(fewer.scene->node("wing/feather/primary_10_L") < 0);
   CHECK(largest_gap(surface_of(bird, at).positions, surface_of(again, at).positions) == 0);
@@ -163,7 +187,9 @@ TEST_CASE("The artist's feather is found however it lies", "[wings]") {
   Mesh blade{{{0, 0, 0}, {-0.1F, 0, 0.7F}, {0, 0, 1}, {0.1F, 0, 0.7F}}};
   blade.add_polygon({0, 1, 2, 3});
   const auto feathered = [](const Mesh& mesh) {
-    return surface_of(hawk().edited([&](Document& document, const Scene&) { set_feather_mesh(document, "wing", "primary", document_of(mesh), "blade.obj"); }));
+    return surface_of(hawk().edited([&](Document& document, const Scene&) {
+      set_feather_mesh(document, "wing", "primary", document_of(mesh), "blade.obj");
+    }));
   };
   Mesh turned = blade;
   transform_mesh(turned, to_matrix({{}, angleAxis(2.F, kY), Vec3(30)}));
@@ -174,10 +200,15 @@ TEST_CASE("The artist's feather is found however it lies", "[wings]") {
 
 TEST_CASE("Degenerate guides and counts give a sound wing or name the cause", "[wings]") {
   const std::vector<Vec3> guides = find_by_id(hawk().document.setup.modules[0].parts, "wing_L")->guides;
-  const auto with_elbow = [](Vec3 place) { return hawk().edited([&](Document& document, const Scene&) { move_guide(document, {"body", "wing_L", 1}, place); }); };
+  const auto with_elbow = [](Vec3 place) {
+    return hawk().edited([&](Document& document, const Scene&) { move_guide(document, {"body", "wing_L", 1}, place); });
+  };
   CHECK_THROWS_WITH(with_elbow(guides[2]), Contains("elbow") && Contains("wrist") && Contains("wing_L"));
-  CHECK_THROWS_WITH(hawk().edited([](Document& document, const Scene&) { set_setting(document, "wing.secondary.count", 500.0); }), Contains("wing.secondary.count"));
-  for (const Snapshot& bird : {with_elbow((guides[0] + guides[2]) / 2.F), with_wings(hawk(), {{"wing.primary.count", 0.0}})}) {
+  CHECK_THROWS_WITH(
+      hawk().edited([](Document& document, const Scene&) { set_setting(document, "wing.secondary.count", 500.0); }),
+      Contains("wing.secondary.count"));
+  for (const Snapshot& bird :
+       {with_elbow((guides[0] + guides[2]) / 2.F), with_wings(hawk(), {{"wing.primary.count", 0.0}})}) {
     const Box box = bounds_of(surface_of(bird, {"fold", -1, 1}).positions);
     CHECK(box.low.x == Approx(-box.high.x).epsilon(0.01));
     CHECK(bird.scene->mesh("wing/feathers_R") >= 0);
@@ -188,14 +219,17 @@ TEST_CASE("A beat spans whole frames, at least twelve", "[wings]") {
   const Snapshot slowed = with_wings(hawk(), {{"wing.flap.rate", 16.0}});
   CHECK(find_by_name(slowed.scene->clips, "flap")->seconds == Approx(12.0 / 30));
   CHECK_THAT(slowed.scene->notes.at(0), Contains("slowed") && Contains("192"));
-  const Snapshot quick = slowed.edited([](Document& document, const Scene&) { set_setting(document, "export.fps", 192.0); });
+  const Snapshot quick =
+      slowed.edited([](Document& document, const Scene&) { set_setting(document, "export.fps", 192.0); });
   CHECK(find_by_name(quick.scene->clips, "flap")->seconds == Approx(1.0 / 16));
-  CHECK(largest_gap(surface_of(quick, {"flap", -1, 0}).positions, surface_of(quick, {"flap", -1, 1.F / 16}).positions) < 1e-5F);
+  CHECK(largest_gap(surface_of(quick, {"flap", -1, 0}).positions, surface_of(quick, {"flap", -1, 1.F / 16}).positions) <
+        1e-5F);
 }
 
 TEST_CASE("Flight follows its path, and banks into the turn", "[wings]") {
   const std::array<Vec3, 3> points{{{0, 2, 0}, {3, 2, 7}, {10, 2, 10}}};
-  const Snapshot bird = hawk().edited([&](Document& document, const Scene& scene) { fly_along(document, scene, "wing", points, 8); });
+  const Snapshot bird =
+      hawk().edited([&](Document& document, const Scene& scene) { fly_along(document, scene, "wing", points, 8); });
   const float seconds = bird.document.clips.at(0).seconds;
   CHECK(distance(place_of(bird, "body/chest", {"flight", -1, seconds}), points[2]) < 0.2F);
   const Cursor turning{"flight", -1, seconds / 2};
@@ -203,12 +237,15 @@ TEST_CASE("Flight follows its path, and banks into the turn", "[wings]") {
 }
 
 TEST_CASE("An 80-joint hawk still folds, and shows from below", "[wings]") {
-  const auto budgeted = [](double joints) { return hawk().edited([&](Document& document, const Scene&) { set_setting(document, "export.max_joints", joints); }); };
+  const auto budgeted = [](double joints) {
+    return hawk().edited([&](Document& document, const Scene&) { set_setting(document, "export.max_joints", joints); });
+  };
   const TemporaryFolder folder;
   write(budgeted(80), folder / "game.glb");
   const Snapshot game = open_file(folder / "game.glb");
   CHECK(std::ranges::count(game.scene->nodes, NodeKind::joint, &Node::kind) <= 80);
-  for (const Cursor& at : {Cursor{"fold", -1, 2}, Cursor{"flap", -1, 0.1F}}) CHECK(shape_gap(surface_of(hawk(), at), surface_of(game, at)) < 0.04F);
+  for (const Cursor& at : {Cursor{"fold", -1, 2}, Cursor{"flap", -1, 0.1F}})
+    CHECK(shape_gap(surface_of(hawk(), at), surface_of(game, at)) < 0.04F);
   const MeshItem& wing = *find_by_name(game.scene->meshes, "feathers_L");
   Vec2 areas(0);
   for (const Triangle& triangle : vertex_triangles(*wing.mesh)) {
@@ -226,7 +263,8 @@ TEST_CASE("An 80-joint hawk still folds, and shows from below", "[wings]") {
 TEST_CASE("Removing the wings gives the modelled ones back", "[wings][models]") {
   SKIP_WITHOUT_MODELS();
   const Snapshot bare = open_model("creatures/bird.glb");
-  const Snapshot back = with_wings(bare).edited([](Document& document, const Scene&) { document.setup.modules.pop_back(); });
+  const Snapshot back =
+      with_wings(bare).edited([](Document& document, const Scene&) { document.setup.modules.pop_back(); });
   CHECK(largest_gap(surface_of(bare).positions, surface_of(back).positions) < 1e-4F * bare.scene->size());
 }
 
@@ -244,7 +282,12 @@ TEST_CASE("The fold layers onto an imported skeleton's own clips", "[wings][mode
 
 TEST_CASE("A horse and a human get wings that fold", "[wings][models]") {
   SKIP_WITHOUT_MODELS();
-  const Snapshot creature = with_wings(open_model(GENERATE("creatures/horse_rigged.glb", "creatures/human_rigged.glb")));
-  const auto reach = [&](float seconds) { return bounds_of(meshes_of(creature, {"fold", -1, seconds})[creature.scene->mesh("wing/feathers_L")].positions).extent().x; };
+  const Snapshot creature =
+      with_wings(open_model(GENERATE("creatures/horse_rigged.glb", "creatures/human_rigged.glb")));
+  const auto reach = [&](float seconds) {
+    return bounds_of(meshes_of(creature, {"fold", -1, seconds})[creature.scene->mesh("wing/feathers_L")].positions)
+        .extent()
+        .x;
+  };
   CHECK(reach(2) < 0.3F * reach(0));
 }

@@ -32,21 +32,28 @@ const Snapshot& hawk() {
   return made;
 }
 
-TemporaryFolder::TemporaryFolder() : path_(std::filesystem::temp_directory_path() / fmt::format("pinion_test_{:x}", std::random_device()())) { create_directories(path_); }
+TemporaryFolder::TemporaryFolder()
+    : path_(std::filesystem::temp_directory_path() / fmt::format("pinion_test_{:x}", std::random_device()())) {
+  create_directories(path_);
+}
 
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;
   remove_all(path_, ignored);
 }
 
-int TemporaryFolder::file_count() const { return static_cast<int>(std::distance(std::filesystem::directory_iterator(path_), {})); }
+int TemporaryFolder::file_count() const {
+  return static_cast<int>(std::distance(std::filesystem::directory_iterator(path_), {}));
+}
 
 Mesh tube(int rings, int around, float length, float radius) {
   Mesh mesh;
   for (int v = 0; v < rings * around; ++v) {
     const int ring = v / around, next = ring * around + (v + 1) % around;
     const float angle = 2 * kPi * static_cast<float>(v % around) / static_cast<float>(around);
-    mesh.positions.emplace_back(radius * std::cos(angle), length * static_cast<float>(ring) / static_cast<float>(rings - 1), radius * std::sin(angle));
+    mesh.positions.emplace_back(radius * std::cos(angle),
+                                length * static_cast<float>(ring) / static_cast<float>(rings - 1),
+                                radius * std::sin(angle));
     if (ring + 1 < rings) mesh.add_polygon({v, v + around, next + around, next});
   }
   return mesh;
@@ -62,12 +69,17 @@ Document document_of(Mesh mesh) {
 void add_chain(Document& document, const std::vector<Vec3>& places) {
   for (int j = 0; j < count(places); ++j) {
     const Id id = fmt::format("j{}", j);
-    document.setup.nodes.edit().push_back({id, id, j == 0 ? "" : fmt::format("j{}", j - 1), NodeKind::joint, {places[j] - (j == 0 ? Vec3(0) : places[j - 1])}});
+    document.setup.nodes.edit().push_back({id,
+                                           id,
+                                           j == 0 ? "" : fmt::format("j{}", j - 1),
+                                           NodeKind::joint,
+                                           {places[j] - (j == 0 ? Vec3(0) : places[j - 1])}});
   }
 }
 
 static Snapshot make_sausage() {
-  Document document = document_of(loft({{{0, 0, 0}, 0.2F, 0.2F}, {{0, 1.5F, 0}, 0.25F, 0.25F}, {{0, 3, 0}, 0.2F, 0.2F}}, 12, 12, kZ));
+  Document document =
+      document_of(loft({{{0, 0, 0}, 0.2F, 0.2F}, {{0, 1.5F, 0}, 0.25F, 0.25F}, {{0, 3, 0}, 0.2F, 0.2F}}, 12, 12, kZ));
   add_chain(document, {{0, 0.1F, 0}, {0, 1, 0.05F}, {0, 2, 0}, {0, 2.9F, 0}});
   Snapshot made{document};
   made.apply([](Document& next, const Scene& scene) { bind_meshes(next, scene, {}); });
@@ -75,7 +87,10 @@ static Snapshot make_sausage() {
     Mesh fat = *next.setup.meshes[0].mesh;
     for (Vec3& position : fat.positions) position.x *= position.y > 1.5F ? 1.5F : 1;
     add_blendshape(next, scene, "mesh", "bulge", fat);
-    next.clips.push_back({"bend", 1, false, Curves{{{"j1", "rz"}, Curve({{0, 0}, {1, 70}})}, {{"j2", "rx"}, Curve({{0, 0}, {0.5F, -50}, {1, 20}})}, {{"mesh", "bulge"}, Curve({{0, 0}, {1, 1}})}}});
+    next.clips.push_back({"bend", 1, false,
+                          Curves{{{"j1", "rz"}, Curve({{0, 0}, {1, 70}})},
+                                 {{"j2", "rx"}, Curve({{0, 0}, {0.5F, -50}, {1, 20}})},
+                                 {{"mesh", "bulge"}, Curve({{0, 0}, {1, 1}})}}});
   });
   return made;
 }
@@ -85,9 +100,13 @@ Snapshot sausage() {
   return made;
 }
 
-Pose pose_of(const Snapshot& snapshot, const Cursor& cursor) { return playback_at(snapshot.document, *snapshot.scene, cursor).pose_at(cursor.seconds); }
+Pose pose_of(const Snapshot& snapshot, const Cursor& cursor) {
+  return playback_at(snapshot.document, *snapshot.scene, cursor).pose_at(cursor.seconds);
+}
 
-Mat4 world_of(const Snapshot& snapshot, const Id& node, const Cursor& cursor) { return pose_of(snapshot, cursor).world.at(snapshot.scene->node(node)); }
+Mat4 world_of(const Snapshot& snapshot, const Id& node, const Cursor& cursor) {
+  return pose_of(snapshot, cursor).world.at(snapshot.scene->node(node));
+}
 
 void set(Snapshot& snapshot, const ChannelValues& values, const Cursor& cursor) {
   for (const auto& [key, value] : values) {
@@ -103,7 +122,8 @@ TriangleMesh surface_of(const Snapshot& snapshot, const Cursor& cursor) {
 
 float largest_gap(std::span<const Vec3> a, std::span<const Vec3> b) {
   float gap = a.size() == b.size() ? 0 : kInfinity;
-  for (int i = 0; i < std::min(count(a), count(b)); ++i) gap = is_finite(a[i] - b[i]) ? std::max(gap, distance(a[i], b[i])) : kInfinity;
+  for (int i = 0; i < std::min(count(a), count(b)); ++i)
+    gap = is_finite(a[i] - b[i]) ? std::max(gap, distance(a[i], b[i])) : kInfinity;
   return gap;
 }
 
@@ -111,7 +131,8 @@ float shape_gap(const TriangleMesh& a, const TriangleMesh& b) {
   float gap = 0;
   for (const auto& [from, to] : {std::pair(&a, &b), {&b, &a}}) {
     const SurfaceQuery query(*to);
-    for (const Vec3 position : from->positions) gap = std::max(gap, query.nearest(position).value_or(SurfaceHit()).distance);
+    for (const Vec3 position : from->positions)
+      gap = std::max(gap, query.nearest(position).value_or(SurfaceHit()).distance);
   }
   return gap / bounds_of(a.positions).diagonal();
 }

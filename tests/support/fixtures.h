@@ -38,7 +38,9 @@ class Dice {
   Vec3 vector(float reach) { return {between(-reach, reach), between(-reach, reach), between(-reach, reach)}; }
   Quat rotation() { return normalize(Quat{between(-1, 1), vector(1)}); }
   template <class Items>
-  const auto& one_of(const Items& items) { return items[below(count(items))]; }
+  const auto& one_of(const Items& items) {
+    return items[below(count(items))];
+  }
 
  private:
   std::mt19937 engine_;
@@ -55,7 +57,9 @@ Snapshot sausage();
 
 Pose pose_of(const Snapshot& snapshot, const Cursor& cursor = {});
 Mat4 world_of(const Snapshot& snapshot, const Id& node, const Cursor& cursor = {});
-inline Vec3 place_of(const Snapshot& snapshot, const Id& node, const Cursor& cursor = {}) { return origin_of(world_of(snapshot, node, cursor)); }
+inline Vec3 place_of(const Snapshot& snapshot, const Id& node, const Cursor& cursor = {}) {
+  return origin_of(world_of(snapshot, node, cursor));
+}
 void set(Snapshot& snapshot, const ChannelValues& values, const Cursor& cursor = {});
 TriangleMesh surface_of(const Snapshot& snapshot, const Cursor& cursor = {});
 

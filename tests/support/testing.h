@@ -4,10 +4,10 @@
 
 #include "tests/support/fixtures.h"
 
-#define SKIP_WITHOUT_MODELS()                  \
-  if (!pinion::test::have_models()) {          \
-    WARN("skipped: the models are absent");    \
-    return;                                    \
+#define SKIP_WITHOUT_MODELS()               \
+  if (!pinion::test::have_models()) {       \
+    WARN("skipped: the models are absent"); \
+    return;                                 \
   }
 
 using namespace pinion;

@@ -9,7 +9,10 @@ namespace {
 
 struct PosedBird {
   PosedBird(const Snapshot& bird, const Clip& clip, float seconds)
-      : scene(*bird.scene), pose(Playback(bird.document, scene, clip).pose_at(seconds)), meshes(deform_all(scene, pose)), faults(scene) {
+      : scene(*bird.scene),
+        pose(Playback(bird.document, scene, clip).pose_at(seconds)),
+        meshes(deform_all(scene, pose)),
+        faults(scene) {
     const int left = scene.mesh("wing/feathers_L");
     wing.add(meshes[left].positions, scene.rig().meshes[left].deformer->split().triangles);
     for (const Triangle& triangle : wing.triangles) normal += area_normal(wing.positions, triangle);
@@ -44,7 +47,8 @@ FoldedSize folded_size(const Snapshot& bird) {
   for (const Vec3 position : spread.wing.positions) length = std::max(length, distance(position, spread.shoulder));
   const SurfaceQuery wing(folded.wing);
   for (const Vec3 position : folded.wing.positions) {
-    const auto top = wing.cast({position + folded.normal * length, -folded.normal}), bottom = wing.cast({position - folded.normal * length, folded.normal});
+    const auto top = wing.cast({position + folded.normal * length, -folded.normal}),
+               bottom = wing.cast({position - folded.normal * length, folded.normal});
     if (top && bottom) thickness = std::max(thickness, distance(top->position, bottom->position));
   }
   const TriangleMesh body = spread.faults.body(spread.meshes);
@@ -52,7 +56,8 @@ FoldedSize folded_size(const Snapshot& bird) {
   for (const Triangle& triangle : body.triangles) {
     for (const int v : triangle) body_box.add(body.positions[v]);
   }
-  return {bounds_of(posed_surface(folded.scene, folded.meshes).positions).extent().x / body_box.extent().x, thickness / length};
+  return {bounds_of(posed_surface(folded.scene, folded.meshes).positions).extent().x / body_box.extent().x,
+          thickness / length};
 }
 
 Cover spread_cover(const Snapshot& bird) {
@@ -64,18 +69,25 @@ Cover spread_cover(const Snapshot& bird) {
   const auto quill_of = [&](const std::string& role) { return scene.node("wing/feather/" + role + "_L/1"); };
   std::vector<Vec2> outline;
   // From the body along the trailing edge, and back along the leading edge.
-  for (const auto& [group, first, step] : {std::tuple("humeral", 99, -1), {"tertial", 99, -1}, {"secondary", 99, -1}, {"primary", 1, 1}, {"marginal_covert", 99, -1}}) {
+  for (const auto& [group, first, step] : {std::tuple("humeral", 99, -1),
+                                           {"tertial", 99, -1},
+                                           {"secondary", 99, -1},
+                                           {"primary", 1, 1},
+                                           {"marginal_covert", 99, -1}}) {
     for (int number = first; number > 0 && number < 100; number += step) {
       const int joint = quill_of(fmt::format("{}_{:02}", group, number));
       if (joint < 0) continue;
       const Vec3 quill = origin_of(spread.pose.world[joint]), middle = origin_of(spread.pose.world[joint + 1]);
-      const float reach = std::string(group) == "marginal_covert" ? 0.05F : std::string(group) == "primary" && number > 4 ? 0.55F : 0.95F;
+      const float reach = std::string(group) == "marginal_covert"         ? 0.05F
+                          : std::string(group) == "primary" && number > 4 ? 0.55F
+                                                                          : 0.95F;
       outline.push_back(plan(mix(quill, middle, 2 * reach)));
     }
   }
   TriangleMesh skin;
   for (int m = 0; m < count(scene.meshes); ++m) {
-    if (!scene.meshes[m].name.starts_with("feathers")) skin.add(spread.meshes[m].positions, scene.rig().meshes[m].deformer->split().triangles);
+    if (!scene.meshes[m].name.starts_with("feathers"))
+      skin.add(spread.meshes[m].positions, scene.rig().meshes[m].deformer->split().triangles);
   }
   const SurfaceQuery feathers(spread.wing), body(skin);
   const float body_edge = plan(spread.shoulder).x, far = scene.size();

@@ -34,7 +34,8 @@ class Commands {
   QAction* add_edit(const Declaration& declaration, const Edit& edit);
   QAction* add_creation(const Declaration& declaration, const std::function<Id(Document&, const Scene&)>& edit);
   // Shown as checked whenever `is_on`.
-  QAction* add_switch(const Declaration& declaration, const std::function<bool()>& is_on, const std::function<void(bool)>& set);
+  QAction* add_switch(const Declaration& declaration, const std::function<bool()>& is_on,
+                      const std::function<void(bool)>& set);
   QAction* add_switch(const Declaration& declaration, bool& mode);
 
   QAction* operator[](const char* id) const;

@@ -19,7 +19,9 @@ void rename(Commands& commands) {
   auto* preview = new QListWidget;
   question.add(preview);
   const auto names = [&] {
-    return renamed(editor.scene(), editor.selection(), {search->text().toStdString(), replacement->text().toStdString(), regular->isChecked(), children->isChecked()});
+    return renamed(
+        editor.scene(), editor.selection(),
+        {search->text().toStdString(), replacement->text().toStdString(), regular->isChecked(), children->isChecked()});
   };
   const auto show = [&] {
     preview->clear();
@@ -31,7 +33,8 @@ void rename(Commands& commands) {
   };
   for (QLineEdit* field : {search, replacement}) QObject::connect(field, &QLineEdit::textChanged, show);
   for (QCheckBox* box : {regular, children}) QObject::connect(box, &QCheckBox::toggled, show);
-  if (question.ask()) editor.apply("Rename", [&](Document& document, const Scene& scene) { rename_items(document, scene, names()); });
+  if (question.ask())
+    editor.apply("Rename", [&](Document& document, const Scene& scene) { rename_items(document, scene, names()); });
 }
 
 void change_many(Commands& commands) {
@@ -41,22 +44,31 @@ void change_many(Commands& commands) {
   channels.removeDuplicates();
   if (channels.empty()) throw Error("select the items to change");
   Question question(&commands.window, QString("Change %1 items").arg(editor.selection().size()), "Change");
-  QComboBox *channel = question.choice("Attribute", channels), *kind = question.choice("How", {"Set", "Offset", "Randomise"});
-  NumberField *value = question.number("Value, or from", 0), *high = question.number("To", 1), *seed = question.number("Seed", 1, {0, 1e6, 0.2, true});
+  QComboBox *channel = question.choice("Attribute", channels),
+            *kind = question.choice("How", {"Set", "Offset", "Randomise"});
+  NumberField *value = question.number("Value, or from", 0), *high = question.number("To", 1),
+              *seed = question.number("Seed", 1, {0, 1e6, 0.2, true});
   const auto enable = [=](int index) { high->setEnabled(index == 2), seed->setEnabled(index == 2); };
   QObject::connect(kind, &QComboBox::currentIndexChanged, enable);
   enable(0);
   if (!question.ask()) return;
-  const BatchChange change{static_cast<BatchChange::Kind>(kind->currentIndex()), channel->currentText().toStdString(), static_cast<float>(value->value()), static_cast<float>(high->value()), static_cast<int>(seed->value())};
-  editor.apply(kind->currentText().toStdString() + " " + change.channel, [&](Document& document, const Scene& scene) { change_all(document, scene, editor.cursor(), editor.selection(), change); });
+  const BatchChange change{static_cast<BatchChange::Kind>(kind->currentIndex()), channel->currentText().toStdString(),
+                           static_cast<float>(value->value()), static_cast<float>(high->value()),
+                           static_cast<int>(seed->value())};
+  editor.apply(kind->currentText().toStdString() + " " + change.channel, [&](Document& document, const Scene& scene) {
+    change_all(document, scene, editor.cursor(), editor.selection(), change);
+  });
 }
 
 void delete_chosen(Editor& editor) {
   const QWidget* focus = QApplication::focusWidget();
   if (focus != nullptr && focus->property("shows_keys").toBool()) {
-    editor.apply("Delete keys", [&](Document& document, const Scene& scene) { delete_keys(document, scene, editor.cursor(), editor.modes.keys); });
+    editor.apply("Delete keys", [&](Document& document, const Scene& scene) {
+      delete_keys(document, scene, editor.cursor(), editor.modes.keys);
+    });
   } else {
-    editor.apply("Delete", [&](Document& document, const Scene& scene) { remove_items(document, scene, editor.selection()); });
+    editor.apply("Delete",
+                 [&](Document& document, const Scene& scene) { remove_items(document, scene, editor.selection()); });
   }
 }
 
@@ -64,7 +76,9 @@ void select_controls(Editor& editor) {
   std::vector<Id> controls;
   for (int n = 0; n < count(editor.scene().nodes); ++n) {
     const Node& node = editor.scene().nodes[n];
-    if (node.kind == NodeKind::control && is_shown(editor.scene(), editor.pose(), n) && !contains(editor.document().locked, node.id)) controls.push_back(node.id);
+    if (node.kind == NodeKind::control && is_shown(editor.scene(), editor.pose(), n) &&
+        !contains(editor.document().locked, node.id))
+      controls.push_back(node.id);
   }
   editor.select(controls);
 }
@@ -74,22 +88,29 @@ void select_controls(Editor& editor) {
 void add_edit_commands(Commands& commands) {
   Editor& editor = commands.editor;
   commands.menu("Edit");
-  commands.add({"undo", "Undo", "Take back the last step", "Ctrl+Z", "undo"}, [&] { editor.go_to(editor.workspace().position() - 1); });
-  commands.add({"redo", "Redo", "Do the step again", "Ctrl+Shift+Z; Ctrl+Y", "redo"}, [&] { editor.go_to(editor.workspace().position() + 1); });
+  commands.add({"undo", "Undo", "Take back the last step", "Ctrl+Z", "undo"},
+               [&] { editor.go_to(editor.workspace().position() - 1); });
+  commands.add({"redo", "Redo", "Do the step again", "Ctrl+Shift+Z; Ctrl+Y", "redo"},
+               [&] { editor.go_to(editor.workspace().position() + 1); });
   commands.add({"cancel", "Cancel", "Give up the drag or the job; otherwise put the tool down", "Esc"}, [&] {
     if (!editor.in_gesture() && !editor.busy() && editor.modes.tool > Tool::scale) editor.modes.tool = Tool::move;
     editor.cancel();
   });
   QObject::connect(commands["cancel"], &QAction::triggered, &editor, [&] { editor.changed(kModes); });
   commands.menu("Edit");
-  commands.add({"select_controls", "Select all controls", "Every control that is showing", "Ctrl+A"}, [&] { select_controls(editor); });
+  commands.add({"select_controls", "Select all controls", "Every control that is showing", "Ctrl+A"},
+               [&] { select_controls(editor); });
   commands.add({"select_none", "Select nothing", "Clear the selection", "Ctrl+Shift+A"}, [&] { editor.select({}); });
-  commands.add({"delete", "Delete", "Remove the selected items; in the timeline or graph, the selected keys", "Del"}, [&] { delete_chosen(editor); });
+  commands.add({"delete", "Delete", "Remove the selected items; in the timeline or graph, the selected keys", "Del"},
+               [&] { delete_chosen(editor); });
   commands.menu("Edit");
-  commands.add({"rename", "Rename…", "Search and replace in the names of the selection", "F2"}, [&] { rename(commands); });
-  commands.add({"change_many", "Set, offset or randomise…", "Change one attribute on every selected item", "Ctrl+R"}, [&] { change_many(commands); });
+  commands.add({"rename", "Rename…", "Search and replace in the names of the selection", "F2"},
+               [&] { rename(commands); });
+  commands.add({"change_many", "Set, offset or randomise…", "Change one attribute on every selected item", "Ctrl+R"},
+               [&] { change_many(commands); });
   commands.menu("Edit");
-  commands.add({"palette", "Find a command…", "Search every command by name", "Ctrl+K; F3", "search"}, [&] { show_palette(commands); });
+  commands.add({"palette", "Find a command…", "Search every command by name", "Ctrl+K; F3", "search"},
+               [&] { show_palette(commands); });
 }
 
 }  // namespace pinion

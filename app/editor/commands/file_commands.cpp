@@ -19,8 +19,11 @@ void add_reference(Commands& commands) {
     const Image image{path.filename().string(), read_file(path)};
     decode_image(*image.bytes, path.string());
     const Quat facing = camera.orthographic ? camera.rotation() : Quat(1, 0, 0, 0);
-    const Vec3 towards = facing * kZ, place = scene.bounds.centre() - towards * (0.55F * dot(abs(towards), scene.bounds.extent()));
-    return document.references.emplace_back(ReferenceImage{document.new_id("reference"), image, {place, facing, Vec3(0.7F * scene.size())}}).id;
+    const Vec3 towards = facing * kZ,
+               place = scene.bounds.centre() - towards * (0.55F * dot(abs(towards), scene.bounds.extent()));
+    return document.references
+        .emplace_back(ReferenceImage{document.new_id("reference"), image, {place, facing, Vec3(0.7F * scene.size())}})
+        .id;
   });
 }
 
@@ -30,7 +33,8 @@ void add_file_commands(Commands& commands) {
   ProjectFiles& files = commands.files;
   commands.menu("File");
   commands.add({"new", "New", "Start with an empty scene", "Ctrl+N"}, [&] { files.open_empty(); });
-  commands.add({"open", "Open…", "Open a project or a model", "Ctrl+O", "open"}, [&] { files.open(files.ask_to_open("Open")); });
+  commands.add({"open", "Open…", "Open a project or a model", "Ctrl+O", "open"},
+               [&] { files.open(files.ask_to_open("Open")); });
   QMenu* recent = commands.menu("File/Open recent");
   QObject::connect(recent, &QMenu::aboutToShow, recent, [&files, recent] {
     recent->clear();
@@ -38,17 +42,23 @@ void add_file_commands(Commands& commands) {
   });
   commands.menu("File/Open example");
   for (const std::string& name : example_names()) {
-    commands.add({("example_" + name).c_str(), in_words(name), "Open this bundled example"}, [&files, name] { files.open_example(name); });
+    commands.add({("example_" + name).c_str(), in_words(name), "Open this bundled example"},
+                 [&files, name] { files.open_example(name); });
   }
   commands.menu("File");
-  commands.add({"import", "Import model…", "Add another model or project to this scene", "Ctrl+I"}, [&] { files.add_model(files.ask_to_open("Import")); });
-  commands.add({"reference", "Add reference image…", "Put a picture on a plane that faces the view"}, [&] { add_reference(commands); });
+  commands.add({"import", "Import model…", "Add another model or project to this scene", "Ctrl+I"},
+               [&] { files.add_model(files.ask_to_open("Import")); });
+  commands.add({"reference", "Add reference image…", "Put a picture on a plane that faces the view"},
+               [&] { add_reference(commands); });
   commands.menu("File");
   commands.add({"save", "Save", "Save the project", "Ctrl+S", "save"}, [&] { files.save(); });
-  commands.add({"save_as", "Save as…", "Save the project under another name", "Ctrl+Shift+S"}, [&] { files.save_as(); });
+  commands.add({"save_as", "Save as…", "Save the project under another name", "Ctrl+Shift+S"},
+               [&] { files.save_as(); });
   const QString formats = "glTF binary (*.glb);;FBX (*.fbx);;glTF (*.gltf);;Posed OBJ (*.obj)";
-  commands.add({"export", "Export…", "Write FBX or glTF with every clip, or an OBJ of this pose", "Ctrl+E", "export"}, [&files, formats] { files.export_to(files.ask_to_save("Export", formats), false); });
-  commands.add({"export_clip", "Export this clip…", "Write FBX or glTF with the timeline's clip alone"}, [&files, formats] { files.export_to(files.ask_to_save("Export", formats), true); });
+  commands.add({"export", "Export…", "Write FBX or glTF with every clip, or an OBJ of this pose", "Ctrl+E", "export"},
+               [&files, formats] { files.export_to(files.ask_to_save("Export", formats), false); });
+  commands.add({"export_clip", "Export this clip…", "Write FBX or glTF with the timeline's clip alone"},
+               [&files, formats] { files.export_to(files.ask_to_save("Export", formats), true); });
   commands.menu("File");
   commands.add({"quit", "Quit", "Close Pinion", "Ctrl+Q"}, [&] { commands.window.close(); });
 }

@@ -16,8 +16,10 @@ int relevance(const QAction& action, const QString& search) {
   const QString name = action.text() + " " + action.data().toString();
   int score = name.startsWith(search, Qt::CaseInsensitive) ? 10 : 1;
   for (const QString& word : search.split(' ', Qt::SkipEmptyParts)) {
-    if (name.contains(word, Qt::CaseInsensitive)) ++score;
-    else if (!action.statusTip().contains(word, Qt::CaseInsensitive)) return 0;
+    if (name.contains(word, Qt::CaseInsensitive))
+      ++score;
+    else if (!action.statusTip().contains(word, Qt::CaseInsensitive))
+      return 0;
   }
   return score;
 }
@@ -45,7 +47,8 @@ void show_palette(const Commands& commands) {
     std::ranges::stable_sort(found, std::greater(), [&](const QAction* action) { return relevance(*action, text); });
     list->clear();
     for (const QAction* action : found) {
-      auto* item = new QTreeWidgetItem(list, {action->text(), action->data().toString(), action->shortcut().toString()});
+      auto* item =
+          new QTreeWidgetItem(list, {action->text(), action->data().toString(), action->shortcut().toString()});
       item->setToolTip(0, action->statusTip());
       item->setForeground(1, kDimText), item->setForeground(2, kDimText);
     }
@@ -60,7 +63,8 @@ void show_palette(const Commands& commands) {
       if (QTreeWidgetItem* next = list->topLevelItem(list->currentIndex().row() + step)) list->setCurrentItem(next);
     });
   }
-  if (dialog.exec() == QDialog::Accepted && list->currentItem() != nullptr) found[list->currentIndex().row()]->trigger();
+  if (dialog.exec() == QDialog::Accepted && list->currentItem() != nullptr)
+    found[list->currentIndex().row()]->trigger();
 }
 
 }  // namespace pinion

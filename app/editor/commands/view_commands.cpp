@@ -15,12 +15,22 @@ void add_tools(Commands& commands, Modes& modes) {
   commands.menu("Edit/Tool");
   add_choice(commands, {"move", "Move", "Drag an arrow, or the middle", "W", "move"}, modes.tool, Tool::move);
   add_choice(commands, {"rotate", "Rotate", "Drag a ring", "E", "rotate"}, modes.tool, Tool::rotate);
-  add_choice(commands, {"scale", "Scale", "Drag an axis, or the middle for all three", "R", "scale"}, modes.tool, Tool::scale);
-  add_choice(commands, {"draw_joints", "Draw joints", "Each click adds a joint below the selected one, in the middle of the limb", "J", "joint"}, modes.tool, Tool::joint);
-  add_choice(commands, {"paint", "Paint weights", "Click a joint, then paint. Shift smooths, Ctrl takes away, and both read a vertex", "B", "paint"}, modes.tool, Tool::paint);
+  add_choice(commands, {"scale", "Scale", "Drag an axis, or the middle for all three", "R", "scale"}, modes.tool,
+             Tool::scale);
+  add_choice(commands,
+             {"draw_joints", "Draw joints", "Each click adds a joint below the selected one, in the middle of the limb",
+              "J", "joint"},
+             modes.tool, Tool::joint);
+  add_choice(commands,
+             {"paint", "Paint weights",
+              "Click a joint, then paint. Shift smooths, Ctrl takes away, and both read a vertex", "B", "paint"},
+             modes.tool, Tool::paint);
   commands.menu("Edit/Tool");
-  commands.add_switch({"local", "Local axes", "The gizmo follows the item's own axes instead of the world's", "L", "local"}, modes.local_axes);
-  commands.add_switch({"snap", "Snap", "To round lengths, 15° or tenths; Ctrl does so for one drag", "X", "snap"}, modes.snap);
+  commands.add_switch(
+      {"local", "Local axes", "The gizmo follows the item's own axes instead of the world's", "L", "local"},
+      modes.local_axes);
+  commands.add_switch({"snap", "Snap", "To round lengths, 15° or tenths; Ctrl does so for one drag", "X", "snap"},
+                      modes.snap);
 }
 
 }  // namespace
@@ -30,38 +40,52 @@ void add_view_commands(Commands& commands) {
   Modes& modes = editor.modes;
   add_tools(commands, modes);
   commands.menu("View");
-  commands.add({"frame", "Frame", "Fill the view with the selection, or with everything", "F", "frame"}, [&] { commands.viewport.frame(); });
-  for (const Commands::Declaration& view : {Commands::Declaration{"perspective", "Perspective", "Look from the front left", "0"}, {"front", "Front", "Look from the front, with no perspective", "1"},
-                                            {"side", "Side", "Look from the left, with no perspective", "3"}, {"top", "Top", "Look from above, with no perspective", "7"}}) {
+  commands.add({"frame", "Frame", "Fill the view with the selection, or with everything", "F", "frame"},
+               [&] { commands.viewport.frame(); });
+  for (const Commands::Declaration& view :
+       {Commands::Declaration{"perspective", "Perspective", "Look from the front left", "0"},
+        {"front", "Front", "Look from the front, with no perspective", "1"},
+        {"side", "Side", "Look from the left, with no perspective", "3"},
+        {"top", "Top", "Look from above, with no perspective", "7"}}) {
     commands.add(view, [&commands, name = view.id] { commands.viewport.look_from(name); });
   }
   commands.menu("View");
   add_choice(commands, {"shaded", "Shaded", "Lit and textured", "5", "shaded"}, modes.view.shading, Shading::shaded);
-  add_choice(commands, {"wireframe", "Wireframe", "Edges only", "4", "wireframe"}, modes.view.shading, Shading::wireframe);
+  add_choice(commands, {"wireframe", "Wireframe", "Edges only", "4", "wireframe"}, modes.view.shading,
+             Shading::wireframe);
   add_choice(commands, {"xray", "X-ray", "See through the meshes", "6", "xray"}, modes.view.shading, Shading::xray);
-  add_choice(commands, {"weights", "Weights", "Colour the skin by the selected joint's weight", "8", "weights"}, modes.view.shading, Shading::weights);
+  add_choice(commands, {"weights", "Weights", "Colour the skin by the selected joint's weight", "8", "weights"},
+             modes.view.shading, Shading::weights);
   commands.menu("View");
   commands.add_switch({"grid", "Grid", "Show the floor"}, modes.view.grid);
   commands.add_switch({"joints", "Joints", "Show the skeleton"}, modes.view.joints);
   commands.add_switch({"controls", "Controls", "Show the animator's controls"}, modes.view.controls);
-  commands.add_switch({"trails", "Motion trails", "Show where the selection goes in this clip", "T"}, modes.view.trails);
+  commands.add_switch({"trails", "Motion trails", "Show where the selection goes in this clip", "T"},
+                      modes.view.trails);
   commands.menu("View");
-  commands.add_switch({"isolate", "Isolate", "Show the selected meshes alone", "I"}, [&] { return !modes.isolated.empty(); }, [&](bool on) {
-    modes.isolated = on ? editor.selection() : std::vector<Id>();
-    std::erase_if(modes.isolated, [&](const Id& id) { return editor.scene().mesh(id) < 0; });
-    if (on && modes.isolated.empty()) editor.say("Select the meshes to isolate", Tone::news);
-  });
+  commands.add_switch(
+      {"isolate", "Isolate", "Show the selected meshes alone", "I"}, [&] { return !modes.isolated.empty(); },
+      [&](bool on) {
+        modes.isolated = on ? editor.selection() : std::vector<Id>();
+        std::erase_if(modes.isolated, [&](const Id& id) { return editor.scene().mesh(id) < 0; });
+        if (on && modes.isolated.empty()) editor.say("Select the meshes to isolate", Tone::news);
+      });
   commands.add_edit({"hide", "Hide", "Hide the selection", "H"}, [&](Document& document, const Scene&) {
-    std::ranges::copy_if(editor.selection(), std::back_inserter(document.hidden), [&](const Id& id) { return !contains(editor.document().hidden, id); });
+    std::ranges::copy_if(editor.selection(), std::back_inserter(document.hidden),
+                         [&](const Id& id) { return !contains(editor.document().hidden, id); });
   });
-  commands.add_edit({"show_all", "Show all", "Show everything that was hidden", "Shift+H"}, [](Document& document, const Scene&) { document.hidden.clear(); });
+  commands.add_edit({"show_all", "Show all", "Show everything that was hidden", "Shift+H"},
+                    [](Document& document, const Scene&) { document.hidden.clear(); });
   commands.menu("View/Navigation");
   modes.blender_navigation = QSettings().value("blender_navigation").toBool();
-  for (const Commands::Declaration& preset : {Commands::Declaration{"maya", "Maya navigation", "Alt with the left button orbits, the middle pans and the right zooms"},
-                                              {"blender", "Blender navigation", "The middle button orbits; with Shift it pans, and with Ctrl it zooms"}}) {
+  for (const Commands::Declaration& preset :
+       {Commands::Declaration{"maya", "Maya navigation",
+                              "Alt with the left button orbits, the middle pans and the right zooms"},
+        {"blender", "Blender navigation", "The middle button orbits; with Shift it pans, and with Ctrl it zooms"}}) {
     const bool blender = preset.id == std::string("blender");
-    commands.add_switch(preset, [&modes, blender] { return modes.blender_navigation == blender; },
-                        [&modes, blender](bool) { QSettings().setValue("blender_navigation", modes.blender_navigation = blender); });
+    commands.add_switch(
+        preset, [&modes, blender] { return modes.blender_navigation == blender; },
+        [&modes, blender](bool) { QSettings().setValue("blender_navigation", modes.blender_navigation = blender); });
   }
 }
 

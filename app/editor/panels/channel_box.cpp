@@ -12,7 +12,8 @@ namespace {
 
 ChannelLimits limits_of(const Scene& scene, const ChannelKey& key) {
   const int channel = scene.channel(key);
-  return {scene.channels[channel].locked, std::max(scene.rig().channels[channel].low, -1e30F), std::min(scene.rig().channels[channel].high, 1e30F)};
+  return {scene.channels[channel].locked, std::max(scene.rig().channels[channel].low, -1e30F),
+          std::min(scene.rig().channels[channel].high, 1e30F)};
 }
 
 class ChannelBox : public Panel {
@@ -37,21 +38,26 @@ class ChannelBox : public Panel {
     const Scene& scene = editor_.scene();
     if (find_by_id(editor_.document().references, item) != nullptr) return add_reference(item);
     if (find_by_id(editor_.document().setup.constraints, item) == nullptr) {
-      if (scene.node(item) < 0 && scene.mesh(item) < 0) return form_->add(hint("Select a control, a joint or a mesh to see its channels."));
+      if (scene.node(item) < 0 && scene.mesh(item) < 0)
+        return form_->add(hint("Select a control, a joint or a mesh to see its channels."));
       const int others = count(editor_.selection()) - 1;
       form_->add(heading(to_qt(scene.name_of(item)) + (others > 0 ? QString(" and %1 more").arg(others) : "")));
       if (scene.node(item) >= 0) add_transform(scene.nodes[scene.node(item)]);
       add_attributes(item);
     }
     for (const ConstraintItem& constraint : editor_.document().setup.constraints) {
-      const auto targets_it = [&](const auto& target) { return target.item == item && constraint.kind >= ConstraintKind::limb_ik; };
-      if (constraint.id == item || contains(constraint.nodes, item) || constraint.driven.item == item || std::ranges::any_of(constraint.targets, targets_it)) add_constraint(constraint);
+      const auto targets_it = [&](const auto& target) {
+        return target.item == item && constraint.kind >= ConstraintKind::limb_ik;
+      };
+      if (constraint.id == item || contains(constraint.nodes, item) || constraint.driven.item == item ||
+          std::ranges::any_of(constraint.targets, targets_it))
+        add_constraint(constraint);
     }
   }
 
   void add_channels(const QString& label, const std::vector<ChannelKey>& keys) {
     QWidget* name = form_->add_channels(editor_, label, keys);
-    
+
     name->setToolTip(name->toolTip() + "\nRight-click to key, lock or limit");
     name->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(name, &QWidget::customContextMenuRequested, this, [this, keys] { show_menu(keys); });
@@ -60,13 +66,16 @@ class ChannelBox : public Panel {
   void add_transform(const Node& node) {
     for (int first = 0; const char* label : {"Translate", "Rotate", "Scale"}) {
       std::vector<ChannelKey> keys;
-      for (int k = first; k < first + (first == kScale && node.uniform_scale ? 1 : 3); ++k) keys.push_back({node.id, kNodeChannelNames[k]});
+      for (int k = first; k < first + (first == kScale && node.uniform_scale ? 1 : 3); ++k)
+        keys.push_back({node.id, kNodeChannelNames[k]});
       if ((node.free_channels >> first & 7) != 0) add_channels(label, keys);
       first += 3;
     }
     if (find_by_id(*editor_.document().setup.nodes, node.id) == nullptr) return;
     QComboBox* order = combo_box({"xyz", "xzy", "yzx", "yxz", "zxy", "zyx"}, [this, id = node.id](int index) {
-      editor_.apply("Set rotation order", [&](Document& document, const Scene& scene) { authored_node(document, scene, id).order = static_cast<RotationOrder>(index); });
+      editor_.apply("Set rotation order", [&](Document& document, const Scene& scene) {
+        authored_node(document, scene, id).order = static_cast<RotationOrder>(index);
+      });
     });
     order->setCurrentIndex(static_cast<int>(node.order));
     form_->add("Rotation order", "The axes, in the order that they are applied", order);
@@ -83,40 +92,56 @@ class ChannelBox : public Panel {
         continue;
       }
       QComboBox* box = combo_box(to_qt(space->labels), [this, item](int index) {
-        editor_.apply("Switch space", [&](Document& document, const Scene& built) { switch_space(document, built, editor_.cursor(), item, index); });
+        editor_.apply("Switch space", [&](Document& document, const Scene& built) {
+          switch_space(document, built, editor_.cursor(), item, index);
+        });
       });
       form_->add("Follows", "Changes what the control follows, without moving it", box);
-      form_->on_refresh([this, box, channel] { box->setCurrentIndex(static_cast<int>(std::lround(editor_.keyed()[channel]))); });
+      form_->on_refresh(
+          [this, box, channel] { box->setCurrentIndex(static_cast<int>(std::lround(editor_.keyed()[channel]))); });
     }
   }
 
   void add_constraint(const ConstraintItem& constraint) {
     const Scene& scene = editor_.scene();
     const Id id = constraint.id;
-    const auto remove = [this, id] { editor_.apply("Remove constraint", [&](Document& document, const Scene& built) { remove_items(document, built, {id}); }); };
-    form_->add(row({heading(in_words(kConstraintNames[static_cast<int>(constraint.kind)])), nullptr, button("Remove", "Remove this constraint", remove)}));
+    const auto remove = [this, id] {
+      editor_.apply("Remove constraint",
+                    [&](Document& document, const Scene& built) { remove_items(document, built, {id}); });
+    };
+    form_->add(row({heading(in_words(kConstraintNames[static_cast<int>(constraint.kind)])), nullptr,
+                    button("Remove", "Remove this constraint", remove)}));
     QStringList sources;
     for (const auto& target : constraint.targets) sources << to_qt(scene.name_of(target.item));
-    if (!constraint.driven.empty()) sources << to_qt(fmt::format("{}.{} drives {}", scene.name_of(constraint.driver.item), constraint.driver.channel, constraint.driven.channel));
+    if (!constraint.driven.empty())
+      sources << to_qt(fmt::format("{}.{} drives {}", scene.name_of(constraint.driver.item), constraint.driver.channel,
+                                   constraint.driven.channel));
     for (const Key& key : constraint.curve.keys()) sources << QString("%1 → %2").arg(key.time).arg(key.value);
     form_->add(hint(sources.join(", ")));
     add_attributes(id);
-    for (const std::string& key : constraint_setting_keys(constraint.kind)) form_->add_setting(editor_, setting_for(key), id);
+    for (const std::string& key : constraint_setting_keys(constraint.kind))
+      form_->add_setting(editor_, setting_for(key), id);
   }
 
   void add_reference(const Id& id) {
     form_->add(heading(to_qt(find_by_id(editor_.document().references, id)->image.name)));
     form_->add(hint("Move, turn and scale it with the gizmo."));
-    form_->add(Setting::number("opacity", "Opacity", 1, 0, 1, "", "How strongly the picture shows"),
-               [this, id] { return static_cast<double>(find_by_id(editor_.document().references, id)->opacity); },
-               [this, id](const SettingValue& value, Phase phase) {
-                 editor_.gesture(phase, "Set opacity", [&](Document& document, const Scene&) { find_by_id(document.references, id)->opacity = static_cast<float>(std::get<double>(value)); });
-               });
+    form_->add(
+        Setting::number("opacity", "Opacity", 1, 0, 1, "", "How strongly the picture shows"),
+        [this, id] { return static_cast<double>(find_by_id(editor_.document().references, id)->opacity); },
+        [this, id](const SettingValue& value, Phase phase) {
+          editor_.gesture(phase, "Set opacity", [&](Document& document, const Scene&) {
+            find_by_id(document.references, id)->opacity = static_cast<float>(std::get<double>(value));
+          });
+        });
   }
 
   void show_menu(const std::vector<ChannelKey>& keys) {
     QMenu menu;
-    menu.addAction("Set key", [&] { editor_.apply("Set key", [&](Document& document, const Scene& scene) { set_keys(document, scene, editor_.cursor(), keys); }); });
+    menu.addAction("Set key", [&] {
+      editor_.apply("Set key",
+                    [&](Document& document, const Scene& scene) { set_keys(document, scene, editor_.cursor(), keys); });
+    });
     for (const ChannelKey& key : keys) menu.addAction("Lock or limit " + to_qt(key.channel) + "…", [&] { limit(key); });
     menu.exec(QCursor::pos());
   }
@@ -130,7 +155,8 @@ class ChannelBox : public Panel {
     if (!question.ask()) return;
     editor_.apply("Lock or limit", [&](Document& document, const Scene&) {
       if (low->value() > high->value()) throw Error("the least value of '{}' is above its greatest", key.channel);
-      document.setup.limits[key] = {locked->isChecked(), static_cast<float>(low->value()), static_cast<float>(high->value())};
+      document.setup.limits[key] = {locked->isChecked(), static_cast<float>(low->value()),
+                                    static_cast<float>(high->value())};
     });
   }
 

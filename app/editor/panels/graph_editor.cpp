@@ -16,7 +16,9 @@ constexpr int kMostCurves = 60, kMostTangents = 12, kPadding = 14;
 
 QColor colour_for(const ChannelKey& key) {
   const int which = index_of(kNodeChannelNames, key.channel);
-  return which < 0 ? QColor(0xc9, 0xa0, 0xff) : std::array{QColor(0xf5, 0x62, 0x62), QColor(0x86, 0xd9, 0x4e), QColor(0x5a, 0x9c, 0xff)}[which % 3];
+  return which < 0
+             ? QColor(0xc9, 0xa0, 0xff)
+             : std::array{QColor(0xf5, 0x62, 0x62), QColor(0x86, 0xd9, 0x4e), QColor(0x5a, 0x9c, 0xff)}[which % 3];
 }
 
 // Curves of one unit share a scale; metres, degrees and the rest each fill the height.
@@ -34,7 +36,8 @@ class Graph : public KeyView {
     connect(list, &QListWidget::itemSelectionChanged, this, [this] { refresh_soon(); });
   }
   QPointF place_of(const ChannelKey& channel, const Key& key) const override {
-    return {x_of(key.time), height() - kPadding - (key.value - ranges_.at(unit_of(channel)).x) / value_change(channel, 1)};
+    return {x_of(key.time),
+            height() - kPadding - (key.value - ranges_.at(unit_of(channel)).x) / value_change(channel, 1)};
   }
 
  private:
@@ -62,7 +65,8 @@ class Graph : public KeyView {
       for (const Key& key : curve.keys()) range = {std::min(range.x, key.value), std::max(range.y, key.value)};
     }
     for (auto& [unit, range] : fresh) {
-      if (range.y - range.x < 1e-4F) range += Vec2(-1, 1) * (unit == "°" ? 45 : unit == "m" ? 0.2F * editor_.scene().size() : 1);
+      if (range.y - range.x < 1e-4F)
+        range += Vec2(-1, 1) * (unit == "°" ? 45 : unit == "m" ? 0.2F * editor_.scene().size() : 1);
     }
     ranges_.merge(fresh);
   }
@@ -73,7 +77,9 @@ class Graph : public KeyView {
     if (std::exchange(listed_, channels) == channels) return;
     const QSignalBlocker quiet(list_);
     list_->clear();
-    for (const ChannelKey& key : channels) (new QListWidgetItem(to_qt(key.channel + "  " + editor_.scene().name_of(key.item)), list_))->setForeground(colour_for(key));
+    for (const ChannelKey& key : channels)
+      (new QListWidgetItem(to_qt(key.channel + "  " + editor_.scene().name_of(key.item)), list_))
+          ->setForeground(colour_for(key));
   }
 
   // The end of a tangent's handle; `way` is -1 for the one that comes in.
@@ -86,7 +92,8 @@ class Graph : public KeyView {
     if (count(editor_.modes.keys) > kMostTangents) return;
     for (const auto& [channel, curve] : curves_) {
       for (const Key& key : curve.keys()) {
-        if (key.interpolation <= Interpolation::bezier && is_selected(channel, key)) visit(channel, key, -1), visit(channel, key, 1);
+        if (key.interpolation <= Interpolation::bezier && is_selected(channel, key))
+          visit(channel, key, -1), visit(channel, key, 1);
       }
     }
   }
@@ -96,7 +103,8 @@ class Graph : public KeyView {
     each_tangent([&](const ChannelKey& channel, const Key& key, int way) {
       if (QLineF(handle_of(channel, key, way), pixel).length() > 6) return;
       drag = [=, this, from = place_of(channel, key)](Phase phase, QPointF to) {
-        const float slope = value_change(channel, way * (from.y() - to.y())) / (seconds_at(std::max(way * (to.x() - from.x()), 1.0)) - seconds_at(0));
+        const float slope = value_change(channel, way * (from.y() - to.y())) /
+                            (seconds_at(std::max(way * (to.x() - from.x()), 1.0)) - seconds_at(0));
         const bool broken = QGuiApplication::keyboardModifiers().testFlag(Qt::ControlModifier);
         editor_.gesture(phase, "Set tangent", [&](Document& document, const Scene& scene) {
           change_keys(document, scene, editor_.cursor(), {{channel, key.time}}, [&](Key& changed) {
@@ -116,7 +124,9 @@ class Graph : public KeyView {
       if (std::abs(place_of(channel, {seconds, curve.at(seconds)}).y() - event->position().y()) > 6) continue;
       Cursor cursor = editor_.cursor();
       cursor.seconds = seconds;
-      editor_.apply("Insert key", [&, key = channel](Document& document, const Scene& scene) { set_keys(document, scene, cursor, {key}); });
+      editor_.apply("Insert key", [&, key = channel](Document& document, const Scene& scene) {
+        set_keys(document, scene, cursor, {key});
+      });
       return;
     }
   }
@@ -125,7 +135,8 @@ class Graph : public KeyView {
     painter.setPen(kDimText);
     if (curves_.empty()) painter.drawText(rect(), Qt::AlignCenter, "Select something that has keys in this clip");
     QStringList highs, lows;
-    for (const auto& [unit, range] : ranges_) highs << to_qt(fmt::format("{:.3g} {}", range.y, unit)), lows << to_qt(fmt::format("{:.3g} {}", range.x, unit));
+    for (const auto& [unit, range] : ranges_)
+      highs << to_qt(fmt::format("{:.3g} {}", range.y, unit)), lows << to_qt(fmt::format("{:.3g} {}", range.x, unit));
     painter.drawText(rect().adjusted(28, kRulerHeight, 0, 0), Qt::AlignTop, highs.join("    "));
     painter.drawText(rect().adjusted(28, 0, 0, 0), Qt::AlignBottom, lows.join("    "));
     for (const auto& [channel, curve] : curves_) {
@@ -159,7 +170,10 @@ QWidget* make_graph_editor(Commands& commands) {
   list->setFocusPolicy(Qt::NoFocus);
   list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   auto *panel = new QWidget, *tangents = new QWidget;
-  column(tangents, {button(commands["smooth"], "Smooth"), button(commands["bezier"], "Bézier"), button(commands["linear"], "Linear"), button(commands["stepped"], "Stepped"), nullptr}, 0);
+  column(tangents,
+         {button(commands["smooth"], "Smooth"), button(commands["bezier"], "Bézier"),
+          button(commands["linear"], "Linear"), button(commands["stepped"], "Stepped"), nullptr},
+         0);
   column(panel, {row({list, new Graph(commands.editor, list), tangents})}, 4);
   return panel;
 }

@@ -21,15 +21,23 @@ KeyView::KeyView(Editor& editor) : Panel(editor, kDocument | kSelection | kModes
 void KeyView::refresh() {
   curves_ = curves_to_show();
   const Clip& clip = editor_.playback().clip();
-  if (clip.name != clip_ || clip.seconds != length_) clip_ = clip.name, length_ = clip.seconds, first_seconds_ = 0, last_seconds_ = std::max(clip.seconds, 0.1F);
+  if (clip.name != clip_ || clip.seconds != length_)
+    clip_ = clip.name, length_ = clip.seconds, first_seconds_ = 0, last_seconds_ = std::max(clip.seconds, 0.1F);
   update();
 }
 
-double KeyView::x_of(float seconds) const { return kMargin + static_cast<double>(width() - 2 * kMargin) * (seconds - first_seconds_) / (last_seconds_ - first_seconds_); }
+double KeyView::x_of(float seconds) const {
+  return kMargin +
+         static_cast<double>(width() - 2 * kMargin) * (seconds - first_seconds_) / (last_seconds_ - first_seconds_);
+}
 
-float KeyView::seconds_at(double x) const { return mix(first_seconds_, last_seconds_, static_cast<float>((x - kMargin) / (width() - 2 * kMargin))); }
+float KeyView::seconds_at(double x) const {
+  return mix(first_seconds_, last_seconds_, static_cast<float>((x - kMargin) / (width() - 2 * kMargin)));
+}
 
-bool KeyView::is_selected(const ChannelKey& channel, const Key& key) const { return std::ranges::binary_search(editor_.modes.keys, KeyRef{channel, key.time}); }
+bool KeyView::is_selected(const ChannelKey& channel, const Key& key) const {
+  return std::ranges::binary_search(editor_.modes.keys, KeyRef{channel, key.time});
+}
 
 void KeyView::select(std::vector<KeyRef> keys) {
   std::ranges::sort(keys);
@@ -54,14 +62,18 @@ std::optional<std::pair<float, float>> KeyView::selected_span() const {
   return last.time - first.time > kSameTime ? std::optional(std::pair(first.time, last.time)) : std::nullopt;
 }
 
-KeyView::KeyDrag KeyView::changing(const std::string& label, bool copy, const std::function<void(const ChannelKey&, Key&, QPointF)>& change) {
+KeyView::KeyDrag KeyView::changing(const std::string& label, bool copy,
+                                   const std::function<void(const ChannelKey&, Key&, QPointF)>& change) {
   std::map<ChannelKey, std::vector<KeyRef>> by_channel;
   for (const KeyRef& key : editor_.modes.keys) by_channel[key.channel].push_back(key);
   return [=, this, original = editor_.modes.keys](Phase phase, QPointF pixel) {
     if (phase != Phase::start && !editor_.in_gesture()) return select(original);
     std::vector<KeyRef> moved;
     editor_.gesture(phase, label, [&](Document& document, const Scene& scene) {
-      for (const auto& entry : by_channel) append(moved, change_keys(document, scene, editor_.cursor(), entry.second, [&](Key& key) { change(entry.first, key, pixel); }, copy));
+      for (const auto& entry : by_channel)
+        append(moved, change_keys(
+                          document, scene, editor_.cursor(), entry.second,
+                          [&](Key& key) { change(entry.first, key, pixel); }, copy));
     });
     if (!moved.empty()) select(moved);
   };
@@ -81,7 +93,8 @@ KeyView::KeyDrag KeyView::drag_from(QPointF pixel, Qt::KeyboardModifiers modifie
     if (!span || std::abs(x_of(end < 0 ? span->first : span->second) + end * kGripOffset - pixel.x()) > 4) continue;
     const float held = end < 0 ? span->first : span->second, pivot = end < 0 ? span->second : span->first;
     return changing("Scale keys", false, [=, this](const ChannelKey&, Key& key, QPointF to) {
-      const float factor = std::max((editor_.on_frame(std::max(seconds_at(to.x() - end * kGripOffset), 0.F)) - pivot) / (held - pivot), 0.05F);
+      const float factor = std::max(
+          (editor_.on_frame(std::max(seconds_at(to.x() - end * kGripOffset), 0.F)) - pivot) / (held - pivot), 0.05F);
       key.time = pivot + (key.time - pivot) * factor, key.slope_in /= factor, key.slope_out /= factor;
     });
   }
@@ -94,7 +107,8 @@ KeyView::KeyDrag KeyView::drag_from(QPointF pixel, Qt::KeyboardModifiers modifie
       select(keys);
     };
   }
-  const float nearest = under[best_index(count(under), [&](int k) { return -std::abs(x_of(under[k].time) - pixel.x()); })].time;
+  const float nearest =
+      under[best_index(count(under), [&](int k) { return -std::abs(x_of(under[k].time) - pixel.x()); })].time;
   std::erase_if(under, [&](const KeyRef& key) { return std::abs(key.time - nearest) > kSameTime; });
   if (adds || contains(editor_.modes.keys, under[0])) append(under, editor_.modes.keys);
   select(under);
@@ -120,7 +134,8 @@ void KeyView::mousePressEvent(QMouseEvent* event) {
 }
 
 void KeyView::mouseMoveEvent(QMouseEvent* event) {
-  if (drag_ && (dragging_ || (event->position() - pressed_at_).manhattanLength() >= 3)) drag_(std::exchange(dragging_, true) ? Phase::move : Phase::start, event->position());
+  if (drag_ && (dragging_ || (event->position() - pressed_at_).manhattanLength() >= 3))
+    drag_(std::exchange(dragging_, true) ? Phase::move : Phase::start, event->position());
 }
 
 void KeyView::mouseReleaseEvent(QMouseEvent* event) {
@@ -130,7 +145,8 @@ void KeyView::mouseReleaseEvent(QMouseEvent* event) {
 
 void KeyView::wheelEvent(QWheelEvent* event) {
   const float pivot = seconds_at(event->position().x()), span = last_seconds_ - first_seconds_;
-  const float factor = std::clamp(span * std::pow(0.85F, static_cast<float>(event->angleDelta().y()) / 120), 0.05F, 3600.F) / span;
+  const float factor =
+      std::clamp(span * std::pow(0.85F, static_cast<float>(event->angleDelta().y()) / 120), 0.05F, 3600.F) / span;
   first_seconds_ = mix(pivot, first_seconds_, factor), last_seconds_ = mix(pivot, last_seconds_, factor);
   update();
 }
@@ -138,15 +154,18 @@ void KeyView::wheelEvent(QWheelEvent* event) {
 void KeyView::draw_key(QPainter& painter, QPointF place, bool selected, double radius) {
   painter.setPen(QPen(kWell, 1));
   painter.setBrush(selected ? kAccent : QColor(0xd5, 0xd9, 0xdf));
-  painter.drawPolygon(QPolygonF({place - QPointF(radius, 0), place - QPointF(0, radius), place + QPointF(radius, 0), place + QPointF(0, radius)}));
+  painter.drawPolygon(QPolygonF({place - QPointF(radius, 0), place - QPointF(0, radius), place + QPointF(radius, 0),
+                                 place + QPointF(0, radius)}));
 }
 
 void KeyView::paint_ruler(QPainter& painter) {
   const float rate = editor_.frame_rate();
   int step = 1;
-  for (int i = 0; x_of(static_cast<float>(step) / rate) - x_of(0) < 44 && step < 1'000'000; ++i) step = i % 3 == 1 ? step * 5 / 2 : step * 2;
+  for (int i = 0; x_of(static_cast<float>(step) / rate) - x_of(0) < 44 && step < 1'000'000; ++i)
+    step = i % 3 == 1 ? step * 5 / 2 : step * 2;
   painter.fillRect(0, 0, width(), kRulerHeight, QColor(0x25, 0x28, 0x2d));
-  for (int frame = std::max(static_cast<int>(seconds_at(0) * rate) / step * step, 0); x_of(static_cast<float>(frame) / rate) < width(); frame += step) {
+  for (int frame = std::max(static_cast<int>(seconds_at(0) * rate) / step * step, 0);
+       x_of(static_cast<float>(frame) / rate) < width(); frame += step) {
     const double x = x_of(static_cast<float>(frame) / rate);
     painter.fillRect(QRectF(x, kRulerHeight - 3, 1, height()), kRule);
     painter.setPen(kDimText);
@@ -154,7 +173,8 @@ void KeyView::paint_ruler(QPainter& painter) {
   }
   const QColor outside(0, 0, 0, 80);
   painter.fillRect(QRectF(0, 0, x_of(editor_.modes.range_start), height()), outside);
-  painter.fillRect(QRectF(QPointF(x_of(std::min(editor_.modes.range_end, length_)), 0), QPointF(width(), height())), outside);
+  painter.fillRect(QRectF(QPointF(x_of(std::min(editor_.modes.range_end, length_)), 0), QPointF(width(), height())),
+                   outside);
 }
 
 void KeyView::paintEvent(QPaintEvent* /*event*/) {
@@ -163,9 +183,11 @@ void KeyView::paintEvent(QPaintEvent* /*event*/) {
   paint_ruler(painter);
   painter.setRenderHint(QPainter::Antialiasing);
   if (const auto span = selected_span()) {
-    const QRectF area(QPointF(x_of(span->first) - kGripOffset, kRulerHeight + 2), QPointF(x_of(span->second) + kGripOffset, height() - 2));
+    const QRectF area(QPointF(x_of(span->first) - kGripOffset, kRulerHeight + 2),
+                      QPointF(x_of(span->second) + kGripOffset, height() - 2));
     painter.fillRect(area, QColor(240, 164, 65, 22));
-    for (const double x : {area.left(), area.right()}) painter.fillRect(QRectF(x - 1.5, area.top(), 3, area.height()), kAccent.darker(140));
+    for (const double x : {area.left(), area.right()})
+      painter.fillRect(QRectF(x - 1.5, area.top(), 3, area.height()), kAccent.darker(140));
   }
   const QColor playhead(0x5a, 0xa2, 0xff);
   const double x = x_of(editor_.cursor().seconds);
@@ -174,7 +196,8 @@ void KeyView::paintEvent(QPaintEvent* /*event*/) {
   const QRectF flag(x - 16, 1, 33, kRulerHeight - 3);
   painter.drawRoundedRect(flag, 3, 3);
   painter.setPen(Qt::black);
-  painter.drawText(flag, Qt::AlignCenter, QString::number(std::lround(editor_.cursor().seconds * editor_.frame_rate())));
+  painter.drawText(flag, Qt::AlignCenter,
+                   QString::number(std::lround(editor_.cursor().seconds * editor_.frame_rate())));
   painter.setClipRect(rect().adjusted(0, kRulerHeight, 0, 0));
   paint_keys(painter);
   painter.fillRect(band_, QColor(255, 255, 255, 30));

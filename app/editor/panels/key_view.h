@@ -42,7 +42,8 @@ class KeyView : public Panel {
  private:
   std::vector<KeyRef> keys_in(const QRectF& area) const;
   std::optional<std::pair<float, float>> selected_span() const;
-  KeyDrag changing(const std::string& label, bool copy, const std::function<void(const ChannelKey&, Key&, QPointF)>& change);
+  KeyDrag changing(const std::string& label, bool copy,
+                   const std::function<void(const ChannelKey&, Key&, QPointF)>& change);
   KeyDrag drag_from(QPointF pixel, Qt::KeyboardModifiers modifiers);
   void select(std::vector<KeyRef> keys);
   void paint_ruler(QPainter& painter);

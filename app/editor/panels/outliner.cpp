@@ -15,7 +15,9 @@ namespace {
 
 enum Column { kName, kShown, kLocked };
 
-Id id_of(const QTreeWidgetItem* item) { return item == nullptr ? Id() : item->data(kName, Qt::UserRole).toString().toStdString(); }
+Id id_of(const QTreeWidgetItem* item) {
+  return item == nullptr ? Id() : item->data(kName, Qt::UserRole).toString().toStdString();
+}
 
 struct Entry {
   Id id;
@@ -30,17 +32,22 @@ std::vector<Entry> entries_of(const Document& document, const Scene& scene) {
   std::vector<Entry> entries;
   entries.reserve(scene.meshes.size() + scene.nodes.size());
   for (const MeshItem& mesh : scene.meshes) entries.push_back({mesh.id, "", mesh.name, "mesh"});
-  for (const ReferenceImage& reference : document.references) entries.push_back({reference.id, "", reference.image.name, "image"});
+  for (const ReferenceImage& reference : document.references)
+    entries.push_back({reference.id, "", reference.image.name, "image"});
   std::vector<Id> listed_as(scene.nodes.size());
   for (int n = 0; n < count(scene.nodes); ++n) {
     const Node& node = scene.nodes[n];
     const int parent = scene.rig().nodes[n].parent;
     listed_as[n] = parent < 0 ? Id() : listed_as[parent];
     if (node.kind == NodeKind::helper || node.feather) continue;
-    entries.push_back({node.id, std::exchange(listed_as[n], node.id), node.name, node.kind == NodeKind::joint ? "joint" : node.kind == NodeKind::control ? "control" : "group"});
+    entries.push_back({node.id, std::exchange(listed_as[n], node.id), node.name,
+                       node.kind == NodeKind::joint     ? "joint"
+                       : node.kind == NodeKind::control ? "control"
+                                                        : "group"});
   }
   for (const ConstraintItem& item : document.setup.constraints) {
-    entries.push_back({item.id, item.nodes.empty() ? item.driven.item : item.nodes[0], in_words(kConstraintNames[static_cast<int>(item.kind)]).toStdString(), "constraint"});
+    entries.push_back({item.id, item.nodes.empty() ? item.driven.item : item.nodes[0],
+                       in_words(kConstraintNames[static_cast<int>(item.kind)]).toStdString(), "constraint"});
   }
   return entries;
 }
@@ -81,7 +88,8 @@ class Outliner : public Panel {
     column(this, {search_, tree_}, 4);
     connect(search_, &QLineEdit::textChanged, this, [this] { filter(tree_->invisibleRootItem()); });
     connect(tree_, &QTreeWidget::itemSelectionChanged, this, [this] { take_selection(); });
-    connect(tree_, &QTreeWidget::itemClicked, this, [this](const QTreeWidgetItem* item, int which) { toggle(id_of(item), which); });
+    connect(tree_, &QTreeWidget::itemClicked, this,
+            [this](const QTreeWidgetItem* item, int which) { toggle(id_of(item), which); });
     connect(tree_, &QTreeWidget::itemChanged, this, [this](const QTreeWidgetItem* item) { rename(item); });
     tree_->dropped_on = [this](const Id& parent) {
       editor_.apply("Parent", [&](Document& document, const Scene& scene) {
@@ -94,13 +102,16 @@ class Outliner : public Panel {
   void refresh() override {
     if (editor_.in_gesture()) return;
     const QSignalBlocker quiet(tree_);
-    if (std::vector<Entry> entries = entries_of(editor_.document(), editor_.scene()); entries != entries_) fill(std::move(entries));
+    if (std::vector<Entry> entries = entries_of(editor_.document(), editor_.scene()); entries != entries_)
+      fill(std::move(entries));
     for (const auto& [id, item] : items_) {
       show_icon(item, kShown, contains(editor_.document().hidden, id) ? "hidden" : "eye");
       show_icon(item, kLocked, contains(editor_.document().locked, id) ? "lock" : "unlocked");
-      if (const bool selected = contains(editor_.selection(), id); selected != item->isSelected()) item->setSelected(selected);
+      if (const bool selected = contains(editor_.selection(), id); selected != item->isSelected())
+        item->setSelected(selected);
     }
-    if (std::exchange(revealed_, editor_.lead()) != editor_.lead() && items_.contains(revealed_)) tree_->scrollToItem(items_[revealed_]);
+    if (std::exchange(revealed_, editor_.lead()) != editor_.lead() && items_.contains(revealed_))
+      tree_->scrollToItem(items_[revealed_]);
   }
 
   void show_icon(QTreeWidgetItem* item, int which, const char* name) {
@@ -114,15 +125,18 @@ class Outliner : public Panel {
     tree_->clear();
     entries_ = std::move(entries);
     for (const Entry& entry : entries_) {
-      auto* item = new QTreeWidgetItem(items_.contains(entry.parent) ? items_[entry.parent] : tree_->invisibleRootItem(), {to_qt(entry.name)});
+      auto* item = new QTreeWidgetItem(
+          items_.contains(entry.parent) ? items_[entry.parent] : tree_->invisibleRootItem(), {to_qt(entry.name)});
       item->setData(kName, Qt::UserRole, to_qt(entry.id));
       item->setFlags(item->flags() | Qt::ItemIsEditable);
-      item->setToolTip(kName, item->text(kName)), item->setToolTip(kShown, "Show or hide"), item->setToolTip(kLocked, "A locked item cannot be picked or moved");
+      item->setToolTip(kName, item->text(kName)), item->setToolTip(kShown, "Show or hide"),
+          item->setToolTip(kLocked, "A locked item cannot be picked or moved");
       show_icon(item, kName, entry.icon);
       items_[entry.id] = item;
     }
     constexpr int kFewChildren = 12;
-    for (const auto& [id, item] : items_) item->setExpanded(expanded.contains(id) ? expanded[id] : item->childCount() < kFewChildren);
+    for (const auto& [id, item] : items_)
+      item->setExpanded(expanded.contains(id) ? expanded[id] : item->childCount() < kFewChildren);
     if (!search_->text().isEmpty()) filter(tree_->invisibleRootItem());
   }
 
@@ -155,7 +169,9 @@ class Outliner : public Panel {
   }
 
   void rename(const QTreeWidgetItem* item) {
-    editor_.apply("Rename", [&](Document& document, const Scene& scene) { rename_items(document, scene, {{id_of(item), item->text(kName).toStdString()}}); });
+    editor_.apply("Rename", [&](Document& document, const Scene& scene) {
+      rename_items(document, scene, {{id_of(item), item->text(kName).toStdString()}});
+    });
     entries_.clear();  // a refused name must not stay on show
   }
 

@@ -28,7 +28,8 @@ void PickerView::show_layout(PickerLayout layout) {
 }
 
 float PickerView::cell() const {
-  return std::min({static_cast<float>(width() - 8) / (box_.extent().x + 1), static_cast<float>(height() - 8) / (box_.extent().y + 1), 34.F});
+  return std::min({static_cast<float>(width() - 8) / (box_.extent().x + 1),
+                   static_cast<float>(height() - 8) / (box_.extent().y + 1), 34.F});
 }
 
 QPointF PickerView::on_screen(Vec2 place) const {
@@ -39,7 +40,8 @@ QPointF PickerView::on_screen(Vec2 place) const {
 
 const PickerLayout::Button* PickerView::button_at(QPointF pixel) const {
   if (scene_.get() != &editor_.scene()) return nullptr;
-  const auto found = std::ranges::find_if(layout_.buttons, [&](const auto& each) { return QLineF(on_screen(each.place), pixel).length() < 0.55 * cell(); });
+  const auto found = std::ranges::find_if(
+      layout_.buttons, [&](const auto& each) { return QLineF(on_screen(each.place), pixel).length() < 0.55 * cell(); });
   return found == layout_.buttons.end() ? nullptr : &*found;
 }
 
@@ -74,15 +76,23 @@ void PickerView::paintEvent(QPaintEvent* /*event*/) {
     const bool selected = contains(editor_.selection(), node.id);
     painter.setBrush(selected ? Qt::white : is_shown(*scene_, editor_.pose(), each.node) ? colour : colour.darker(330));
     painter.setPen(selected ? QPen(colour, 2) : QPen(kWell, 1));
-    if (node.shape == ControlShape::diamond) painter.drawPolygon(QPolygonF({at - QPointF(radius, 0), at - QPointF(0, radius), at + QPointF(radius, 0), at + QPointF(0, radius)}));
-    else if (node.shape == ControlShape::ring || node.shape == ControlShape::sphere) painter.drawEllipse(area);
-    else painter.drawRoundedRect(node.shape == ControlShape::paddle ? area.adjusted(0.4 * radius, 0, -0.4 * radius, 0) : area, 2, 2);
+    if (node.shape == ControlShape::diamond)
+      painter.drawPolygon(QPolygonF(
+          {at - QPointF(radius, 0), at - QPointF(0, radius), at + QPointF(radius, 0), at + QPointF(0, radius)}));
+    else if (node.shape == ControlShape::ring || node.shape == ControlShape::sphere)
+      painter.drawEllipse(area);
+    else
+      painter.drawRoundedRect(
+          node.shape == ControlShape::paddle ? area.adjusted(0.4 * radius, 0, -0.4 * radius, 0) : area, 2, 2);
   }
 }
 
 void PickerView::mouseMoveEvent(QMouseEvent* event) {
   const PickerLayout::Button* under = button_at(event->position());
-  setToolTip(under == nullptr ? "" : to_qt(under->node < 0 ? "Switch " + scene_->limbs[under->limb].name + " between IK and FK" : scene_->nodes[under->node].name));
+  setToolTip(under == nullptr
+                 ? ""
+                 : to_qt(under->node < 0 ? "Switch " + scene_->limbs[under->limb].name + " between IK and FK"
+                                         : scene_->nodes[under->node].name));
 }
 
 void PickerView::mousePressEvent(QMouseEvent* event) {
@@ -90,7 +100,9 @@ void PickerView::mousePressEvent(QMouseEvent* event) {
   if (under == nullptr) return editor_.select({});
   if (under->node < 0) {
     const Limb& limb = scene_->limbs[under->limb];
-    editor_.apply("Switch IK/FK", [&](Document& document, const Scene& scene) { match_limb(document, scene, editor_.cursor(), limb.id, editor_.keyed()[limb.blend_channel] < 0.5F); });
+    editor_.apply("Switch IK/FK", [&](Document& document, const Scene& scene) {
+      match_limb(document, scene, editor_.cursor(), limb.id, editor_.keyed()[limb.blend_channel] < 0.5F);
+    });
     return;
   }
   const Node& node = scene_->nodes[under->node];
@@ -107,8 +119,11 @@ class Picker : public Panel {
   explicit Picker(Editor& editor) : Panel(editor, kEverything), view_(new PickerView(editor)), switches_(new Form) {
     creature_ = combo_box({}, [this](int) { laid_out_.reset(), refresh(); });
     creature_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-    column(this, {row({creature_, view_switch("turn", "rotate", "Turn the diagram 180°, for a creature facing the other way", view_->turned),
-                       view_switch("flip", "flip", "Flip the diagram, for a creature on the ceiling", view_->flipped)}), view_, switches_});
+    column(this, {row({creature_,
+                       view_switch("turn", "rotate", "Turn the diagram 180°, for a creature facing the other way",
+                                   view_->turned),
+                       view_switch("flip", "flip", "Flip the diagram, for a creature on the ceiling", view_->flipped)}),
+                  view_, switches_});
   }
 
  private:
@@ -131,15 +146,18 @@ class Picker : public Panel {
     for (const Creature& creature : creatures) names << to_qt(creature.name);
     show_items(*creature_, names, std::min(std::max(creature_->currentIndex(), 0), count(creatures) - 1));
     const Creature creature = creatures.empty() ? Creature() : creatures[creature_->currentIndex()];
-    view_->show_layout(creatures.empty() ? PickerLayout() : lay_out_picker(editor_.document(), editor_.scene(), creature));
+    view_->show_layout(creatures.empty() ? PickerLayout()
+                                         : lay_out_picker(editor_.document(), editor_.scene(), creature));
     switches_->start_if_new(std::to_string(++layouts_));
     for (const Automation& automation : editor_.scene().automations) {
       if (automation.module != creature.body) continue;
       const ChannelKey key = automation.channel;
-      QCheckBox* box = check_box(to_qt(automation.label), "Switch this procedural motion on or off; hand animation adds to it either way",
-                                 [this, key](bool on) { editor_.pose_channels(Phase::whole, "Switch " + key.channel, {{key, on ? 1 : 0}}); });
+      QCheckBox* box = check_box(
+          to_qt(automation.label), "Switch this procedural motion on or off; hand animation adds to it either way",
+          [this, key](bool on) { editor_.pose_channels(Phase::whole, "Switch " + key.channel, {{key, on ? 1 : 0}}); });
       switches_->add(box);
-      switches_->on_refresh([this, box, channel = editor_.scene().channel(key)] { box->setChecked(editor_.keyed()[channel] > 0); });
+      switches_->on_refresh(
+          [this, box, channel = editor_.scene().channel(key)] { box->setChecked(editor_.keyed()[channel] > 0); });
     }
   }
 

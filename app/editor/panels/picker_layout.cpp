@@ -21,7 +21,9 @@ class Diagram {
     }
     // Of limbs on one joint, the front one claims the upper row.
     std::vector<Part> rest = body_.parts;
-    std::ranges::stable_sort(rest, {}, [&](const Part& part) { return std::pair(part.kind == PartKind::digit, -dot(part.guides.back(), body_.frame.rotation * kZ)); });
+    std::ranges::stable_sort(rest, {}, [&](const Part& part) {
+      return std::pair(part.kind == PartKind::digit, -dot(part.guides.back(), body_.frame.rotation * kZ));
+    });
     for (int pass = 0; pass < 3; ++pass) std::ranges::for_each(rest, [&](const Part& part) { add_part(part); });
     add_other_controls();
   }
@@ -42,7 +44,8 @@ class Diagram {
   Cell claim(Cell wanted, Cell step, int length, bool downwards_only = false) {
     const Cell aside(std::abs(step.y), std::abs(step.x));
     Cell start = wanted;
-    for (int tries = 1; !is_free(start, step, length); ++tries) start = wanted + aside * (downwards_only ? -tries : tries % 2 == 1 ? -(tries + 1) / 2 : tries / 2);
+    for (int tries = 1; !is_free(start, step, length); ++tries)
+      start = wanted + aside * (downwards_only ? -tries : tries % 2 == 1 ? -(tries + 1) / 2 : tries / 2);
     for (int i = 0; i < length; ++i) taken_.insert({start.x + step.x * i, start.y + step.y * i});
     return start;
   }
@@ -90,7 +93,8 @@ class Diagram {
       std::vector<PickerLayout::Button> buttons{{{}, -1, l}};
       if (ik.pole >= 0) buttons.push_back({{}, ik.pole});
       buttons.push_back({{}, control_of(scene_, ik.target)});
-      if (const int toes = scene_.node(body_item(body_, part.id + "_toes")); toes >= 0) buttons.push_back({{}, toes, -1, 0.7F});
+      if (const int toes = scene_.node(body_item(body_, part.id + "_toes")); toes >= 0)
+        buttons.push_back({{}, toes, -1, 0.7F});
       placed_.insert(scene_.node(scene_.channels[scene_.limbs[l].blend_channel].key.item));
       add_row(beside, way, buttons);
     }
@@ -101,7 +105,8 @@ class Diagram {
     return module == nullptr || module->id == body_.id || module->input == body_.id;
   }
 
-  // The root, splines, wings and hand-made controls: in rows below. The finer feather controls are on the wing's diagram.
+  // The root, splines, wings and hand-made controls: in rows below. The finer feather controls are on the wing's
+  // diagram.
   void add_other_controls() {
     constexpr int kInRow = 4;
     int lowest = 0;
@@ -110,12 +115,15 @@ class Diagram {
     for (int n = 0; n < count(scene_.nodes); ++n) {
       const Node& node = scene_.nodes[n];
       const bool fine = node.shown_by.channel == "detail" && node.shown_above > 0;
-      if (node.kind == NodeKind::control && !fine && !placed_.contains(n) && belongs(node)) trays[node.side].push_back({{}, n});
+      if (node.kind == NodeKind::control && !fine && !placed_.contains(n) && belongs(node))
+        trays[node.side].push_back({{}, n});
     }
     for (const auto& [side, all] : trays) {
       for (int first = 0; first < count(all); first += side == Side::centre ? 3 : kInRow) {
-        const int size = std::min(side == Side::centre ? 3 : kInRow, count(all) - first), way = static_cast<int>(sign_of(side));
-        add_row({side == Side::centre ? -(size / 2) : 2 * way, lowest - 2}, way, {all.begin() + first, all.begin() + first + size});
+        const int size = std::min(side == Side::centre ? 3 : kInRow, count(all) - first),
+                  way = static_cast<int>(sign_of(side));
+        add_row({side == Side::centre ? -(size / 2) : 2 * way, lowest - 2}, way,
+                {all.begin() + first, all.begin() + first + size});
       }
     }
   }
@@ -133,13 +141,16 @@ class Diagram {
 std::vector<Creature> creatures_of(const Document& document, const Scene& scene) {
   std::vector<Creature> creatures;
   for (const Module& module : document.setup.modules) {
-    if (module.kind == "body") creatures.push_back({module.meshes.empty() ? module.name : scene.name_of(module.meshes[0]), module.id});
+    if (module.kind == "body")
+      creatures.push_back({module.meshes.empty() ? module.name : scene.name_of(module.meshes[0]), module.id});
   }
   std::vector<bool> spoken_for(scene.nodes.size());
   for (int n = 0; n < count(scene.nodes); ++n) {
     const int parent = scene.rig().nodes[n].parent;
     const Node& node = scene.nodes[n];
-    spoken_for[n] = (parent >= 0 && spoken_for[parent]) || std::ranges::any_of(creatures, [&](const Creature& known) { return node.id == known.body + "/root_ctl"; });
+    spoken_for[n] = (parent >= 0 && spoken_for[parent]) || std::ranges::any_of(creatures, [&](const Creature& known) {
+                      return node.id == known.body + "/root_ctl";
+                    });
     if (spoken_for[n] || node.kind != NodeKind::joint) continue;
     spoken_for[n] = true;
     creatures.push_back({node.name, "", n});
@@ -147,6 +158,8 @@ std::vector<Creature> creatures_of(const Document& document, const Scene& scene)
   return creatures;
 }
 
-PickerLayout lay_out_picker(const Document& document, const Scene& scene, const Creature& creature) { return Diagram(document, scene, creature).layout; }
+PickerLayout lay_out_picker(const Document& document, const Scene& scene, const Creature& creature) {
+  return Diagram(document, scene, creature).layout;
+}
 
 }  // namespace pinion

@@ -7,8 +7,8 @@ namespace pinion {
 // A creature's controls as a diagram on a grid: the head is up, and the limbs go out sideways in rows of their own.
 struct PickerLayout {
   struct Button {
-    Vec2 place;   // +x is the creature's left, and +y is towards its head
-    int node;     // -1 for a limb's IK/FK switch
+    Vec2 place;  // +x is the creature's left, and +y is towards its head
+    int node;    // -1 for a limb's IK/FK switch
     int limb = -1;
     float size = 1;
   };

@@ -39,7 +39,10 @@ class StepBar : public Panel {
     }
     advice_->setWordWrap(false);
     advice_->setIndent(14);
-    column(this, {row({steps, advice_, nullptr, icon_button(commands["undo"]), icon_button(commands["redo"]), icon_button(commands["palette"])})}, 1);
+    column(this,
+           {row({steps, advice_, nullptr, icon_button(commands["undo"]), icon_button(commands["redo"]),
+                 icon_button(commands["palette"])})},
+           1);
   }
 
  private:
@@ -53,10 +56,12 @@ class StepBar : public Panel {
     const Document& document = editor_.document();
     const Scene& scene = editor_.scene();
     const std::array<bool, kWorkSteps> done{
-        !scene.meshes.empty(), std::ranges::count(scene.nodes, NodeKind::joint, &Node::kind) > 0,
+        !scene.meshes.empty(),
+        std::ranges::count(scene.nodes, NodeKind::joint, &Node::kind) > 0,
         std::ranges::any_of(scene.meshes, [](const MeshItem& mesh) { return !mesh.skin.empty(); }),
         std::ranges::any_of(document.setup.modules, [](const Module& module) { return module.kind != "body"; }),
-        !document.clips.empty() || !scene.clips.empty(), false};
+        !document.clips.empty() || !scene.clips.empty(),
+        false};
     const int next = index_of(done, false);
     for (int s = 0; s < kWorkSteps; ++s) {
       buttons_[s]->setChecked(s == static_cast<int>(editor_.modes.step));

@@ -9,8 +9,8 @@ namespace {
 constexpr int kTickMilliseconds = 15;
 
 bool exists(const Document& document, const Scene& scene, const Id& id) {
-  return scene.node(id) >= 0 || scene.mesh(id) >= 0 || find_guide(document, id) || find_by_id(document.references, id) != nullptr ||
-         find_by_id(document.setup.constraints, id) != nullptr;
+  return scene.node(id) >= 0 || scene.mesh(id) >= 0 || find_guide(document, id) ||
+         find_by_id(document.references, id) != nullptr || find_by_id(document.setup.constraints, id) != nullptr;
 }
 
 }  // namespace
@@ -26,7 +26,10 @@ void Editor::start_afresh(Snapshot snapshot) {
   workspace_ = Workspace(std::move(snapshot));
   selection_.clear();
   cursor_ = {};
-  modes = {.blender_navigation = modes.blender_navigation, .view = modes.view, .brush = modes.brush, .copied_pose = modes.copied_pose};
+  modes = {.blender_navigation = modes.blender_navigation,
+           .view = modes.view,
+           .brush = modes.brush,
+           .copied_pose = modes.copied_pose};
   document_changed();
   changed(kEverything);
 }
@@ -48,9 +51,11 @@ void Editor::create(const std::string& label, const std::function<Id(Document&, 
   if (apply(label, [&](Document& next, const Scene& built) { made = edit(next, built); })) select({made});
 }
 
-void Editor::apply_as_job(const std::string& label, std::function<void(Document&, const Scene&, Notes&)> edit, std::function<void()> then) {
+void Editor::apply_as_job(const std::string& label, std::function<void(Document&, const Scene&, Notes&)> edit,
+                          std::function<void()> then) {
   in_gesture_ = false;
-  run_job(label, [this, label, start = workspace_.now(), stale = workspace_.in_gesture(), edit = std::move(edit), then = std::move(then)]() mutable {
+  run_job(label, [this, label, start = workspace_.now(), stale = workspace_.in_gesture(), edit = std::move(edit),
+                  then = std::move(then)]() mutable {
     if (stale) start.scene = build(start.document, start.cache);
     Notes notes;
     start.apply([&](Document& next, const Scene& built) { edit(next, built, notes); });
@@ -154,7 +159,8 @@ void Editor::cancel() {
 
 void Editor::pose_channels(Phase phase, const std::string& label, const ChannelValues& values) {
   if (phase == Phase::whole || (!playing() && recording_.empty())) {
-    return gesture(phase, label, [&](Document& next, const Scene& built) { set_channels(next, built, cursor_, values); });
+    return gesture(phase, label,
+                   [&](Document& next, const Scene& built) { set_channels(next, built, cursor_, values); });
   }
   if (phase == Phase::start) begin_gesture();
   if (!in_gesture_) return;
@@ -164,7 +170,9 @@ void Editor::pose_channels(Phase phase, const std::string& label, const ChannelV
     return changed(kTime);
   }
   live_values_.clear();
-  preview([this, recorded = std::exchange(recording_, {})](Document& next, const Scene& built) { add_recording(next, built, cursor_, recorded); });
+  preview([this, recorded = std::exchange(recording_, {})](Document& next, const Scene& built) {
+    add_recording(next, built, cursor_, recorded);
+  });
   commit("Record");
 }
 
@@ -177,7 +185,8 @@ void Editor::select(std::vector<Id> items) {
   if (items == selection_) return;
   selection_ = std::move(items);
   modes.keys.clear();
-  if (const int node = scene().node(lead()); node >= 0 && scene().nodes[node].kind == NodeKind::joint) modes.brush.joint = lead();
+  if (const int node = scene().node(lead()); node >= 0 && scene().nodes[node].kind == NodeKind::joint)
+    modes.brush.joint = lead();
   changed(kSelection);
 }
 
@@ -210,7 +219,8 @@ void Editor::set_playing(bool on) {
     if (clips.empty()) return say("There is no clip to play; add one in the timeline", Tone::news), changed(kModes);
     choose_clip(find_by_name(clips, "flap") != nullptr ? "flap" : clips.front().name);
   }
-  if (on && cursor_.seconds >= std::min(modes.range_end, playback().clip().seconds)) cursor_.seconds = modes.range_start;
+  if (on && cursor_.seconds >= std::min(modes.range_end, playback().clip().seconds))
+    cursor_.seconds = modes.range_start;
   if (!on) cursor_.seconds = std::min(on_frame(cursor_.seconds), playback().clip().seconds);
   on ? ticker_.start() : ticker_.stop();
   since_tick_.start();
@@ -247,7 +257,8 @@ const Pose& Editor::pose() {
   if (std::exchange(posed_, true)) return pose_;
   playback().channels_at(cursor_.seconds, keyed_);
   for (const auto& [key, value] : live_values_) {
-    if (const int channel = scene().channel(key); channel >= 0 && !scene().channels[channel].locked) keyed_[channel] = value;
+    if (const int channel = scene().channel(key); channel >= 0 && !scene().channels[channel].locked)
+      keyed_[channel] = value;
   }
   // Guides are placed on the creature as it was modelled.
   if (modes.step == WorkStep::guides) keyed_ = initial_channels(scene().rig());
@@ -274,7 +285,8 @@ void Editor::document_changed() {
 
 void Editor::watch(QObject* owner, int changes, std::function<void()> react) {
   watchers_.push_back({owner, changes, std::move(react)});
-  connect(owner, &QObject::destroyed, this, [this, owner] { std::erase_if(watchers_, [&](const Watcher& watcher) { return watcher.owner == owner; }); });
+  connect(owner, &QObject::destroyed, this,
+          [this, owner] { std::erase_if(watchers_, [&](const Watcher& watcher) { return watcher.owner == owner; }); });
 }
 
 void Editor::changed(int changes) {

@@ -31,7 +31,8 @@ class Editor : public QObject {
   // Selects what the edit gives.
   void create(const std::string& label, const std::function<Id(Document&, const Scene&)>& edit);
   // Off the interface thread. It takes up the gesture in progress, if there is one.
-  void apply_as_job(const std::string& label, std::function<void(Document&, const Scene&, Notes&)> edit, std::function<void()> then = {});
+  void apply_as_job(const std::string& label, std::function<void(Document&, const Scene&, Notes&)> edit,
+                    std::function<void()> then = {});
   void go_to(int step);
 
   // Each preview starts from the document as the gesture found it, unless it `adds` to the last one.

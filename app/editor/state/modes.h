@@ -22,15 +22,14 @@ struct Modes {
   ViewToggles view;
   std::vector<Id> isolated;  // if any, the only meshes shown
 
-  Brush brush;                 // with its radius as a share of the scene's size
-  Id inspected_mesh;           // where the weights' numbers come from
+  Brush brush;        // with its radius as a share of the scene's size
+  Id inspected_mesh;  // where the weights' numbers come from
   int inspected_vertex = -1;
 
   float range_start = 0;  // of playback, in seconds
   float range_end = kInfinity;
   std::vector<KeyRef> keys;  // selected in the timeline and the graph
   ChannelValues copied_pose;
-  
 };
 
 }  // namespace pinion

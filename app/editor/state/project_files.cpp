@@ -37,7 +37,8 @@ void ProjectFiles::update_state() {
   window_.isWindowModified() ? recovery_.keep(project_) : recovery_.forget();
 }
 
-void ProjectFiles::load(const QString& name, const QString& project, std::function<Document(Notes&)> read, const std::function<void()>& then) {
+void ProjectFiles::load(const QString& name, const QString& project, std::function<Document(Notes&)> read,
+                        const std::function<void()>& then) {
   if (!may_leave()) return;
   editor_.run_job("Open " + name.toStdString(), [=, this, read = std::move(read)] {
     Notes notes;
@@ -55,7 +56,9 @@ void ProjectFiles::load(const QString& name, const QString& project, std::functi
 void ProjectFiles::open(const QString& path) {
   if (path.isEmpty()) return;
   const FilePath file = path.toStdString();
-  load(QFileInfo(path).completeBaseName(), extension_of(file) == ".pinion" ? path : "", [file](Notes& notes) { return open_document(file, notes); }, [path] { remember(path); });
+  load(
+      QFileInfo(path).completeBaseName(), extension_of(file) == ".pinion" ? path : "",
+      [file](Notes& notes) { return open_document(file, notes); }, [path] { remember(path); });
 }
 
 void ProjectFiles::open_example(const std::string& name) {
@@ -68,17 +71,23 @@ void ProjectFiles::open_empty() {
 
 void ProjectFiles::recover(const Recovery::Orphan& orphan, const std::function<void()>& then) {
   const auto read = [file = orphan.copy.toStdString()](Notes& notes) { return open_document(file, notes); };
-  load(orphan.project.isEmpty() ? "Recovered" : QFileInfo(orphan.project).completeBaseName(), orphan.project, read, [this, orphan, then] {
-    saved_.reset();
-    update_state();
-    recovery_.take_over(orphan.copy);
-    then();
-  });
+  load(orphan.project.isEmpty() ? "Recovered" : QFileInfo(orphan.project).completeBaseName(), orphan.project, read,
+       [this, orphan, then] {
+         saved_.reset();
+         update_state();
+         recovery_.take_over(orphan.copy);
+         then();
+       });
 }
 
 void ProjectFiles::add_model(const QString& path) {
   if (path.isEmpty()) return;
-  editor_.apply_as_job("Import", [file = path.toStdString()](Document& document, const Scene&, Notes& notes) { pinion::add_model(document, open_document(file, notes)); }, opened);
+  editor_.apply_as_job(
+      "Import",
+      [file = path.toStdString()](Document& document, const Scene&, Notes& notes) {
+        pinion::add_model(document, open_document(file, notes));
+      },
+      opened);
 }
 
 bool ProjectFiles::save() { return project_.isEmpty() ? save_as() : save_to(project_); }
@@ -117,7 +126,9 @@ void ProjectFiles::export_to(const QString& path, bool current_clip_only) {
 
 bool ProjectFiles::may_leave() {
   if (!modified()) return true;
-  const auto answer = QMessageBox::question(&window_, "Unsaved work", "Save the changes to " + name_ + "?", QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+  const auto answer =
+      QMessageBox::question(&window_, "Unsaved work", "Save the changes to " + name_ + "?",
+                            QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
   return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
 }
 
@@ -127,7 +138,9 @@ QString ProjectFiles::ask_to_open(const QString& title, const QString& filter) c
 
 QString ProjectFiles::ask_to_save(const QString& title, const QString& filter) const {
   QFileDialog dialog(&window_, title, last_folder(), filter);
-  const auto add_suffix = [&](const QString& chosen) { dialog.setDefaultSuffix(chosen.section("*.", 1).section(')', 0, 0)); };
+  const auto add_suffix = [&](const QString& chosen) {
+    dialog.setDefaultSuffix(chosen.section("*.", 1).section(')', 0, 0));
+  };
   connect(&dialog, &QFileDialog::filterSelected, add_suffix);
   add_suffix(filter);
   dialog.setAcceptMode(QFileDialog::AcceptSave);
@@ -136,7 +149,9 @@ QString ProjectFiles::ask_to_save(const QString& title, const QString& filter) c
   return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
 }
 
-QString ProjectFiles::model_filter() { return "Projects and models (*.pinion *.glb *.gltf *.fbx *.obj *.dae *.ply *.stl *.bvh *.3ds)"; }
+QString ProjectFiles::model_filter() {
+  return "Projects and models (*.pinion *.glb *.gltf *.fbx *.obj *.dae *.ply *.stl *.bvh *.3ds)";
+}
 
 QStringList ProjectFiles::recent() { return QSettings().value("recent").toStringList(); }
 

@@ -31,7 +31,8 @@ class ProjectFiles : public QObject {
   std::function<void()> opened = [] {};
 
  private:
-  void load(const QString& name, const QString& project, std::function<Document(Notes&)> read, const std::function<void()>& then = {});
+  void load(const QString& name, const QString& project, std::function<Document(Notes&)> read,
+            const std::function<void()>& then = {});
   bool save_to(const QString& path);
   bool modified() const { return !saved_ || !(*saved_ == editor_.workspace().settled().document); }
   void update_state();
@@ -40,7 +41,7 @@ class ProjectFiles : public QObject {
   QWidget& window_;
   Recovery recovery_;
   QString name_ = "Untitled";
-  QString project_;                           // empty until it has been saved as one
+  QString project_;                             // empty until it has been saved as one
   std::optional<Document> saved_ = Document();  // none for recovered work
 };
 

@@ -23,7 +23,9 @@ QDir folder() {
 }  // namespace
 
 Recovery::Recovery(Editor& editor)
-    : editor_(editor), copy_(folder().filePath(QUuid::createUuid().toString(QUuid::Id128) + ".pinion")), lock_(copy_ + kLock) {
+    : editor_(editor),
+      copy_(folder().filePath(QUuid::createUuid().toString(QUuid::Id128) + ".pinion")),
+      lock_(copy_ + kLock) {
   lock_.tryLock();
   delay_.setSingleShot(true);
   delay_.setInterval(kDelayMilliseconds);
@@ -54,7 +56,8 @@ void Recovery::take_over(const QString& copy) {
 
 void Recovery::write() {
   if (writer_->busy()) return delay_.start();
-  const auto work = [document = editor_.workspace().settled().document, copy = copy_.toStdString(), project = project_.toStdString()] {
+  const auto work = [document = editor_.workspace().settled().document, copy = copy_.toStdString(),
+                     project = project_.toStdString()] {
     write_file(copy + kOrigin, project);
     write_file(copy, write_project(document));
     return [] {};
@@ -72,7 +75,8 @@ std::vector<Recovery::Orphan> Recovery::orphans() {
     lock.setStaleLockTime(0);  // only its owner's death frees a lock, never its age
     if (!lock.tryLock()) continue;
     QFile origin(copy.filePath() + kOrigin);
-    found.push_back({copy.filePath(), origin.open(QFile::ReadOnly) ? origin.readAll() : "", copy.lastModified().toString("d MMM, hh:mm")});
+    found.push_back({copy.filePath(), origin.open(QFile::ReadOnly) ? origin.readAll() : "",
+                     copy.lastModified().toString("d MMM, hh:mm")});
   }
   return found;
 }

@@ -25,7 +25,8 @@ const Module* chosen_module(const Editor& editor, const std::string& kind) {
   const Module* first = nullptr;
   for (const Module& module : modules) {
     if (module.kind != kind) continue;
-    if (owner != modules.end() && (module.id == owner->id || module.id == owner->input || module.input == owner->id)) return &module;
+    if (owner != modules.end() && (module.id == owner->id || module.id == owner->input || module.input == owner->id))
+      return &module;
     if (first == nullptr) first = &module;
   }
   return first;
@@ -40,7 +41,8 @@ const Limb& chosen_limb(const Editor& editor) {
   const Scene& scene = editor.scene();
   const int node = scene.node(editor.lead());
   for (const Limb& limb : scene.limbs) {
-    const bool in_chain = std::ranges::any_of(limb.ik->chain, [&](int joint) { return joint == node || fk_node_of(scene, joint) == node; });
+    const bool in_chain = std::ranges::any_of(
+        limb.ik->chain, [&](int joint) { return joint == node || fk_node_of(scene, joint) == node; });
     const bool steers = node >= 0 && (control_of(scene, limb.ik->target) == node || limb.ik->pole == node);
     if (in_chain || steers || scene.channels[limb.blend_channel].key.item == editor.lead()) return limb;
   }
@@ -58,7 +60,8 @@ Curves chosen_curves(const Editor& editor, bool or_all) {
 }
 
 Tool natural_tool(const Node& node) {
-  const bool turns = node.kind == NodeKind::joint || node.shape == ControlShape::ring || (node.free_channels & kTranslates) == 0;
+  const bool turns =
+      node.kind == NodeKind::joint || node.shape == ControlShape::ring || (node.free_channels & kTranslates) == 0;
   return turns ? Tool::rotate : Tool::move;
 }
 

@@ -10,15 +10,21 @@ namespace {
 
 class AnimatePage : public Panel {
  public:
-  explicit AnimatePage(Commands& commands) : Panel(commands.editor, kDocument | kModes), poses_(new QListWidget), layers_(new Form) {
+  explicit AnimatePage(Commands& commands)
+      : Panel(commands.editor, kDocument | kModes), poses_(new QListWidget), layers_(new Form) {
     poses_->setObjectName("poses"), poses_->setFixedHeight(96), poses_->setFocusPolicy(Qt::NoFocus);
     poses_->setToolTip("Click a pose to apply it to the selection, or to everything");
     connect(poses_, &QListWidget::itemClicked, this, [this] { apply_pose(); });
     const auto short_button = [&](const char* id, const char* text) { return button(commands[id], text); };
-    column(this, {heading("Pose"), row({short_button("copy_pose", "Copy"), short_button("paste_pose", "Paste"), short_button("mirror_pose", "Mirror"), short_button("reset_pose", "Reset")}),
-                  row({button(commands["switch_ik"]), short_button("match_range", "Over a range…")}), heading("Pose library"), poses_,
-                  row({button(commands["save_pose"]), button("Delete", "Remove the highlighted pose from the library", [this] { delete_pose(); })}),
-                  heading("Layers"), layers_, row({button(commands["add_layer"]), short_button("bake_clip", "Bake onto controls")}), nullptr});
+    column(this, {heading("Pose"),
+                  row({short_button("copy_pose", "Copy"), short_button("paste_pose", "Paste"),
+                       short_button("mirror_pose", "Mirror"), short_button("reset_pose", "Reset")}),
+                  row({button(commands["switch_ik"]), short_button("match_range", "Over a range…")}),
+                  heading("Pose library"), poses_,
+                  row({button(commands["save_pose"]),
+                       button("Delete", "Remove the highlighted pose from the library", [this] { delete_pose(); })}),
+                  heading("Layers"), layers_,
+                  row({button(commands["add_layer"]), short_button("bake_clip", "Bake onto controls")}), nullptr});
   }
 
  private:
@@ -30,7 +36,9 @@ class AnimatePage : public Panel {
 
   void apply_pose() {
     SavedPose pose = library()[poses_->currentRow()];
-    std::erase_if(pose.values, [&](const auto& entry) { return !editor_.selection().empty() && !contains(editor_.selection(), entry.first.item); });
+    std::erase_if(pose.values, [&](const auto& entry) {
+      return !editor_.selection().empty() && !contains(editor_.selection(), entry.first.item);
+    });
     editor_.pose_channels(Phase::whole, "Apply " + pose.name, pose.values);
   }
 
@@ -42,7 +50,9 @@ class AnimatePage : public Panel {
   }
 
   void edit_layers(Phase phase, const char* label, const std::function<void(std::vector<Layer>&)>& change) {
-    editor_.gesture(phase, label, [&](Document& document, const Scene& scene) { change(editable_clip(document, scene, editor_.cursor().clip).layers); });
+    editor_.gesture(phase, label, [&](Document& document, const Scene& scene) {
+      change(editable_clip(document, scene, editor_.cursor().clip).layers);
+    });
   }
 
   // -1 is the clip's own curves.
@@ -56,11 +66,20 @@ class AnimatePage : public Panel {
     });
     layers_->on_refresh([this, active, index] { active->setChecked(editor_.cursor().layer == index); });
     if (index < 0) return layers_->add(active);
-    QComboBox* kind = combo_box({"Additive", "Override"}, [=, this](int chosen) { edit_layers(Phase::whole, "Set layer kind", [&](auto& layers) { layers[index].additive = chosen == 0; }); });
-    auto* weight = new NumberField({0, 1}, [=, this](double value, Phase phase) { edit_layers(phase, "Set layer weight", [&](auto& layers) { layers[index].weight = static_cast<float>(value); }); });
+    QComboBox* kind = combo_box({"Additive", "Override"}, [=, this](int chosen) {
+      edit_layers(Phase::whole, "Set layer kind", [&](auto& layers) { layers[index].additive = chosen == 0; });
+    });
+    auto* weight = new NumberField({0, 1}, [=, this](double value, Phase phase) {
+      edit_layers(phase, "Set layer weight", [&](auto& layers) { layers[index].weight = static_cast<float>(value); });
+    });
     weight->setToolTip("Weight");
-    QCheckBox* muted = check_box("Mute", "Leave this layer out", [=, this](bool on) { edit_layers(Phase::whole, "Mute layer", [&](auto& layers) { layers[index].muted = on; }); });
-    layers_->add(row({active, nullptr, muted, button("Delete", "Remove this layer and its keys", [=, this] { edit_layers(Phase::whole, "Delete layer", [&](auto& layers) { layers.erase(layers.begin() + index); }); })}));
+    QCheckBox* muted = check_box("Mute", "Leave this layer out", [=, this](bool on) {
+      edit_layers(Phase::whole, "Mute layer", [&](auto& layers) { layers[index].muted = on; });
+    });
+    layers_->add(row({active, nullptr, muted, button("Delete", "Remove this layer and its keys", [=, this] {
+                        edit_layers(Phase::whole, "Delete layer",
+                                    [&](auto& layers) { layers.erase(layers.begin() + index); });
+                      })}));
     layers_->add(row({kind, weight}));
     layers_->on_refresh([=, this] {
       const Layer& layer = editor_.playback().clip().layers[index];
@@ -76,7 +95,8 @@ class AnimatePage : public Panel {
     const Clip& clip = editor_.playback().clip();
     if (layers_->start_if_new(fmt::format("{} {}", clip.name, clip.layers.size()))) {
       if (clip.name.empty()) layers_->add(hint("Choose a clip in the timeline."));
-      for (int l = -1; l < count(clip.layers) && !clip.name.empty(); ++l) add_layer(l, l < 0 ? clip.name : clip.layers[l].name);
+      for (int l = -1; l < count(clip.layers) && !clip.name.empty(); ++l)
+        add_layer(l, l < 0 ? clip.name : clip.layers[l].name);
     }
     layers_->refresh();
   }

@@ -10,18 +10,31 @@ namespace {
 
 class BindPage : public Panel {
  public:
-  explicit BindPage(Commands& commands) : Panel(commands.editor, kDocument | kSelection | kModes), settings_(new Form), brush_(new Form), joints_(new QListWidget), numbers_(new Form) {
+  explicit BindPage(Commands& commands)
+      : Panel(commands.editor, kDocument | kSelection | kModes),
+        settings_(new Form),
+        brush_(new Form),
+        joints_(new QListWidget),
+        numbers_(new Form) {
     settings_->add_settings(editor_, "bind.");
     add_method();
     add_brush();
     joints_->setObjectName("skin_joints"), joints_->setFixedHeight(130), joints_->setFocusPolicy(Qt::NoFocus);
     joints_->setToolTip("Click a joint to paint it; tick it to lock its weights");
-    connect(joints_, &QListWidget::itemClicked, this, [this](const QListWidgetItem* item) { editor_.select({listed_[joints_->row(item)]}); });
-    connect(joints_, &QListWidget::itemChanged, this, [this](const QListWidgetItem* item) { lock(listed_[joints_->row(item)], item->checkState() == Qt::Checked); });
+    connect(joints_, &QListWidget::itemClicked, this,
+            [this](const QListWidgetItem* item) { editor_.select({listed_[joints_->row(item)]}); });
+    connect(joints_, &QListWidget::itemChanged, this, [this](const QListWidgetItem* item) {
+      lock(listed_[joints_->row(item)], item->checkState() == Qt::Checked);
+    });
     const auto short_button = [&](const char* id, const char* text) { return button(commands[id], text); };
-    column(this, {heading("Automatic weights"), settings_, row({main_button(button(commands["bind"])), button(commands["bind_afresh"])}), heading("Correct"), button(commands["paint"]), brush_, joints_, numbers_,
-                  row({short_button("flood", "Flood"), short_button("mirror_left", "L → R"), short_button("mirror_right", "R → L"), short_button("prune", "Prune…")}),
-                  row({short_button("save_weights", "Save…"), short_button("load_weights", "Load…"), short_button("transfer", "Transfer")}), nullptr});
+    column(this, {heading("Automatic weights"), settings_,
+                  row({main_button(button(commands["bind"])), button(commands["bind_afresh"])}), heading("Correct"),
+                  button(commands["paint"]), brush_, joints_, numbers_,
+                  row({short_button("flood", "Flood"), short_button("mirror_left", "L → R"),
+                       short_button("mirror_right", "R → L"), short_button("prune", "Prune…")}),
+                  row({short_button("save_weights", "Save…"), short_button("load_weights", "Load…"),
+                       short_button("transfer", "Transfer")}),
+                  nullptr});
   }
 
  private:
@@ -33,27 +46,43 @@ class BindPage : public Panel {
   }
 
   void add_method() {
-    const auto is_dual = [this] { return first_skin() != nullptr && first_skin()->method == SkinningMethod::dual_quaternion; };
-    settings_->add(Setting::toggle("dual_quaternions", "Keep volume", false, "Skin with dual quaternions. FBX carries this; glTF and most engines do not"), is_dual, [this](const SettingValue& on, Phase) {
-      editor_.apply("Set skinning method", [&](Document& document, const Scene&) {
-        for (const Id& id : chosen_meshes(editor_)) find_by_id(document.setup.meshes, id)->skin.method = std::get<bool>(on) ? SkinningMethod::dual_quaternion : SkinningMethod::linear;
-      });
-    });
+    const auto is_dual = [this] {
+      return first_skin() != nullptr && first_skin()->method == SkinningMethod::dual_quaternion;
+    };
+    settings_->add(Setting::toggle("dual_quaternions", "Keep volume", false,
+                                   "Skin with dual quaternions. FBX carries this; glTF and most engines do not"),
+                   is_dual, [this](const SettingValue& on, Phase) {
+                     editor_.apply("Set skinning method", [&](Document& document, const Scene&) {
+                       for (const Id& id : chosen_meshes(editor_))
+                         find_by_id(document.setup.meshes, id)->skin.method =
+                             std::get<bool>(on) ? SkinningMethod::dual_quaternion : SkinningMethod::linear;
+                     });
+                   });
   }
 
   void add_brush() {
     Brush& brush = editor_.modes.brush;
     brush.radius = 0.03F;
     const Setting mode = Setting::choice("brush_mode", "Brush", {"add", "replace", "smooth"}, "What a stroke does");
-    brush_->add(mode, [&brush, mode] { return mode.choices[static_cast<int>(brush.mode)]; },
-                [&brush, mode](const SettingValue& value, Phase) { brush.mode = static_cast<Brush::Mode>(index_of(mode.choices, std::get<std::string>(value))); });
+    brush_->add(
+        mode, [&brush, mode] { return mode.choices[static_cast<int>(brush.mode)]; },
+        [&brush, mode](const SettingValue& value, Phase) {
+          brush.mode = static_cast<Brush::Mode>(index_of(mode.choices, std::get<std::string>(value)));
+        });
     const auto number = [&](const Setting& setting, float& field) {
-      brush_->add(setting, [&field] { return static_cast<double>(field); }, [&field](const SettingValue& value, Phase) { field = static_cast<float>(std::get<double>(value)); });
+      brush_->add(
+          setting, [&field] { return static_cast<double>(field); },
+          [&field](const SettingValue& value, Phase) { field = static_cast<float>(std::get<double>(value)); });
     };
     number(Setting::number("brush_value", "Weight", 1, 0, 1, "", "The weight to add, or to reach"), brush.value);
     number(Setting::number("brush_strength", "Strength", 0.5, 0, 1, "", "How much each dab does"), brush.strength);
-    number(Setting::number("brush_radius", "Radius", 0.03, 0.002, 0.3, "of the model's size", "How far a dab reaches along the skin"), brush.radius);
-    brush_->add(Setting::toggle("brush_symmetric", "Symmetric", false, "Paint the other side too"), [&brush] { return brush.symmetric; }, [&brush](const SettingValue& on, Phase) { brush.symmetric = std::get<bool>(on); });
+    number(Setting::number("brush_radius", "Radius", 0.03, 0.002, 0.3, "of the model's size",
+                           "How far a dab reaches along the skin"),
+           brush.radius);
+    brush_->add(
+        Setting::toggle("brush_symmetric", "Symmetric", false, "Paint the other side too"),
+        [&brush] { return brush.symmetric; },
+        [&brush](const SettingValue& on, Phase) { brush.symmetric = std::get<bool>(on); });
   }
 
   void lock(const Id& joint, bool locked) {
@@ -82,15 +111,19 @@ class BindPage : public Panel {
     const Id mesh = editor_.modes.inspected_mesh;
     const int vertex = editor_.modes.inspected_vertex;
     const MeshItem* item = find_by_id(editor_.document().setup.meshes, mesh);
-    const VertexWeights weights = item != nullptr && vertex < count(*item->skin.weights) ? (*item->skin.weights)[vertex] : VertexWeights();
+    const VertexWeights weights =
+        item != nullptr && vertex < count(*item->skin.weights) ? (*item->skin.weights)[vertex] : VertexWeights();
     std::string contents = fmt::format("{} {}", mesh, vertex);
-    for (const Influence& influence : used(weights)) contents += fmt::format(" {} {}", influence.joint, influence.weight);
+    for (const Influence& influence : used(weights))
+      contents += fmt::format(" {} {}", influence.joint, influence.weight);
     if (!numbers_->start_if_new(contents) || used(weights).empty()) return;
     numbers_->add(hint(QString("Vertex %1").arg(vertex)));
     for (const Influence& influence : used(weights)) {
       const Id joint = item->skin.joints[influence.joint];
       auto* field = new NumberField({0, 1}, [=, this](double weight, Phase phase) {
-        editor_.gesture(phase, "Set weight", [&](Document& document, const Scene& scene) { set_weight(document, scene, mesh, vertex, joint, static_cast<float>(weight)); });
+        editor_.gesture(phase, "Set weight", [&](Document& document, const Scene& scene) {
+          set_weight(document, scene, mesh, vertex, joint, static_cast<float>(weight));
+        });
       });
       field->show_value(influence.weight);
       numbers_->add(to_qt(editor_.scene().name_of(joint)), "", field);

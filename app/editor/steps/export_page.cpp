@@ -10,11 +10,16 @@ namespace {
 
 class ExportPage : public Panel {
  public:
-  explicit ExportPage(Commands& commands) : Panel(commands.editor, kDocument), settings_(new Form), findings_(new QListWidget) {
+  explicit ExportPage(Commands& commands)
+      : Panel(commands.editor, kDocument), settings_(new Form), findings_(new QListWidget) {
     settings_->add_settings(editor_, "export.");
     findings_->setObjectName("findings"), findings_->setWordWrap(true), findings_->setMinimumHeight(160);
-    column(this, {heading("Export"), settings_, row({main_button(button(commands["export"])), button(commands["export_clip"], "This clip…")}), heading("Check"),
-                  button("Check every clip", "List what would go wrong on export or in motion", [this] { run_check(); }), findings_});
+    column(this,
+           {heading("Export"), settings_,
+            row({main_button(button(commands["export"])), button(commands["export_clip"], "This clip…")}),
+            heading("Check"),
+            button("Check every clip", "List what would go wrong on export or in motion", [this] { run_check(); }),
+            findings_});
   }
 
  private:

@@ -13,20 +13,32 @@ QStringList part_kinds() { return to_qt(std::vector<std::string>(kPartNames.begi
 
 class GuidesPage : public Panel {
  public:
-  explicit GuidesPage(Commands& commands) : Panel(commands.editor, kDocument | kSelection), body_(new QWidget), parts_(new QListWidget), settings_(new Form) {
+  explicit GuidesPage(Commands& commands)
+      : Panel(commands.editor, kDocument | kSelection),
+        body_(new QWidget),
+        parts_(new QListWidget),
+        settings_(new Form) {
     QComboBox* shape = combo_box(to_qt(template_names()));
     shape->setObjectName("template");
     shape->setCurrentText("bird");
-    QPushButton* fit = button("Fit and bind", "Place guides, build controls and bind, in place of any skeleton", [&commands, shape] { commands[qPrintable("fit_" + shape->currentText())]->trigger(); });
+    QPushButton* fit = button("Fit and bind", "Place guides, build controls and bind, in place of any skeleton",
+                              [&commands, shape] { commands[qPrintable("fit_" + shape->currentText())]->trigger(); });
     parts_->setObjectName("parts"), parts_->setFixedHeight(150), parts_->setFocusPolicy(Qt::NoFocus);
     connect(parts_, &QListWidget::itemClicked, this, [this] { select_part(); });
-    role_ = part_button("Role…", "Correct what this part of the imported skeleton was taken for", &GuidesPage::correct_role);
-    column(body_, {heading("Parts"), hint("Drag the guides in the view. Those in pink are worth checking."), parts_,
-                   row({part_button("Add…", "Add a part at the selected guide", &GuidesPage::add), part_button("Mirror", "Make or replace the twin on the other side", &GuidesPage::mirror),
-                        part_button("Remove", "Remove this part, and those that hang from it", &GuidesPage::remove), role_}), settings_}, 0);
-    column(this, {heading("Template"), row({shape, main_button(fit)}), button(commands["rig_existing"]), body_, heading("By hand"),
-                  row({button(commands["draw_joints"]), button(commands["insert_joint"], "Insert")}), row({button(commands["mirror_joints"], "Mirror"), button(commands["orient_joints"], "Orient")}),
-                  row({button(commands["add_control"]), button(commands["add_ik"])}), nullptr});
+    role_ = part_button("Role…", "Correct what this part of the imported skeleton was taken for",
+                        &GuidesPage::correct_role);
+    column(body_,
+           {heading("Parts"), hint("Drag the guides in the view. Those in pink are worth checking."), parts_,
+            row({part_button("Add…", "Add a part at the selected guide", &GuidesPage::add),
+                 part_button("Mirror", "Make or replace the twin on the other side", &GuidesPage::mirror),
+                 part_button("Remove", "Remove this part, and those that hang from it", &GuidesPage::remove), role_}),
+            settings_},
+           0);
+    column(this,
+           {heading("Template"), row({shape, main_button(fit)}), button(commands["rig_existing"]), body_,
+            heading("By hand"), row({button(commands["draw_joints"]), button(commands["insert_joint"], "Insert")}),
+            row({button(commands["mirror_joints"], "Mirror"), button(commands["orient_joints"], "Orient")}),
+            row({button(commands["add_control"]), button(commands["add_ik"])}), nullptr});
   }
 
  private:
@@ -35,7 +47,8 @@ class GuidesPage : public Panel {
   QPushButton* part_button(const char* text, const char* help, PartCommand command) {
     return button(text, help, [this, command] {
       const Module* body = chosen_module(editor_, "body");
-      if (body != nullptr && parts_->currentRow() >= 0) (this->*command)(Id(body->id), Part(body->parts[parts_->currentRow()]));
+      if (body != nullptr && parts_->currentRow() >= 0)
+        (this->*command)(Id(body->id), Part(body->parts[parts_->currentRow()]));
     });
   }
 
@@ -48,7 +61,8 @@ class GuidesPage : public Panel {
     parts_->clear();
     for (const Part& part : body->parts) {
       if ((guide && guide->part == part.id) || contains(part.joints, editor_.lead())) current = parts_->count();
-      auto* item = new QListWidgetItem(to_qt(part.joints.empty() ? part.id : part.id + "   " + editor_.scene().name_of(part.joints[0])), parts_);
+      auto* item = new QListWidgetItem(
+          to_qt(part.joints.empty() ? part.id : part.id + "   " + editor_.scene().name_of(part.joints[0])), parts_);
       if (part.doubtful) item->setForeground(QColor(255, 130, 255));
     }
     parts_->setCurrentRow(current);
@@ -69,31 +83,40 @@ class GuidesPage : public Panel {
     const auto guide = find_guide(editor_.document(), editor_.lead());
     Question question(this, "Add a part to " + to_qt(parent.id), "Add");
     const QComboBox* kind = question.choice("Kind", part_kinds().mid(1));
-    const QComboBox* joint = question.choice("At", to_qt(parent.labels), guide && guide->part == parent.id ? guide->guide : 0);
+    const QComboBox* joint =
+        question.choice("At", to_qt(parent.labels), guide && guide->part == parent.id ? guide->guide : 0);
     QCheckBox* pair = question.toggle("On both sides");
     pair->setChecked(true);
     if (!question.ask()) return;
-    editor_.apply_as_job("Add part", [=, made = static_cast<PartKind>(kind->currentIndex() + 1), at = joint->currentIndex(), both = pair->isChecked()](Document& document, const Scene& scene, Notes&) {
-      add_part(document, scene, body, made, parent.id, at, both);
-    });
+    editor_.apply_as_job("Add part",
+                         [=, made = static_cast<PartKind>(kind->currentIndex() + 1), at = joint->currentIndex(),
+                          both = pair->isChecked()](Document& document, const Scene& scene, Notes&) {
+                           add_part(document, scene, body, made, parent.id, at, both);
+                         });
   }
 
   void mirror(const Id& body, const Part& part) {
-    editor_.apply_as_job("Mirror part", [=](Document& document, const Scene& scene, Notes&) { mirror_part(document, scene, body, part.id); });
+    editor_.apply_as_job("Mirror part", [=](Document& document, const Scene& scene, Notes&) {
+      mirror_part(document, scene, body, part.id);
+    });
   }
 
   void remove(const Id& body, const Part& part) {
-    editor_.apply_as_job("Remove part", [=](Document& document, const Scene& scene, Notes&) { remove_part(document, scene, body, part.id); });
+    editor_.apply_as_job("Remove part", [=](Document& document, const Scene& scene, Notes&) {
+      remove_part(document, scene, body, part.id);
+    });
   }
 
   void correct_role(const Id& body, const Part& part) {
     Question question(this, "Role of " + to_qt(part.id), "Set");
-    const QComboBox *kind = question.choice("Kind", part_kinds(), static_cast<int>(part.kind)), *side = question.choice("Side", {"middle", "left", "right"}, static_cast<int>(part.side));
+    const QComboBox *kind = question.choice("Kind", part_kinds(), static_cast<int>(part.kind)),
+                    *side = question.choice("Side", {"middle", "left", "right"}, static_cast<int>(part.side));
     const QComboBox* first = question.choice("IK starts at", to_qt(part.labels), part.ik_first);
     const NumberField* bones = question.number("Bones in IK", part.ik_bones, {2, 8, 1, true});
     if (!question.ask()) return;
     editor_.apply("Set role", [&](Document& document, const Scene&) {
-      set_role(document, body, part.id, static_cast<PartKind>(kind->currentIndex()), static_cast<Side>(side->currentIndex()), first->currentIndex(), static_cast<int>(bones->value()));
+      set_role(document, body, part.id, static_cast<PartKind>(kind->currentIndex()),
+               static_cast<Side>(side->currentIndex()), first->currentIndex(), static_cast<int>(bones->value()));
     });
   }
 

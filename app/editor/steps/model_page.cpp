@@ -7,17 +7,24 @@ namespace {
 
 class ModelPage : public Panel {
  public:
-  explicit ModelPage(Commands& commands) : Panel(commands.editor, kDocument | kTime), summary_(hint("")), shapes_(new Form) {
-    column(this, {heading("Model"), summary_, row({button(commands["open"]), button(commands["import"], "Import…")}), button(commands["reference"]),
-                  heading("The quick way"), hint("For a bird with spread wings: fits a skeleton, binds it and grows the feathers."), main_button(button(commands["add_wings"])),
-                  heading("Blendshapes"), shapes_, row({button(commands["add_blendshape"], "Add…"), button(commands["corrective"], "Drive by joint…")}), nullptr});
+  explicit ModelPage(Commands& commands)
+      : Panel(commands.editor, kDocument | kTime), summary_(hint("")), shapes_(new Form) {
+    column(this, {heading("Model"), summary_, row({button(commands["open"]), button(commands["import"], "Import…")}),
+                  button(commands["reference"]), heading("The quick way"),
+                  hint("For a bird with spread wings: fits a skeleton, binds it and grows the feathers."),
+                  main_button(button(commands["add_wings"])), heading("Blendshapes"), shapes_,
+                  row({button(commands["add_blendshape"], "Add…"), button(commands["corrective"], "Drive by joint…")}),
+                  nullptr});
   }
 
  private:
   void refresh() override {
     const std::vector<MeshItem>& meshes = editor_.document().setup.meshes;
     const Vec3 size = editor_.scene().bounds.extent();
-    summary_->setText(meshes.empty() ? "Open a model, or drop one on the window." : to_qt(fmt::format("{} {}, {:.3g} × {:.3g} × {:.3g} m", count(meshes), count(meshes) == 1 ? "mesh" : "meshes", size.x, size.y, size.z)));
+    summary_->setText(meshes.empty()
+                          ? "Open a model, or drop one on the window."
+                          : to_qt(fmt::format("{} {}, {:.3g} × {:.3g} × {:.3g} m", count(meshes),
+                                              count(meshes) == 1 ? "mesh" : "meshes", size.x, size.y, size.z)));
     std::vector<ChannelKey> shapes;
     std::string names;
     for (const MeshItem& mesh : meshes) {

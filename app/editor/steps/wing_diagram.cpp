@@ -66,13 +66,20 @@ void WingDiagram::show_wing(const Scene& scene, const Module& wings, const Trans
 void WingDiagram::highlight(const std::string& group, const std::string& role) {
   group_ = group, role_ = role;
   // The underwing is hidden from above, so it comes to the top when it is chosen.
-  std::ranges::stable_sort(feathers_, {}, [&](const Feather& feather) { return is_beneath(feather.group) && feather.group == group ? 99 : &feather_group(feather.group) - feather_groups().data(); });
+  std::ranges::stable_sort(feathers_, {}, [&](const Feather& feather) {
+    return is_beneath(feather.group) && feather.group == group
+               ? 99
+               : &feather_group(feather.group) - feather_groups().data();
+  });
   update();
 }
 
 QTransform WingDiagram::to_screen() const {
   const double scale = std::min((width() - 16) / bounds_.width(), (height() - 16) / bounds_.height());
-  return QTransform().translate(width() / 2.0, height() / 2.0).scale(scale, scale).translate(-bounds_.center().x(), -bounds_.center().y());
+  return QTransform()
+      .translate(width() / 2.0, height() / 2.0)
+      .scale(scale, scale)
+      .translate(-bounds_.center().x(), -bounds_.center().y());
 }
 
 const WingDiagram::Feather* WingDiagram::feather_at(QPointF pixel) const {
@@ -90,7 +97,9 @@ void WingDiagram::paintEvent(QPaintEvent* /*event*/) {
   painter.setPen(QPen(kWell, 0.7));
   for (const Feather& feather : feathers_) {
     const auto place = static_cast<int>(&feather_group(feather.group) - feather_groups().data());
-    painter.setBrush(feather.role == role_ ? Qt::white : feather.group == group_ ? kAccent : QColor::fromHsv(190 + place * 23 % 60, 55, 85 + 6 * place));
+    painter.setBrush(feather.role == role_     ? Qt::white
+                     : feather.group == group_ ? kAccent
+                                               : QColor::fromHsv(190 + place * 23 % 60, 55, 85 + 6 * place));
     painter.drawPolygon(to_screen().map(feather.outline));
   }
 }

@@ -17,8 +17,17 @@ enum Section { kGroup, kShape, kLook, kFold, kFlight };
 
 class WingsPage : public Panel {
  public:
-  explicit WingsPage(Commands& commands) : Panel(commands.editor, kEverything), commands_(commands), empty_(new QWidget), full_(new QWidget), top_(new Form), form_(new Form) {
-    column(empty_, {hint("Wings go on a bare mesh, on an imported skeleton, and on creatures that have none."), main_button(button(commands["add_wings"]))}, 0);
+  explicit WingsPage(Commands& commands)
+      : Panel(commands.editor, kEverything),
+        commands_(commands),
+        empty_(new QWidget),
+        full_(new QWidget),
+        top_(new Form),
+        form_(new Form) {
+    column(empty_,
+           {hint("Wings go on a bare mesh, on an imported skeleton, and on creatures that have none."),
+            main_button(button(commands["add_wings"]))},
+           0);
     diagram_ = new WingDiagram([this](const WingDiagram::Feather& feather) {
       group_ = feather.group, role_ = feather.role, section_ = kGroup;
       editor_.select({feather_control_id(*chosen_module(editor_, "wing"), role_)});
@@ -28,7 +37,8 @@ class WingsPage : public Panel {
     side_->setToolTip("The wing that the diagram shows");
     QWidget* tabs = row({});
     for (const char* name : {"Group", "Shape", "Look", "Fold", "Flight"}) {
-      QPushButton* tab = tabs_.emplace_back(button(name, "", [this, section = count(tabs_)] { section_ = section, refresh(); }));
+      QPushButton* tab =
+          tabs_.emplace_back(button(name, "", [this, section = count(tabs_)] { section_ = section, refresh(); }));
       tab->setCheckable(true), tab->setStyleSheet("QPushButton { padding: 5px 2px }");
       tabs->layout()->addWidget(tab);
     }
@@ -45,7 +55,8 @@ class WingsPage : public Panel {
     if (wings == nullptr) return;
     wings_ = wings->id;
     if (std::exchange(drawn_, editor_.workspace().now().scene) != editor_.workspace().now().scene) {
-      diagram_->show_wing(editor_.scene(), *wings, find_by_id(editor_.document().setup.modules, wings->input)->frame, side());
+      diagram_->show_wing(editor_.scene(), *wings, find_by_id(editor_.document().setup.modules, wings->input)->frame,
+                          side());
     }
     diagram_->highlight(group_, role_);
     for (int t = 0; t < count(tabs_); ++t) tabs_[t]->setChecked(t == section_);
@@ -53,7 +64,9 @@ class WingsPage : public Panel {
       top_->add_setting(editor_, setting_for("wing.preset"), wings_);
       top_->add_channels(editor_, "Fold", {{wing_control_id(*wings, Side::centre), "fold"}});
     }
-    if (form_->start_if_new(fmt::format("{} {} {} {} {} {}", wings_, section_, group_, role_, scope_, side_->currentIndex()))) fill();
+    if (form_->start_if_new(
+            fmt::format("{} {} {} {} {} {}", wings_, section_, group_, role_, scope_, side_->currentIndex())))
+      fill();
     top_->refresh(), form_->refresh();
   }
 
@@ -61,19 +74,25 @@ class WingsPage : public Panel {
     if (section_ == kGroup) return fill_group();
     if (section_ == kShape) {
       for (const Setting& setting : all_settings()) {
-        if (setting.section() == "wing" && std::ranges::count(setting.key, '.') == 1 && setting.key != "wing.preset") form_->add_setting(editor_, setting, wings_);
+        if (setting.section() == "wing" && std::ranges::count(setting.key, '.') == 1 && setting.key != "wing.preset")
+          form_->add_setting(editor_, setting, wings_);
       }
       return form_->add(row({button(commands_["fit_arms"]), button(commands_["remove_wings"])}));
     }
     if (section_ == kLook) form_->add_settings(editor_, "wing.feather.", wings_);
-    form_->add_settings(editor_, section_ == kLook ? "wing.colour." : section_ == kFold ? "wing.fold." : "wing.flap.", wings_);
+    form_->add_settings(editor_,
+                        section_ == kLook   ? "wing.colour."
+                        : section_ == kFold ? "wing.fold."
+                                            : "wing.flap.",
+                        wings_);
     if (section_ == kFlight) form_->add(button(commands_["fly"]));
   }
 
   void fill_group() {
     QStringList labels;
     for (const FeatherGroup& group : feather_groups()) labels << to_qt(group.label);
-    QComboBox* groups = combo_box(labels, [this](int index) { group_ = feather_groups()[index].name, role_.clear(), refresh(); });
+    QComboBox* groups =
+        combo_box(labels, [this](int index) { group_ = feather_groups()[index].name, role_.clear(), refresh(); });
     groups->setCurrentText(to_qt(feather_group(group_).label));
     form_->add(groups);
     form_->add_settings(editor_, feather_group(group_).key(""), wings_);
@@ -87,19 +106,22 @@ class WingsPage : public Panel {
     form_->add("Apply to", "Click a feather in the diagram to change it alone", scope);
     add_tweaks(roles[scope->currentIndex()]);
     form_->add(button("Rebuild group", "Forget every change to this group's settings and feathers. Keys stay", [this] {
-      editor_.apply("Rebuild group", [&](Document& document, const Scene&) { rebuild_group(document, wings_, group_); });
+      editor_.apply("Rebuild group",
+                    [&](Document& document, const Scene&) { rebuild_group(document, wings_, group_); });
     }));
   }
 
   template <class Field>
-  void add_tweak(const Setting& setting, const std::string& role, Field Tweak::*field) {
+  void add_tweak(const Setting& setting, const std::string& role, Field Tweak::* field) {
     using Stored = std::conditional_t<std::is_same_v<Field, bool>, bool, double>;
     const auto read = [=, this] {
       const auto& tweaks = find_by_id(editor_.document().setup.modules, wings_)->tweaks;
       return static_cast<Stored>(tweaks.contains(role) ? tweaks.at(role).*field : Tweak().*field);
     };
     form_->add(setting, read, [=, this](const SettingValue& value, Phase phase) {
-      editor_.gesture(phase, setting.label + " " + role, [&](Document& document, const Scene&) { feather_tweak(document, wings_, role).*field = static_cast<Field>(std::get<Stored>(value)); });
+      editor_.gesture(phase, setting.label + " " + role, [&](Document& document, const Scene&) {
+        feather_tweak(document, wings_, role).*field = static_cast<Field>(std::get<Stored>(value));
+      });
     });
   }
 
@@ -110,7 +132,10 @@ class WingsPage : public Panel {
     const auto load = [this, role] {
       const QString path = commands_.files.ask_to_open("Feather mesh");
       if (path.isEmpty()) return;
-      editor_.apply_as_job("Use a feather mesh", [role, wings = wings_, file = path.toStdString()](Document& document, const Scene&, Notes& notes) { set_feather_mesh(document, wings, role, open_document(file, notes), file); });
+      editor_.apply_as_job("Use a feather mesh", [role, wings = wings_, file = path.toStdString()](
+                                                     Document& document, const Scene&, Notes& notes) {
+        set_feather_mesh(document, wings, role, open_document(file, notes), file);
+      });
     };
     const auto forget = [this, role] {
       editor_.apply("Use Pinion's feather", [&](Document& document, const Scene&) {
@@ -118,7 +143,10 @@ class WingsPage : public Panel {
         tweak = {tweak.scale, tweak.turn_degrees, tweak.removed};
       });
     };
-    form_->add("Mesh", "", row({button("Load…", "Your own feather: quill at the origin and length along +Z, or as it is found to lie", load), button("Pinion's", "Back to the generated feather", forget)}));
+    form_->add("Mesh", "",
+               row({button("Load…",
+                           "Your own feather: quill at the origin and length along +Z, or as it is found to lie", load),
+                    button("Pinion's", "Back to the generated feather", forget)}));
   }
 
   Commands& commands_;

@@ -16,7 +16,9 @@ void move_at_rest(Document& document, const Scene& scene, const std::vector<Id>&
   const std::vector<Module> before = document.setup.modules;
   for (const Id& item : items) {
     if (const auto guide = find_guide(document, item)) {
-      move_guide(document, *guide, find_by_id(find_by_id(before, guide->body)->parts, guide->part)->guides[guide->guide] + drag.translation);
+      move_guide(
+          document, *guide,
+          find_by_id(find_by_id(before, guide->body)->parts, guide->part)->guides[guide->guide] + drag.translation);
     } else if (ReferenceImage* reference = find_by_id(document.references, item)) {
       reference->placement = dragged(reference->placement, drag);
     } else if (scene.node(item) >= 0) {
@@ -28,25 +30,31 @@ void move_at_rest(Document& document, const Scene& scene, const std::vector<Id>&
 void finish_at_rest(Editor& editor) {
   const auto guide = find_guide(editor.document(), editor.lead());
   if (!guide || !editor.in_gesture()) return editor.commit("Move");
-  editor.apply_as_job("Move guide", [body = guide->body](Document& document, const Scene& scene, Notes&) { bind_body(document, scene, body); });
+  editor.apply_as_job("Move guide", [body = guide->body](Document& document, const Scene& scene, Notes&) {
+    bind_body(document, scene, body);
+  });
 }
 
 }  // namespace
 
 Drag gizmo_drag(Editor& editor, const Camera& camera, const Gizmo& gizmo, int handle, Vec2 from) {
-  const bool at_rest = editor.modes.step == WorkStep::guides || editor.scene().node(editor.lead()) + editor.scene().mesh(editor.lead()) == -2;
+  const bool at_rest = editor.modes.step == WorkStep::guides ||
+                       editor.scene().node(editor.lead()) + editor.scene().mesh(editor.lead()) == -2;
   std::vector<Id> items;
   for (const Id& item : editor.selection()) {
     const int node = movable_node(editor.scene(), item);
     if (!contains(editor.document().locked, item)) items.push_back(node < 0 ? item : editor.scene().nodes[node].id);
   }
-  return [=, &editor, pose = editor.pose(), keyed = editor.keyed()](Phase phase, Vec2 pixel, Qt::KeyboardModifiers modifiers) {
+  return [=, &editor, pose = editor.pose(), keyed = editor.keyed()](Phase phase, Vec2 pixel,
+                                                                    Qt::KeyboardModifiers modifiers) {
     if (phase != Phase::start && !editor.in_gesture()) return;
-    const Transform drag = gizmo.drag(camera, handle, from, pixel, editor.modes.snap != modifiers.testFlag(Qt::ControlModifier));
+    const Transform drag =
+        gizmo.drag(camera, handle, from, pixel, editor.modes.snap != modifiers.testFlag(Qt::ControlModifier));
     const char* label = std::array{"Move", "Rotate", "Scale"}[static_cast<int>(gizmo.tool)];
     if (!at_rest) return editor.pose_channels(phase, label, values_to_drag(editor.scene(), pose, keyed, items, drag));
     if (phase == Phase::end) return finish_at_rest(editor);
-    editor.gesture(phase, label, [&](Document& document, const Scene& scene) { move_at_rest(document, scene, items, drag); });
+    editor.gesture(phase, label,
+                   [&](Document& document, const Scene& scene) { move_at_rest(document, scene, items, drag); });
   };
 }
 
@@ -61,13 +69,18 @@ Drag paint_stroke(Editor& editor, ViewContents& contents, const Camera& camera) 
     const DeformedMesh& posed = editor.meshes()[hit->mesh];
     const Triangle& corners = split.triangles[hit->triangle];
     modes.inspected_mesh = editor.scene().meshes[hit->mesh].id;
-    modes.inspected_vertex = split.source_vertices[corners[best_index(3, [&](int c) { return -distance(posed.positions[corners[c]], hit->position); })]];
+    modes.inspected_vertex = split.source_vertices[corners[best_index(
+        3, [&](int c) { return -distance(posed.positions[corners[c]], hit->position); })]];
     if (modifiers.testFlag(Qt::ControlModifier) && modifiers.testFlag(Qt::ShiftModifier)) return editor.changed(kModes);
     Brush brush = modes.brush;
     brush.radius *= editor.scene().size();
     if (modifiers.testFlag(Qt::ShiftModifier)) brush.mode = Brush::Mode::smooth;
     if (modifiers.testFlag(Qt::ControlModifier)) brush.mode = Brush::Mode::add, brush.value = -brush.value;
-    editor.preview([&](Document& document, const Scene& scene) { paint_weights(document, scene, modes.inspected_mesh, brush, posed, hit->triangle, hit->position); }, true);
+    editor.preview(
+        [&](Document& document, const Scene& scene) {
+          paint_weights(document, scene, modes.inspected_mesh, brush, posed, hit->triangle, hit->position);
+        },
+        true);
   };
 }
 
@@ -75,9 +88,13 @@ void draw_joint(Editor& editor, const Camera& camera, Vec2 pixel) {
   const int above = editor.scene().node(editor.lead());
   const Ray ray = camera.ray_through(pixel);
   const Vec3 depth = above < 0 ? camera.target : origin_of(editor.pose().world[above]);
-  Vec3 place = middle_of_limb(editor.scene(), editor.meshes(), ray).value_or(intersection(ray, {depth, camera.forward()}));
-  if (above >= 0) place = transform_point(editor.scene().rest_worlds[above] * inverse_affine(editor.pose().world[above]), place);
-  editor.create("Add joint", [&](Document& document, const Scene& scene) { return add_joint(document, scene, above < 0 ? Id() : editor.lead(), place); });
+  Vec3 place =
+      middle_of_limb(editor.scene(), editor.meshes(), ray).value_or(intersection(ray, {depth, camera.forward()}));
+  if (above >= 0)
+    place = transform_point(editor.scene().rest_worlds[above] * inverse_affine(editor.pose().world[above]), place);
+  editor.create("Add joint", [&](Document& document, const Scene& scene) {
+    return add_joint(document, scene, above < 0 ? Id() : editor.lead(), place);
+  });
 }
 
 }  // namespace pinion

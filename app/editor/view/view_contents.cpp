@@ -73,9 +73,12 @@ std::optional<Gizmo> ViewContents::gizmo() const {
   const Id lead = editor_.lead();
   const std::optional<Transform> place = place_of(lead);
   const int node = movable_node(editor_.scene(), lead);
-  if (!place || modes.tool > Tool::scale || contains(editor_.document().locked, lead) || (node >= 0 && editor_.scene().nodes[node].free_channels == 0)) return std::nullopt;
+  if (!place || modes.tool > Tool::scale || contains(editor_.document().locked, lead) ||
+      (node >= 0 && editor_.scene().nodes[node].free_channels == 0))
+    return std::nullopt;
   const auto tool = find_guide(editor_.document(), lead) ? Gizmo::Tool::move : static_cast<Gizmo::Tool>(modes.tool);
-  return Gizmo{tool, place->translation, modes.local_axes || tool == Gizmo::Tool::scale ? place->rotation : Quat(1, 0, 0, 0)};
+  return Gizmo{tool, place->translation,
+               modes.local_axes || tool == Gizmo::Tool::scale ? place->rotation : Quat(1, 0, 0, 0)};
 }
 
 const std::vector<Line>& ViewContents::trails() {
@@ -85,7 +88,9 @@ const std::vector<Line>& ViewContents::trails() {
   if (playback.clip().name.empty()) return *trails_;
   std::map<int, Vec3> last;
   Pose pose;
-  for (const float seconds : frame_times(playback.clip().seconds, std::min(editor_.frame_rate(), kMostTrailFrames / std::max(playback.clip().seconds, 1e-3F)))) {
+  for (const float seconds :
+       frame_times(playback.clip().seconds,
+                   std::min(editor_.frame_rate(), kMostTrailFrames / std::max(playback.clip().seconds, 1e-3F)))) {
     playback.pose_at(seconds, pose);
     for (int i = 0; i < std::min(count(editor_.selection()), kMostTrails); ++i) {
       const int node = movable_node(editor_.scene(), editor_.selection()[i]);
@@ -108,8 +113,10 @@ Picture ViewContents::picture(const Camera& camera, const Id& hovered) {
     result.add_mesh(scene, m, editor_.meshes()[m]);
     result.items.back().weight_joint = index_of(mesh.skin.joints, modes.brush.joint);
     if (result.shading == Shading::weights) continue;
-    if (contains(editor_.selection(), mesh.id)) result.items.back().highlight = {1, 0.65F, 0.25F, 0.25F};
-    else if (mesh.id == hovered) result.items.back().highlight = {1, 1, 1, 0.07F};
+    if (contains(editor_.selection(), mesh.id))
+      result.items.back().highlight = {1, 0.65F, 0.25F, 0.25F};
+    else if (mesh.id == hovered)
+      result.items.back().highlight = {1, 1, 1, 0.07F};
   }
   for (const ReferenceImage& reference : editor_.document().references) {
     if (!contains(editor_.document().hidden, reference.id)) result.references.push_back(reference);
@@ -119,10 +126,12 @@ Picture ViewContents::picture(const Camera& camera, const Id& hovered) {
   all.recolour([&](const Id& id) { return id == hovered; }, kHoveredColour);
   all.recolour([&](const Id& id) { return contains(editor_.selection(), id); }, kSelectedColour);
   // What lies inside or behind the skin shows faintly, except while the skeleton itself is the subject.
-  const bool on_skeleton = modes.step == WorkStep::guides || modes.step == WorkStep::bind || modes.view.joints || modes.tool > Tool::scale;
+  const bool on_skeleton =
+      modes.step == WorkStep::guides || modes.step == WorkStep::bind || modes.view.joints || modes.tool > Tool::scale;
   append(result.lines, all.lines());
   for (Line line : all.lines()) {
-    if (!on_skeleton && line.colour != kSelectedColour && line.colour != kHoveredColour) line.colour.a *= kHiddenOpacity;
+    if (!on_skeleton && line.colour != kSelectedColour && line.colour != kHoveredColour)
+      line.colour.a *= kHiddenOpacity;
     result.top_lines.push_back(line);
   }
   if (modes.view.trails) append(result.top_lines, trails());
@@ -135,8 +144,11 @@ std::optional<MeshHit> ViewContents::mesh_under(const Ray& ray) {
   float within = kInfinity;
   for (int m = 0; m < count(scene.meshes); ++m) {
     if (!shows(scene.meshes[m]) || contains(editor_.document().locked, scene.meshes[m].id)) continue;
-    if (!surfaces_.contains(m)) surfaces_.emplace(m, TriangleMesh{editor_.meshes()[m].positions, scene.rig().meshes[m].deformer->split().triangles});
-    if (const auto hit = surfaces_.at(m).cast(ray, 0, within)) within = hit->distance, nearest = {m, hit->point.triangle, hit->position};
+    if (!surfaces_.contains(m))
+      surfaces_.emplace(m,
+                        TriangleMesh{editor_.meshes()[m].positions, scene.rig().meshes[m].deformer->split().triangles});
+    if (const auto hit = surfaces_.at(m).cast(ray, 0, within))
+      within = hit->distance, nearest = {m, hit->point.triangle, hit->position};
   }
   return nearest;
 }
@@ -154,12 +166,14 @@ std::vector<Vec3> ViewContents::points_to_frame() const {
   std::vector<Vec3> points;
   for (int m = 0; m < count(scene.meshes); ++m) {
     const std::vector<Vec3>& positions = editor_.meshes()[m].positions;
-    if (editor_.selection().empty() ? !shows(scene.meshes[m]) : !contains(editor_.selection(), scene.meshes[m].id)) continue;
+    if (editor_.selection().empty() ? !shows(scene.meshes[m]) : !contains(editor_.selection(), scene.meshes[m].id))
+      continue;
     for (int v = 0; v < count(positions); v += 1 + count(positions) / 4000) points.push_back(positions[v]);
   }
   for (const Id& item : editor_.selection()) {
     const std::optional<Transform> place = scene.mesh(item) < 0 ? place_of(item) : std::nullopt;
-    if (place) append(points, std::array{place->translation + 0.08F * scene.size(), place->translation - 0.08F * scene.size()});
+    if (place)
+      append(points, std::array{place->translation + 0.08F * scene.size(), place->translation - 0.08F * scene.size()});
   }
   if (points.empty()) std::ranges::transform(editor_.pose().world, std::back_inserter(points), origin_of);
   return points;

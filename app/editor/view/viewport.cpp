@@ -15,7 +15,8 @@ Vec2 pixel_of(const QMouseEvent& event) { return {event.position().x(), event.po
 
 }  // namespace
 
-Viewport::Viewport(Editor& editor) : editor_(editor), contents_(editor), band_(new QRubberBand(QRubberBand::Rectangle, this)) {
+Viewport::Viewport(Editor& editor)
+    : editor_(editor), contents_(editor), band_(new QRubberBand(QRubberBand::Rectangle, this)) {
   QSurfaceFormat smooth = QSurfaceFormat::defaultFormat();
   smooth.setSamples(4);
   setFormat(smooth);
@@ -52,11 +53,14 @@ void Viewport::paintGL() {
   if (!renderer_ || !overlay_) return;
   Picture picture = contents_.picture(camera_, hovered_);
   picture.pixel_ratio = static_cast<float>(devicePixelRatioF());
-  if (const std::optional<Gizmo> gizmo = contents_.gizmo()) append(picture.top_lines, gizmo->lines(camera_, lit_handle_));
+  if (const std::optional<Gizmo> gizmo = contents_.gizmo())
+    append(picture.top_lines, gizmo->lines(camera_, lit_handle_));
   if (editor_.modes.tool == Tool::paint && !editor_.playing() && underMouse()) {
     const float radius = editor_.modes.brush.radius * editor_.scene().size();
     const std::optional<MeshHit> hit = contents_.mesh_under(camera_.ray_through(mouse_));
-    if (hit) Pen{picture.top_lines, kSelectedColour}.circle(hit->position, camera_.rotation() * kX * radius, camera_.rotation() * kY * radius, 40);
+    if (hit)
+      Pen{picture.top_lines, kSelectedColour}.circle(hit->position, camera_.rotation() * kX * radius,
+                                                     camera_.rotation() * kY * radius, 40);
   }
   renderer_->draw(picture);
   if (overlay_->draw(picture, contents_.statistics(), editor_.modes.view)) update();
@@ -84,12 +88,14 @@ Viewport::Navigation Viewport::navigation_for(const QMouseEvent& event) const {
   const auto held = [&](Qt::KeyboardModifier key) { return event.modifiers().testFlag(key); };
   const bool left = event.button() == Qt::LeftButton, middle = event.button() == Qt::MiddleButton;
   if (left && !held(Qt::AltModifier)) return Navigation::none;
-  if (editor_.modes.blender_navigation) return held(Qt::ShiftModifier) ? Navigation::pan : held(Qt::ControlModifier) ? Navigation::zoom : Navigation::orbit;
+  if (editor_.modes.blender_navigation)
+    return held(Qt::ShiftModifier) ? Navigation::pan : held(Qt::ControlModifier) ? Navigation::zoom : Navigation::orbit;
   return middle ? Navigation::pan : left || !held(Qt::AltModifier) ? Navigation::orbit : Navigation::zoom;
 }
 
 void Viewport::select(const std::vector<Id>& items, Qt::KeyboardModifiers modifiers) {
-  std::vector<Id> chosen = modifiers.testAnyFlags(Qt::ShiftModifier | Qt::ControlModifier) ? editor_.selection() : std::vector<Id>();
+  std::vector<Id> chosen =
+      modifiers.testAnyFlags(Qt::ShiftModifier | Qt::ControlModifier) ? editor_.selection() : std::vector<Id>();
   for (const Id& item : items) {
     const bool was_in = std::erase(chosen, item) > 0;
     if (!modifiers.testFlag(Qt::ControlModifier) && (!was_in || count(items) > 1)) chosen.push_back(item);
@@ -101,7 +107,8 @@ Drag Viewport::box_selection() {
   return [this](Phase phase, Vec2 pixel, Qt::KeyboardModifiers modifiers) {
     band_->setGeometry(QRectF(QPointF(pressed_at_.x, pressed_at_.y), QPointF(pixel.x, pixel.y)).normalized().toRect());
     band_->setVisible(phase != Phase::end);
-    if (phase == Phase::end) select(contents_.handles().inside(camera_, pressed_at_, pixel, editor_.document().locked), modifiers);
+    if (phase == Phase::end)
+      select(contents_.handles().inside(camera_, pressed_at_, pixel, editor_.document().locked), modifiers);
   };
 }
 
@@ -111,16 +118,21 @@ void Viewport::press_left(Qt::KeyboardModifiers modifiers) {
   const bool on_joint = editor_.scene().node(hovered_) >= 0;
   click_ = [this, item = hovered_, modifiers] { select({item}, modifiers); };
   if (tool == Tool::joint) {
-    if (!on_joint || modifiers.testFlag(Qt::ControlModifier)) click_ = [this] { draw_joint(editor_, camera_, pressed_at_); };
+    if (!on_joint || modifiers.testFlag(Qt::ControlModifier))
+      click_ = [this] { draw_joint(editor_, camera_, pressed_at_); };
   } else if (tool == Tool::paint) {
     drag_ = paint_stroke(editor_, contents_, camera_);
-    if (!on_joint) click_ = [this, stroke = drag_, modifiers] { stroke(Phase::start, pressed_at_, modifiers), stroke(Phase::end, pressed_at_, modifiers); };
+    if (!on_joint)
+      click_ = [this, stroke = drag_, modifiers] {
+        stroke(Phase::start, pressed_at_, modifiers), stroke(Phase::end, pressed_at_, modifiers);
+      };
   } else if (lit_handle_ >= 0) {
     drag_ = gizmo_drag(editor_, camera_, *contents_.gizmo(), lit_handle_, mouse_);
     click_ = nullptr;
   } else if (find_guide(editor_.document(), hovered_) && modifiers == Qt::NoModifier) {
     if (!contains(editor_.selection(), hovered_)) editor_.select({hovered_});
-    if (const std::optional<Gizmo> gizmo = contents_.gizmo()) drag_ = gizmo_drag(editor_, camera_, *gizmo, Gizmo::kCentre, mouse_);
+    if (const std::optional<Gizmo> gizmo = contents_.gizmo())
+      drag_ = gizmo_drag(editor_, camera_, *gizmo, Gizmo::kCentre, mouse_);
   } else {
     drag_ = box_selection();
   }
@@ -131,7 +143,8 @@ void Viewport::hover() {
   const int handle = gizmo ? gizmo->handle_at(camera_, mouse_) : -1;
   const Id item = handle < 0 ? contents_.item_under(camera_, mouse_) : Id();
   if (handle != lit_handle_ || item != hovered_ || editor_.modes.tool == Tool::paint) update();
-  if (item != hovered_) setToolTip(editor_.scene().node(item) < 0 ? QString() : QString::fromStdString(editor_.scene().name_of(item)));
+  if (item != hovered_)
+    setToolTip(editor_.scene().node(item) < 0 ? QString() : QString::fromStdString(editor_.scene().name_of(item)));
   lit_handle_ = handle, hovered_ = item;
 }
 
@@ -165,8 +178,10 @@ void Viewport::mouseReleaseEvent(QMouseEvent* event) {
   if (overlay_) overlay_->set_mouse(mouse_, false);
   const Drag drag = std::exchange(drag_, nullptr);
   const std::function<void()> click = std::exchange(click_, nullptr);
-  if (std::exchange(dragging_, false)) drag(Phase::end, mouse_, event->modifiers());
-  else if (click) click();
+  if (std::exchange(dragging_, false))
+    drag(Phase::end, mouse_, event->modifiers());
+  else if (click)
+    click();
   navigation_ = Navigation::none;
   update();
 }

@@ -20,7 +20,8 @@ QColor colour_from(const SettingValue& value) {
 // With several items selected, a channel of the last one stands for that channel of them all.
 ChannelValues for_selection(const Editor& editor, const ChannelKey& key, float value) {
   ChannelValues values{{key, value}};
-  for (const Id& item : key.item == editor.lead() ? editor.selection() : std::vector<Id>()) values[{item, key.channel}] = value;
+  for (const Id& item : key.item == editor.lead() ? editor.selection() : std::vector<Id>())
+    values[{item, key.channel}] = value;
   return values;
 }
 
@@ -69,7 +70,8 @@ QWidget* Form::field_for(const Setting& setting, const Read& read, const Write& 
       return box;
     }
     case Setting::Type::choice: {
-      auto* box = combo_box(to_qt(setting.choices), [write, choices = setting.choices](int index) { write(choices[index], Phase::whole); });
+      auto* box = combo_box(to_qt(setting.choices),
+                            [write, choices = setting.choices](int index) { write(choices[index], Phase::whole); });
       on_refresh([=] { box->setCurrentText(to_qt(std::get<std::string>(read()))); });
       return box;
     }
@@ -102,7 +104,8 @@ QWidget* Form::field_for(const Setting& setting, const Read& read, const Write& 
       }
       return axes;
     }
-    default: break;
+    default:
+      break;
   }
   const bool whole = setting.type == Setting::Type::integer;
   auto* field = new NumberField({setting.low, setting.high, whole ? 0.5 : 0.01, whole}, write);
@@ -114,7 +117,8 @@ void Form::add(const Setting& setting, const Read& read, const Write& write) {
   QWidget* field = field_for(setting, read, write);
   field->setObjectName(to_qt(setting.key));
   const std::string unit = setting.unit.empty() ? "" : " (" + setting.unit + ")";
-  add(to_qt(setting.label), to_qt(fmt::format("<b>{}</b>{}<br>{}<br><i>{}</i>", setting.label, unit, setting.help, setting.key)), field);
+  add(to_qt(setting.label),
+      to_qt(fmt::format("<b>{}</b>{}<br>{}<br><i>{}</i>", setting.label, unit, setting.help, setting.key)), field);
 }
 
 void Form::add_setting(Editor& editor, const Setting& setting, const Id& owner) {
@@ -123,13 +127,15 @@ void Form::add_setting(Editor& editor, const Setting& setting, const Id& owner) 
     return Settings(stored_[owner]).value(setting.key);
   };
   add(setting, read, [&editor, &setting, owner](const SettingValue& value, Phase phase) {
-    editor.gesture(phase, "Set " + setting.key, [&](Document& document, const Scene&) { set_setting(document, setting.key, value, owner); });
+    editor.gesture(phase, "Set " + setting.key,
+                   [&](Document& document, const Scene&) { set_setting(document, setting.key, value, owner); });
   });
 }
 
 void Form::add_settings(Editor& editor, const std::string& prefix, const Id& owner) {
   for (const Setting& setting : all_settings()) {
-    if (setting.key.starts_with(prefix) && setting.key.find('.', prefix.size()) == std::string::npos) add_setting(editor, setting, owner);
+    if (setting.key.starts_with(prefix) && setting.key.find('.', prefix.size()) == std::string::npos)
+      add_setting(editor, setting, owner);
   }
 }
 
@@ -141,9 +147,14 @@ QLabel* Form::add_channels(Editor& editor, const QString& label, const std::vect
     if (index < 0) continue;
     const RigChannel& limits = editor.scene().rig().channels[index];
     const bool turns = which >= kRotate && which < kScale, moves = which >= 0 && which < kRotate;
-    auto* field = new NumberField({limits.low, limits.high, turns ? 0.5 : moves ? 0.001 * editor.scene().size() : 0.01}, [&editor, key](double value, Phase phase) {
-      editor.pose_channels(phase, "Set " + key.channel, for_selection(editor, key, static_cast<float>(value)));
-    });
+    auto* field = new NumberField({limits.low, limits.high,
+                                   turns   ? 0.5
+                                   : moves ? 0.001 * editor.scene().size()
+                                           : 0.01},
+                                  [&editor, key](double value, Phase phase) {
+                                    editor.pose_channels(phase, "Set " + key.channel,
+                                                         for_selection(editor, key, static_cast<float>(value)));
+                                  });
     field->setObjectName(to_qt(key.channel));
     field->setProperty("item", to_qt(key.item));
     help = turns ? "Degrees" : moves ? "Metres" : which >= 0 ? "Times" : to_qt(editor.scene().channels[index].help);
@@ -156,7 +167,9 @@ QLabel* Form::add_channels(Editor& editor, const QString& label, const std::vect
       const Clip& clip = editor.playback().clip();
       const Curves& curves = editor.cursor().layer < 0 ? *clip.curves : *clip.layers[editor.cursor().layer].curves;
       const auto curve = curves.find(key);
-      field->set_tint(curve == curves.end() || curve->second.empty() ? kWell : curve->second.key_at(editor.cursor().seconds) >= 0 ? kKeyedHere : kKeyedElsewhere);
+      field->set_tint(curve == curves.end() || curve->second.empty()       ? kWell
+                      : curve->second.key_at(editor.cursor().seconds) >= 0 ? kKeyedHere
+                                                                           : kKeyedElsewhere);
     });
   }
   return add(label, help, fields);

@@ -7,7 +7,8 @@
 
 namespace pinion {
 
-NumberField::NumberField(Range range, std::function<void(double, Phase)> changed) : range_(range), changed_(std::move(changed)), tint_(kWell) {
+NumberField::NumberField(Range range, std::function<void(double, Phase)> changed)
+    : range_(range), changed_(std::move(changed)), tint_(kWell) {
   setProperty("number", true);
   setAlignment(Qt::AlignCenter);
   setCursor(Qt::SizeHorCursor);
@@ -19,7 +20,7 @@ NumberField::NumberField(Range range, std::function<void(double, Phase)> changed
     setModified(false);
     bool is_number = false;
     const double typed = text().replace(',', '.').toDouble(&is_number);
-    is_number && std::isfinite(typed) ? change(typed, Phase::whole) : show_value(value_);
+    is_number&& std::isfinite(typed) ? change(typed, Phase::whole) : show_value(value_);
   });
 }
 
@@ -65,7 +66,8 @@ void NumberField::mouseMoveEvent(QMouseEvent* event) {
   if (!dragging_ && std::abs(pixels) < 3) return;
   last_x_ = event->position().x();
   const double step = is_bar() ? (range_.high - range_.low) / std::max(width(), 120) : range_.step;
-  dragged_to_ = std::clamp(dragged_to_ + pixels * step * (event->modifiers().testFlag(Qt::ShiftModifier) ? 0.1 : 1), range_.low, range_.high);
+  dragged_to_ = std::clamp(dragged_to_ + pixels * step * (event->modifiers().testFlag(Qt::ShiftModifier) ? 0.1 : 1),
+                           range_.low, range_.high);
   change(dragged_to_, std::exchange(dragging_, true) ? Phase::move : Phase::start);
 }
 

@@ -20,7 +20,8 @@ class Panel : public QWidget {
   void refresh_soon() {
     // While things move, the viewport comes first.
     constexpr int kMovingMilliseconds = 40;
-    if (isVisible() && !timer_.isActive()) timer_.start(editor_.playing() || editor_.in_gesture() ? kMovingMilliseconds : 0);
+    if (isVisible() && !timer_.isActive())
+      timer_.start(editor_.playing() || editor_.in_gesture() ? kMovingMilliseconds : 0);
   }
   void showEvent(QShowEvent* /*event*/) override { refresh(); }
 

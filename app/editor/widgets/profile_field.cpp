@@ -45,20 +45,24 @@ void ProfileField::paintEvent(QPaintEvent* /*event*/) {
   for (int i = 0; i < count(values_); ++i) painter.drawEllipse(place(share_of(i), values_[i]), 2.5, 2.5);
   painter.setPen(kDimText);
   const auto [least, most] = std::ranges::minmax(values_);
-  const QString figures = held_ >= 0 ? QString::number(values_[held_], 'g', 3) : QString("%1 – %2").arg(least, 0, 'g', 2).arg(most, 0, 'g', 3);
+  const QString figures = held_ >= 0 ? QString::number(values_[held_], 'g', 3)
+                                     : QString("%1 – %2").arg(least, 0, 'g', 2).arg(most, 0, 'g', 3);
   painter.drawText(rect().adjusted(0, 0, -5, -1), Qt::AlignRight | Qt::AlignBottom, figures);
 }
 
 void ProfileField::resample(int points) {
   if (points < 2 || points > kMostPoints) return;
   Numbers values;
-  for (int i = 0; i < points; ++i) values.push_back(std::clamp<double>(sample_evenly(values_, static_cast<float>(i) / static_cast<float>(points - 1)), low_, high_));
+  for (int i = 0; i < points; ++i)
+    values.push_back(std::clamp<double>(sample_evenly(values_, static_cast<float>(i) / static_cast<float>(points - 1)),
+                                        low_, high_));
   changed_(values, Phase::whole);
 }
 
 void ProfileField::mousePressEvent(QMouseEvent* event) {
   if (event->button() == Qt::RightButton) return resample(count(values_) - 1);
-  held_ = best_index(count(values_), [&](int i) { return -std::abs(place(share_of(i), 0).x() - event->position().x()); });
+  held_ =
+      best_index(count(values_), [&](int i) { return -std::abs(place(share_of(i), 0).x() - event->position().x()); });
   changed_(values_, Phase::start);
 }
 

@@ -5,7 +5,8 @@ namespace pinion {
 Question::Question(QWidget* parent, const QString& title, const QString& action) : QDialog(parent), form_(new Form) {
   setWindowTitle(title);
   setMinimumWidth(380);
-  QPushButton *go = main_button(button(action, "", [this] { accept(); })), *cancel = button("Cancel", "", [this] { reject(); });
+  QPushButton *go = main_button(button(action, "", [this] { accept(); })),
+              *cancel = button("Cancel", "", [this] { reject(); });
   column(this, {form_, row({nullptr, cancel, go})}, 14)->setSpacing(14);
   go->setDefault(true);
 }

@@ -11,11 +11,11 @@ struct Joint {
   int node;
   int parent;
   Vec3 world;
-  Vec3 place{0};      // in the creature's axes
-  Vec3 flesh{0};      // the middle of what it moves, in the world
-  float mass = 0;     // the area that it moves
+  Vec3 place{0};         // in the creature's axes
+  Vec3 flesh{0};         // the middle of what it moves, in the world
+  float mass = 0;        // the area that it moves
   float total_mass = 0;  // with all below it
-  float reach = 0;    // the longest way down from it
+  float reach = 0;       // the longest way down from it
   bool central = false;
   std::vector<int> children;
 };
@@ -65,7 +65,8 @@ class Recogniser {
           for (const auto& [joint, weight] : used((*item.skin.weights)[v])) {
             const auto found = index.find(scene_.node(item.skin.joints[joint]));
             const float area = weight * length(area_normal(surface.positions, triangle));
-            if (found != index.end()) joints_[found->second].mass += area, joints_[found->second].flesh += surface.positions[v] * area;
+            if (found != index.end())
+              joints_[found->second].mass += area, joints_[found->second].flesh += surface.positions[v] * area;
           }
         }
       }
@@ -95,7 +96,8 @@ class Recogniser {
       float error = 0;
       for (const Joint& joint : joints_) {
         float nearest = 0.1F * size_;
-        for (const Joint& other : joints_) nearest = std::min(nearest, distance(plane.mirror(joint.world), other.world));
+        for (const Joint& other : joints_)
+          nearest = std::min(nearest, distance(plane.mirror(joint.world), other.world));
         error += nearest;
       }
       if (error < best) best = error, best_normal = plane.normal, best_point = plane.point;
@@ -119,8 +121,10 @@ class Recogniser {
       Joint& joint = joints_[j];
       const Vec3 step = at(j) - at(std::max(joint.parent, 0));
       const bool carries_both = std::min(-below[j].low.x, below[j].high.x) > 0.05F * size_;
-      const bool in_plane = std::abs(joint.place.x) < 0.008F * size_ || (std::abs(step.x) < 0.2F * length(step) && step.y > 0);
-      joint.central = carries_both || (in_plane && (joint.parent < 0 || joints_[joint.parent].central || joint.parent <= body_start()));
+      const bool in_plane =
+          std::abs(joint.place.x) < 0.008F * size_ || (std::abs(step.x) < 0.2F * length(step) && step.y > 0);
+      joint.central = carries_both ||
+                      (in_plane && (joint.parent < 0 || joints_[joint.parent].central || joint.parent <= body_start()));
     }
   }
 
@@ -132,7 +136,8 @@ class Recogniser {
       if (side != Side::centre) votes += 0.2F * sign_of(side) * glm::sign(at(j).x);
       if (!joints_[j].children.empty() || joints_[j].parent < 0) continue;
       // Toes point forwards, and heads are held higher than tails.
-      if (!joints_[j].central && joints_[j].world.y - bounds_of(points_).low.y < 0.05F * size_) votes += 0.3F * unit_or(at(j) - at(joints_[j].parent), Vec3(0)).z;
+      if (!joints_[j].central && joints_[j].world.y - bounds_of(points_).low.y < 0.05F * size_)
+        votes += 0.3F * unit_or(at(j) - at(joints_[j].parent), Vec3(0)).z;
       if (joints_[j].central) votes += (at(j).y / size_ + 0.05F) * glm::sign(at(j).z);
     }
     return votes;
@@ -143,7 +148,8 @@ class Recogniser {
     int joint = 0;
     while (!joints_[joint].children.empty()) {
       const std::vector<int>& children = joints_[joint].children;
-      const int heaviest = children[best_index(count(children), [&](int c) { return joints_[children[c]].total_mass; })];
+      const int heaviest =
+          children[best_index(count(children), [&](int c) { return joints_[children[c]].total_mass; })];
       const bool on_floor = points_.size() == joints_.size() && count(children) == 1;
       if (!on_floor && joints_[heaviest].total_mass < 0.995F * joints_[joint].total_mass) break;
       joint = heaviest;
@@ -180,10 +186,15 @@ class Recogniser {
   }
 
   void add_part(PartKind kind, const Chain& chain, int parent, std::optional<Vec3> end = {}) {
-    Part part{.kind = kind, .side = joints_[chain.back()].central || parent < 0 || kind == PartKind::neck ? Side::centre : at(chain.back()).x > 0 ? Side::left : Side::right};
-    for (const int joint : chain) part.joints.push_back(scene_.nodes[joints_[joint].node].id), part.guides.push_back(joints_[joint].world);
+    Part part{.kind = kind,
+              .side = joints_[chain.back()].central || parent < 0 || kind == PartKind::neck ? Side::centre
+                      : at(chain.back()).x > 0                                              ? Side::left
+                                                                                            : Side::right};
+    for (const int joint : chain)
+      part.joints.push_back(scene_.nodes[joints_[joint].node].id), part.guides.push_back(joints_[joint].world);
     const Joint& last = joints_[chain.back()];
-    if (!end && (count(chain) == 1 || last.mass > 0.1F * joints_[chain.end()[-2]].mass + 1e-20F)) end = last.world + 1.6F * (last.flesh - last.world);
+    if (!end && (count(chain) == 1 || last.mass > 0.1F * joints_[chain.end()[-2]].mass + 1e-20F))
+      end = last.world + 1.6F * (last.flesh - last.world);
     if (end && distance(*end, last.world) > 1e-3F * size_) part.guides.push_back(*end);
     if (count(part.guides) < 2) part.guides.push_back(last.world + fit.frame.rotation * kZ * (0.02F * size_));
     if (parent >= 0) part.attach = std::max(index_of(chains_[parent], joints_[chain.front()].parent), 0);
@@ -197,9 +208,14 @@ class Recogniser {
   void choose_ik(Part& part) const {
     const std::vector<float> shares = shares_along(part.guides);
     const int last = count(part.joints) - 1;
-    const auto aside = [&](int g) { return std::abs((conjugate(fit.frame.rotation) * (part.guides[g] - fit.frame.translation)).x); };
+    const auto aside = [&](int g) {
+      return std::abs((conjugate(fit.frame.rotation) * (part.guides[g] - fit.frame.translation)).x);
+    };
     const auto is_girdle = [&](int g) {
-      return shares[g + 1] - shares[g] < 0.09F || (aside(g) < 0.62F * aside(g + 1) && (part.kind == PartKind::wing ? aside(g) < 0.008F * size_ : part.kind == PartKind::arm ? g == 0 && last > 2 : shares[g + 1] < 0.22F));
+      return shares[g + 1] - shares[g] < 0.09F ||
+             (aside(g) < 0.62F * aside(g + 1) && (part.kind == PartKind::wing  ? aside(g) < 0.008F * size_
+                                                  : part.kind == PartKind::arm ? g == 0 && last > 2
+                                                                               : shares[g + 1] < 0.22F));
     };
     while (part.ik_first + 3 <= last && part.ik_first < 3 && is_girdle(part.ik_first)) ++part.ik_first;
     int end = std::min(part.ik_first + 2, last);
@@ -213,42 +229,62 @@ class Recogniser {
     for (int i = 0; i < count(trunk); ++i) chest = carries_limb(trunk[i], trunk) ? i : chest;
     int head = count(trunk) - 1;
     for (int i = head; i > chest; --i) head = hints(trunk[i], {"head"}) ? i : head;
-    if (!hints(trunk[head], {"head"}) && head > chest) head = chest + 1 + best_index(head - chest, [&](int i) { return joints_[trunk[chest + 1 + i]].mass; });
+    if (!hints(trunk[head], {"head"}) && head > chest)
+      head = chest + 1 + best_index(head - chest, [&](int i) { return joints_[trunk[chest + 1 + i]].mass; });
     upright_ = std::abs(at(trunk[head]).y - at(trunk[0]).y) > 2 * std::abs(at(trunk[head]).z - at(trunk[0]).z);
     const bool has_neck = head > chest;
-    add_part(PartKind::spine, Chain(trunk.begin(), trunk.begin() + chest + 1), -1, has_neck ? std::optional(joints_[trunk[chest + 1]].world) : std::nullopt);
+    add_part(PartKind::spine, Chain(trunk.begin(), trunk.begin() + chest + 1), -1,
+             has_neck ? std::optional(joints_[trunk[chest + 1]].world) : std::nullopt);
     if (has_neck) add_part(PartKind::neck, Chain(trunk.begin() + chest + 1, trunk.begin() + head + 1), 0);
   }
 
   PartKind limb_kind(const Chain& chain, int parent) const {
     const PartKind above = fit.parts[parent].kind;
-    if (above == PartKind::neck && length_of(chain) < 0.3F * size_) return hints(chain, {"eye"}) ? PartKind::eye : PartKind::antenna;
-    if (fit.parts[parent].side != Side::centre || count(chain) < 2 || length_of(chain) < 0.05F * size_) return PartKind::digit;
+    if (above == PartKind::neck && length_of(chain) < 0.3F * size_)
+      return hints(chain, {"eye"}) ? PartKind::eye : PartKind::antenna;
+    if (fit.parts[parent].side != Side::centre || count(chain) < 2 || length_of(chain) < 0.05F * size_)
+      return PartKind::digit;
     // The innermost rib of a membrane starts beside its arm, and is far lighter.
     const Joint& first = joints_[chain.front()];
-    const auto outweighs = [&](int other) { return at(other).x * first.place.x > 0 && !joints_[other].central && joints_[other].total_mass > 3 * first.total_mass; };
-    if (!contains(chains_[parent], first.parent) && std::ranges::any_of(joints_[first.parent].children, outweighs)) return PartKind::digit;
+    const auto outweighs = [&](int other) {
+      return at(other).x * first.place.x > 0 && !joints_[other].central &&
+             joints_[other].total_mass > 3 * first.total_mass;
+    };
+    if (!contains(chains_[parent], first.parent) && std::ranges::any_of(joints_[first.parent].children, outweighs))
+      return PartKind::digit;
     if (hints(chain, {"wing"})) return PartKind::wing;
     const Vec3 run = at(chain.back()) - at(chain.front());
-    if (!upright_ && first.total_mass > 0.15F * joints_[0].total_mass && std::abs(run.x) > 2 * std::abs(run.y)) return PartKind::wing;
+    if (!upright_ && first.total_mass > 0.15F * joints_[0].total_mass && std::abs(run.x) > 2 * std::abs(run.y))
+      return PartKind::wing;
     const bool reaches_floor = at(chain.back()).y < 0.06F * size_ && run.y < 0;
     if (above == PartKind::tail && joints_[chain.front()].parent != chains_[parent].front()) return PartKind::digit;
-    if (reaches_floor || hints(chain, {"thigh", "leg", "knee"}) || (!upright_ && count(chain) > 2 && run.y < -0.6F * length_of(chain))) return PartKind::leg;
+    if (reaches_floor || hints(chain, {"thigh", "leg", "knee"}) ||
+        (!upright_ && count(chain) > 2 && run.y < -0.6F * length_of(chain)))
+      return PartKind::leg;
     if (length_of(chain) < 0.12F * size_) return PartKind::digit;
     return upright_ ? PartKind::arm : PartKind::wing;
   }
 
   void add_branch(int start, int parent) {
-    Chain chain = joints_[start].central ? follow(start, [&](int j) { return joints_[j].central ? joints_[j].reach + distance(at(j), at(start)) : -kInfinity; }) : longest_from(start);
+    Chain chain = joints_[start].central
+                      ? follow(start,
+                               [&](int j) {
+                                 return joints_[j].central ? joints_[j].reach + distance(at(j), at(start)) : -kInfinity;
+                               })
+                      : longest_from(start);
     if (joints_[start].total_mass == 0) return;
     if (joints_[start].central) {
       const Vec3 run = at(chain.back()) - at(joints_[start].parent);
-      const bool tail = parent == 0 && (hints(chain, {"tail", "abdomen"}) || (count(chain) > 1 && run.z < -0.5F * length(run)));
+      const bool tail =
+          parent == 0 && (hints(chain, {"tail", "abdomen"}) || (count(chain) > 1 && run.z < -0.5F * length(run)));
       if (!tail && count(chain) == 1 && !joints_[start].children.empty()) {  // an anchor that limbs hang from
         for (const int child : joints_[start].children) add_branch(child, parent);
         return;
       }
-      return add_part(tail ? PartKind::tail : fit.parts[parent].kind == PartKind::neck ? PartKind::jaw : PartKind::digit, chain, parent);
+      return add_part(tail                                       ? PartKind::tail
+                      : fit.parts[parent].kind == PartKind::neck ? PartKind::jaw
+                                                                 : PartKind::digit,
+                      chain, parent);
     }
     const PartKind kind = limb_kind(chain, parent);
     // A hand or foot is where several digits start near the limb's end.
@@ -262,7 +298,8 @@ class Recogniser {
   void add_branches(int part) {
     for (const int joint : Chain(chains_[part])) {
       for (const int child : joints_[joint].children) {
-        if (std::ranges::none_of(chains_, [&](const Chain& chain) { return contains(chain, child); })) add_branch(child, part);
+        if (std::ranges::none_of(chains_, [&](const Chain& chain) { return contains(chain, child); }))
+          add_branch(child, part);
       }
     }
   }
@@ -280,7 +317,8 @@ class Recogniser {
       std::string name = kPartNames[static_cast<int>(part.kind)];
       if (alike > 1 || part.kind == PartKind::leg) name += fmt::format("_{}", number);
       part.id = name + suffix_of(part.side);
-      for (int g = 0; g < count(part.guides); ++g) part.labels.push_back(g + 1 < count(part.guides) ? fmt::format("{}_bone_{}", name, g + 1) : name + "_tip");
+      for (int g = 0; g < count(part.guides); ++g)
+        part.labels.push_back(g + 1 < count(part.guides) ? fmt::format("{}_bone_{}", name, g + 1) : name + "_tip");
       if (parents_[p] >= 0) part.parent = fit.parts[parents_[p]].id;
     }
   }
@@ -296,6 +334,8 @@ class Recogniser {
 
 }  // namespace
 
-BodyFit recognise_roles(const Scene& scene, int top, const std::vector<MeshItem>& meshes) { return Recogniser(scene, top, meshes).fit; }
+BodyFit recognise_roles(const Scene& scene, int top, const std::vector<MeshItem>& meshes) {
+  return Recogniser(scene, top, meshes).fit;
+}
 
 }  // namespace pinion

@@ -20,12 +20,15 @@ struct Candidate {
   Vec3 position;
   float prominence;  // these two as shares of the creature's size
   float bulk = 0;
-  Vec3 heading{0};   // of its last stretch
+  Vec3 heading{0};  // of its last stretch
   std::vector<Vec3> way;
   bool slender = false;
 };
 
-bool is_found_by_tip(const Part& part) { return part.kind != PartKind::spine && part.kind != PartKind::digit && part.kind != PartKind::jaw && part.kind != PartKind::eye; }
+bool is_found_by_tip(const Part& part) {
+  return part.kind != PartKind::spine && part.kind != PartKind::digit && part.kind != PartKind::jaw &&
+         part.kind != PartKind::eye;
+}
 
 // A creature seen in one set of axes, where x = 0 is its plane of symmetry.
 class View {
@@ -63,7 +66,8 @@ class View {
       for (const Candidate& candidate : candidates_) row.push_back(cost_of(shape, piece, candidate, back, result));
     }
     const std::vector<int> choices = assign(pieces, costs);
-    result.cost = 0.1F * length(glm::log(normalize(result.box.extent() + 1e-3F * size_) / normalize(shape.proportions)));
+    result.cost =
+        0.1F * length(glm::log(normalize(result.box.extent() + 1e-3F * size_) / normalize(shape.proportions)));
     float head_bulk = 0;
     for (int p = 0; p < count(pieces); ++p) {
       const Part& part = pieces[p].part;
@@ -71,8 +75,11 @@ class View {
       if (choices[p] < 0) continue;
       const Candidate& chosen = candidates_[choices[p]];
       result.tips[part.id] = {chosen.voxel, costs[p][choices[p]], chosen.way};
-      if (part.kind == PartKind::leg && part.guides.back().z > part.guides.end()[-2].z && std::abs(part.guides.back().x) < 0.4F) result.cost -= 0.12F * (back * chosen.heading).z;
-      if (part.kind == PartKind::neck || part.kind == PartKind::tail) head_bulk += (part.kind == PartKind::neck ? 1 : -1) * std::log(chosen.bulk);
+      if (part.kind == PartKind::leg && part.guides.back().z > part.guides.end()[-2].z &&
+          std::abs(part.guides.back().x) < 0.4F)
+        result.cost -= 0.12F * (back * chosen.heading).z;
+      if (part.kind == PartKind::neck || part.kind == PartKind::tail)
+        head_bulk += (part.kind == PartKind::neck ? 1 : -1) * std::log(chosen.bulk);
     }
     result.cost -= 0.25F * shape.head_bulk * std::clamp(head_bulk, -1.F, 1.F);
     return result;
@@ -85,10 +92,12 @@ class View {
   void add_slender_limbs() {
     const Interior& interior = *stance.interior;
     const float trunk_radius = interior.voxels()[interior.core()].depth;
-    for (std::vector<Vec3>& way : slender_limbs(*stance.surface, 0.6F * trunk_radius, interior.voxels()[interior.core()].position)) {
+    for (std::vector<Vec3>& way :
+         slender_limbs(*stance.surface, 0.6F * trunk_radius, interior.voxels()[interior.core()].position)) {
       const Path path(way);
       if (path.length() < 0.05F * size_ || std::abs(path.at_share(0.7F).x) < 0.01F * size_) continue;
-      candidates_.push_back({interior.nearest(way.front()), way.front(), path.length() / size_, 0.01F, Vec3(0), std::move(way), true});
+      candidates_.push_back(
+          {interior.nearest(way.front()), way.front(), path.length() / size_, 0.01F, Vec3(0), std::move(way), true});
     }
   }
 
@@ -98,43 +107,53 @@ class View {
     tips.resize(std::min(count(tips), kMostTips));
     for (const auto& [voxel, prominence] : tips) {
       const Vec3 position = stance.position(voxel);
-      if (std::ranges::any_of(candidates_, [&](const Candidate& other) { return distance(other.position, position) < 2 * interior.cell_size() + (other.slender ? 0.02F * size_ : 0); })) continue;
+      if (std::ranges::any_of(candidates_, [&](const Candidate& other) {
+            return distance(other.position, position) < 2 * interior.cell_size() + (other.slender ? 0.02F * size_ : 0);
+          }))
+        continue;
       Candidate candidate{voxel, position, prominence / size_, interior.cell_size() / size_};
       float sum = 0, steps = 0;
-      for (int v = voxel; v >= 0 && interior.voxels()[v].reach > 0.45F * interior.voxels()[voxel].reach; v = interior.voxels()[v].parent, ++steps) sum += interior.voxels()[v].depth;
+      for (int v = voxel; v >= 0 && interior.voxels()[v].reach > 0.45F * interior.voxels()[voxel].reach;
+           v = interior.voxels()[v].parent, ++steps)
+        sum += interior.voxels()[v].depth;
       candidate.bulk += sum / std::max(steps, 1.F) / size_;
       candidate.way = interior.way_to_core(voxel);
       const Path way(candidate.way);
       candidate.heading = unit_or(position - way.at(0.06F * size_), Vec3(0));
-      
+
       candidates_.push_back(candidate);
     }
   }
 
   static float missing_cost(const Piece& piece) { return piece.optional ? 0.16F : 0.6F; }
 
-  float cost_of(const BodyTemplate& shape, const Piece& piece, const Candidate& candidate, const Mat3& back, const Stance& turned) const {
+  float cost_of(const BodyTemplate& shape, const Piece& piece, const Candidate& candidate, const Mat3& back,
+                const Stance& turned) const {
     const Part& part = piece.part;
     const Vec3 place = back * candidate.position;
     const float aside = (back * candidate.way[candidate.slender ? count(candidate.way) * 3 / 4 : 0]).x / size_;
     if (candidate.slender && part.side == Side::centre) return kInfinity;
     if (part.side != Side::centre && aside * sign_of(part.side) < 0.003F) return kInfinity;
     // Distances count in the typical creature's proportions, evened out so that its thin axis still matters.
-    const Vec3 weights = glm::sqrt(shape.proportions / length(shape.proportions)) / glm::max(turned.box.extent(), Vec3(1e-3F * size_));
+    const Vec3 weights =
+        glm::sqrt(shape.proportions / length(shape.proportions)) / glm::max(turned.box.extent(), Vec3(1e-3F * size_));
     const Vec3 wanted = piece.fan ? Vec3(sign_of(part.side), part.guides.back().y, 0) : part.guides.back();
     Vec3 miss = (place - turned.placed(wanted)) * weights;
-    if (part.kind == PartKind::tail || part.kind == PartKind::wing || part.kind == PartKind::arm) miss *= Vec3(1, 0.5F, part.kind == PartKind::tail ? 0.7F : 0.5F);
+    if (part.kind == PartKind::tail || part.kind == PartKind::wing || part.kind == PartKind::arm)
+      miss *= Vec3(1, 0.5F, part.kind == PartKind::tail ? 0.7F : 0.5F);
     float other_kind = 0;
     if (shape.slender && part.kind == PartKind::leg) {
       // Such legs may be held anyhow, so where they start counts too.
-      miss = candidate.slender ? (miss + (back * candidate.way.back() - turned.placed(part.guides[0])) * weights) / 2.F : miss;
+      miss = candidate.slender ? (miss + (back * candidate.way.back() - turned.placed(part.guides[0])) * weights) / 2.F
+                               : miss;
       other_kind = candidate.slender ? 0 : 0.1F;
     }
     std::vector<Vec3> typical;
     for (const Vec3 guide : part.guides) typical.push_back(turned.placed(guide));
     const float expected = std::min(0.5F * Path(typical).length() / size_, 0.15F);
     const float stubby = 1 - std::min(candidate.prominence / std::max(expected, 1e-3F), 1.F);
-    return 1.5F * length_squared(miss) + 0.15F * length(miss) + 0.22F * stubby + other_kind + (part.side == Side::centre ? 1.5F * std::abs(aside) : 0);
+    return 1.5F * length_squared(miss) + 0.15F * length(miss) + 0.22F * stubby + other_kind +
+           (part.side == Side::centre ? 1.5F * std::abs(aside) : 0);
   }
 
   // Cheapest first, then swaps until none helps.
@@ -149,9 +168,11 @@ class View {
           // The one that holds it now takes the best of what is left.
           int instead = -1;
           for (int other = 0; holder >= 0 && other < count(costs[p]); ++other) {
-            if ((other == choices[p] || !contains(choices, other)) && cost(holder, other) < cost(holder, instead)) instead = other;
+            if ((other == choices[p] || !contains(choices, other)) && cost(holder, other) < cost(holder, instead))
+              instead = other;
           }
-          const float gain = cost(p, choices[p]) - cost(p, c) + (holder < 0 ? 0 : cost(holder, c) - cost(holder, instead));
+          const float gain =
+              cost(p, choices[p]) - cost(p, c) + (holder < 0 ? 0 : cost(holder, c) - cost(holder, instead));
           if (!(gain > 1e-5F)) continue;
           if (holder >= 0) choices[holder] = instead;
           choices[p] = c, improved = true;
@@ -195,7 +216,8 @@ Stance find_stance(const TriangleMesh& mesh, const BodyTemplate& shape) {
   const Vec3 middle = surface_moments(welded).centre;
   Transform best_frame;
   float best_cost = kInfinity, best_error = 0;
-  for (const auto& [plane, error] : std::span(symmetries).first(symmetries[0].error < kSymmetricBelow ? 1 : std::min(count(symmetries), 3))) {
+  for (const auto& [plane, error] :
+       std::span(symmetries).first(symmetries[0].error < kSymmetricBelow ? 1 : std::min(count(symmetries), 3))) {
     report_progress(0.1F);
     const Vec3 up = unit_or(flattened(std::abs(plane.normal.y) < 0.9F ? kY : kZ, plane.normal), kY);
     const Transform frame{middle - plane.normal * plane.height(middle), look_along(cross(plane.normal, up), up)};

@@ -21,7 +21,9 @@ struct Stance {
   float cost = kInfinity;
 
   // From a template's box to this creature's.
-  Vec3 placed(Vec3 typical) const { return box.centre() + box.extent() * Vec3(typical.x / 2, typical.y - 0.5F, typical.z / 2); }
+  Vec3 placed(Vec3 typical) const {
+    return box.centre() + box.extent() * Vec3(typical.x / 2, typical.y - 0.5F, typical.z / 2);
+  }
   Vec3 position(int voxel) const { return interior->voxels()[voxel].position; }
 };
 
