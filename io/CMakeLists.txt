@@ -2,4 +2,4 @@ pinion_library(pinion_io)
 target_compile_definitions(pinion_io PUBLIC PINION_VERSION="${PROJECT_VERSION}")
 # tinygltf must come before Assimp: Debian's Draco, which Assimp loads, exports another version under the same names.
 target_link_libraries(pinion_io PUBLIC pinion_rig
-  PRIVATE PkgConfig::tinygltf assimp::assimp nlohmann_json::nlohmann_json PkgConfig::libzip PkgConfig::tinyobjloader ZLIB::ZLIB)
+  PRIVATE pinion_resources PkgConfig::tinygltf assimp::assimp nlohmann_json::nlohmann_json PkgConfig::libzip PkgConfig::tinyobjloader ZLIB::ZLIB)

@@ -6,7 +6,8 @@
 // Opening and writing by file extension: what the editor and the command line both call.
 namespace pinion {
 
-// A `.pinion` project, or any model that Assimp reads. Every error names the file.
+// A `.pinion` project, any model that Assimp reads, or with `{}` in its name a numbered sequence of them.
+// Every error names the file.
 Document open_document(const FilePath& path, Notes& notes);
 
 std::vector<MeshItem> open_weights(const FilePath& path);

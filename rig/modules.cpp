@@ -4,6 +4,7 @@
 #include "rig/body/body.h"
 #include "rig/build/link_constraints.h"
 #include "rig/skin/bind.h"
+#include "rig/coat/coat_module.h"
 #include "rig/wing/wing.h"
 
 namespace pinion {
@@ -29,6 +30,7 @@ const std::vector<ModuleKind>& module_kinds() {
   static const std::vector<ModuleKind> kinds{
       {"body", build_body, body_settings, chosen_settings},
       {"wing", build_wings, wing_settings, resolved_wing_settings},
+      {"coat", build_coat, coat_settings, chosen_settings},
   };
   return kinds;
 }

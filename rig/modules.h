@@ -21,6 +21,7 @@ struct ModuleKind {
   SettingValues (*resolved_settings)(const Module&);
 };
 
+// In the order in which they are built.
 const std::vector<ModuleKind>& module_kinds();
 // Throws for a kind that this version does not know.
 const ModuleKind& module_kind(const std::string& name);

@@ -49,9 +49,18 @@ void Vertices::set_triangles(std::span<const Triangle> triangles) {
                GL_STATIC_DRAW);
 }
 
-void Vertices::draw(int first_triangle, int triangles) const {
+void Vertices::point_at_instances(int attribute, int stride, std::initializer_list<int> widths) {
+  for (int floats = 0; const int width : widths) {
+    glEnableVertexAttribArray(attribute);
+    glVertexAttribPointer(attribute, width, GL_FLOAT, GL_FALSE, stride, offset(floats * sizeof(float)));
+    glVertexAttribDivisor(attribute++, 1);
+    floats += width;
+  }
+}
+
+void Vertices::draw(int first_triangle, int triangles, int instances) const {
   bind();
-  glDrawElements(GL_TRIANGLES, 3 * triangles, GL_UNSIGNED_INT, offset(first_triangle * sizeof(Triangle)));
+  glDrawElementsInstanced(GL_TRIANGLES, 3 * triangles, GL_UNSIGNED_INT, offset(first_triangle * sizeof(Triangle)), instances);
 }
 
 Texture::Texture(const Image& image) {

@@ -44,11 +44,19 @@ class Vertices : Unique {
   }
   void set_floats(int attribute, const void* data, std::size_t bytes, int width);
   void set_triangles(std::span<const Triangle> triangles);
-  void draw(int first_triangle, int triangles) const;
+  // One struct of floats for each instance, which fills attributes of these widths from `first_attribute` on.
+  template <class Value>
+  void set_instances(int first_attribute, const std::vector<Value>& values, std::initializer_list<int> widths) {
+    set_floats(first_attribute, values.data(), values.size() * sizeof(Value), 1);
+    point_at_instances(first_attribute, sizeof(Value), widths);
+  }
+  void draw(int first_triangle, int triangles, int instances = 1) const;
 
  private:
+  static void point_at_instances(int attribute, int stride, std::initializer_list<int> widths);
+
   GLuint array_ = 0;
-  std::array<GLuint, 6> buffers_{};
+  std::array<GLuint, 7> buffers_{};
 };
 
 class Texture : Unique {
@@ -65,7 +73,7 @@ class Texture : Unique {
 };
 
 inline const void* offset(std::size_t bytes) {
-  return reinterpret_cast<const void*>(bytes);
-}  // NOLINT(performance-no-int-to-ptr)
+  return reinterpret_cast<const void*>(bytes);  // NOLINT(performance-no-int-to-ptr)
+}
 
 }  // namespace pinion::gl

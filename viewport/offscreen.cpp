@@ -76,7 +76,7 @@ Pixels OffscreenRenderer::render(const Picture& picture) {
   return pixels;
 }
 
-Pixels render_pose(OffscreenRenderer& renderer, const Document& document, const Scene& scene, Pose& pose,
+Pixels render_pose(OffscreenRenderer& renderer, const Document& document, const Scene& scene, const Playback& playback, float seconds,
                    std::span<const Vec3> framed, int width, int height) {
   const Settings settings(document.settings);
   Picture picture{.camera = {.size = Vec2(width, height), .scene_size = scene.size()},
@@ -86,7 +86,9 @@ Pixels render_pose(OffscreenRenderer& renderer, const Document& document, const 
   picture.camera.distance /= settings.number("render.zoom");
   picture.shading =
       static_cast<Shading>(index_of(setting_for("render.shading").choices, settings.choice("render.shading")));
+  Pose pose = playback.pose_at(seconds);
   const std::vector<DeformedMesh> meshes = deform_all(scene, pose);
+  if (picture.shading == Shading::shaded) picture.add_coats(document, scene, playback, seconds, pose, meshes);
   for (int m = 0; m < count(meshes); ++m) {
     if (!contains(document.hidden, scene.meshes[m].id)) picture.add_mesh(scene, m, meshes[m]);
   }

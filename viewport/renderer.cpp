@@ -5,7 +5,7 @@
 namespace pinion {
 namespace {
 
-enum Attribute { kPosition, kNormal, kUv, kColour, kWeight };
+enum Attribute { kPosition, kNormal, kUv, kColour, kWeight, kFirstOfInstance };
 enum Mode { kLit, kWeights, kUnlit };
 
 // What the card holds for a shared value, for as long as something else holds that value too.
@@ -54,6 +54,7 @@ class Renderer::State {
     glDisable(GL_BLEND);
     for (const Picture::Item& item : picture.items)
       upload(item, picture.shading), draw_mesh(item, picture.shading, false);
+    for (const Picture::PlacedCoat& coat : picture.coats) draw_coat(coat);
     glEnable(GL_BLEND);
     glDepthMask(GL_FALSE);
     for (const ReferenceImage& reference : picture.references) draw_reference(reference);
@@ -118,6 +119,27 @@ class Renderer::State {
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
   }
 
+  void draw_coat(const Picture::PlacedCoat& item) {
+    const Coat& coat = *item.coat;
+    std::vector<std::vector<Placement>> by_piece(coat.pieces.size());
+    for (auto next = item.placed.begin(); const Coat::Patch& patch : coat.patches) {
+      for (const Coat::Feather& feather : patch.feathers) by_piece[feather.piece].push_back(*next++);
+    }
+    mesh_program_.set("links", coat.links);
+    for (int p = 0; p < count(by_piece); ++p) {
+      const auto& [deformer, materials] = coat.pieces[p];
+      const SplitMesh& split = deformer->split();
+      const auto [vertices, fresh] = meshes_.get(deformer);
+      if (fresh) vertices.set(kPosition, split.positions), vertices.set(kNormal, split.normals), vertices.set(kUv, split.uvs), vertices.set(kColour, split.colours), vertices.set_triangles(split.triangles);
+      vertices.set_instances(kFirstOfInstance, by_piece[p], {3, 4, 3, 2, 3});
+      for (int slot = 0; slot < split.slot_count(); ++slot) {
+        use(slot < count(materials) ? materials[slot] : plain_, kLit, 1, {});
+        vertices.draw(split.slot_starts[slot], count(split.slot_triangles(slot)), count(by_piece[p]));
+      }
+    }
+    mesh_program_.set("links", 0);
+  }
+
   void draw_reference(const ReferenceImage& reference) {
     const float aspect =
         use({.colour = Vec4(1), .alpha = AlphaMode::blend, .maps = {reference.image}}, kUnlit, reference.opacity, {})
@@ -137,13 +159,7 @@ class Renderer::State {
     line_program_.use();
     line_program_.set("view_projection", camera.projection() * camera.view());
     line_program_.set("size", camera.size);
-    lines_.set_floats(0, lines.data(), lines.size() * sizeof(Line), 3);
-    for (int attribute = 0, floats = 0; const int width : {3, 3, 4, 1}) {
-      glEnableVertexAttribArray(attribute);
-      glVertexAttribPointer(attribute, width, GL_FLOAT, GL_FALSE, sizeof(Line), gl::offset(floats * sizeof(float)));
-      glVertexAttribDivisor(attribute++, 1);
-      floats += width;
-    }
+    lines_.set_instances(0, lines, {3, 3, 4, 1});
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count(lines));
   }
 

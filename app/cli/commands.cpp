@@ -3,7 +3,9 @@
 #include <ostream>
 #include <sstream>
 
+#include "io/export/anchor_files.h"
 #include "io/io.h"
+#include "rig/coat/coat_edits.h"
 #include "io/project/project_file.h"
 #include "rig/body/body_edits.h"
 #include "rig/build/playback.h"
@@ -25,11 +27,12 @@ class Job {
   // Settings for modules that do not exist yet wait until `finish`.
   void start(Document document) {
     for (const auto& [key, value] : request_.settings) {
-      if (has_owner(document, key)) set_setting(document, key, value);
+      if (has_owner(document, key) && setting_for(key).section() != left_section_) set_setting(document, key, value);
     }
     named([&] { snapshot = {std::move(document)}; });
   }
   void open() { start(open_document(request_.input, notes)); }
+  void leave_section(const std::string& section) { left_section_ = section; }
   void edit(const Edit& change) {
     named([&] { snapshot.apply(change); });
   }
@@ -43,15 +46,17 @@ class Job {
 
   void apply_settings() {
     edit([&](Document& document, const Scene&) {
-      for (const auto& [key, value] : request_.settings) set_setting(document, key, value);
+      for (const auto& [key, value] : request_.settings) {
+        if (setting_for(key).section() != left_section_) set_setting(document, key, value);
+      }
     });
     if (!request_.clip.empty()) named([&] { clip_named(snapshot.document, *snapshot.scene, request_.clip); });
   }
 
   int finish() {
     apply_settings();
-    write_outputs(snapshot.document, *snapshot.scene, {request_.outputs.begin(), request_.outputs.end()},
-                  {request_.clip, request_.seconds}, notes);
+    write_outputs(snapshot.document, *snapshot.scene, {request_.outputs.begin(), request_.outputs.end()}, {request_.clip, request_.seconds}, notes);
+    if (!request_.anchors_out.empty()) write_anchors(snapshot.document, *snapshot.scene, request_.anchors_out);
     return report();
   }
 
@@ -77,11 +82,14 @@ class Job {
 
   const Request& request_;
   Console console_;
+  std::string left_section_;
 };
 
-Job opened_for_export(const Request& request, Console console) {
+// Settings of the `own_section` are left for the command to apply.
+Job opened_for_export(const Request& request, Console console, const std::string& own_section = "") {
   for (const std::string& output : request.outputs) check_output_format(output);
   Job job(request, console);
+  job.leave_section(own_section);
   job.open();
   return job;
 }
@@ -97,7 +105,7 @@ std::pair<int, int> parse_size(const std::string& text) {
 }
 
 std::vector<Vec3> parse_path(const std::string& text) {
-  const Setting point = Setting::vector("each point of --path", "", {0, 0, 0}, "");
+  const Setting point = Setting::vector("each point of a path", "", {0, 0, 0}, "");
   std::vector<Vec3> points;
   std::istringstream words(text);
   for (std::string word; words >> word;) {
@@ -199,6 +207,22 @@ int run_wing(const Request& request, Console console) {
   return job.finish();
 }
 
+int run_anchor(const Request& request, Console console) {
+  Job job = opened_for_export(request, console, "coat");
+  job.edit([&](Document& document, const Scene& scene) {
+    const SettingValues settings = job.settings_in("coat");
+    std::vector<Id> region;
+    for (const std::string& pattern : request.regions) append(region, joints_matching(scene, pattern));
+    const Id coat = request.meshes.empty() ? add_coat(document, request.skins.empty() ? std::vector<Id>() : meshes_matching(document, request.skins), region, settings)
+                                           : anchor_meshes(document, scene, meshes_matching(document, request.meshes), settings);
+    if (!request.piece.empty()) set_coat_piece(document, coat, open_document(request.piece, job.notes), request.piece);
+    for (int row = 0; row < count(request.rows); ++row) {
+      for (const Vec3 point : parse_path(request.rows[row])) coat_named(document, coat).marks.edit().push_back({Mark::Kind::row, point, kY, Vec3(row)});
+    }
+  });
+  return job.finish();
+}
+
 int run_render(const Request& request, Console console) {
   const auto [width, height] = parse_size(request.size);
   Job job(request, console);
@@ -218,9 +242,9 @@ int run_render(const Request& request, Console console) {
             : frame_times(playback.clip().seconds, Settings(document.settings).number("export.fps"));
     const std::vector<Vec3> framed = points_to_frame(scene, playback, times);
     for (int frame = 0; frame < count(times); ++frame) {
-      Pose pose = playback.pose_at(times[frame]);
+      
       files.add(slot == std::string::npos ? output : std::string(output).replace(slot, 2, fmt::format("{:04}", frame)),
-                encode_png(render_pose(renderer, document, scene, pose, framed, width, height)));
+                encode_png(render_pose(renderer, document, scene, playback, times[frame], framed, width, height)));
     }
   }
   files.commit();

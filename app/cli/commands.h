@@ -24,6 +24,11 @@ struct Request {
   float speed = 0;
   // Each is "ROLE=VALUE", but for the removed ones.
   std::vector<std::string> feather_meshes, feather_scales, feather_turns, removed_feathers;
+  // The first three are patterns of names.
+  std::string meshes, skins;
+  std::vector<std::string> regions, rows;
+  std::string piece;
+  std::string anchors_out;
   bool json = false;
 };
 
@@ -34,6 +39,7 @@ int run_render(const Request& request, Console console);
 int run_rig(const Request& request, Console console);
 int run_bind(const Request& request, Console console);
 int run_wing(const Request& request, Console console);
+int run_anchor(const Request& request, Console console);
 int run_info(const Request& request, Console console);
 int run_check(const Request& request, Console console);
 int run_settings(const Request& request, Console console);

@@ -101,7 +101,7 @@ QWidget* MainWindow::make_view() {
 QWidget* MainWindow::make_step_pages() {
   auto* stack = new QStackedWidget;
   for (const auto make :
-       {make_model_page, make_guides_page, make_bind_page, make_wings_page, make_animate_page, make_export_page})
+       {make_model_page, make_guides_page, make_bind_page, make_features_page, make_animate_page, make_export_page})
     stack->addWidget(scrolling(make(commands_)));
   editor_.watch(stack, kModes, [this, stack] { stack->setCurrentIndex(static_cast<int>(editor_.modes.step)); });
   return stack;

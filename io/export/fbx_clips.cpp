@@ -72,6 +72,7 @@ void add_clip(const BakedScene& scene, const BakedScene::Clip& clip, const std::
   for (int n = 0; n < count(nodes); ++n) {
     const BakedScene::NodeTracks& tracks = clip.nodes[n];
     std::vector<Vec3> angles;
+    angles.reserve(tracks.rotation.values.size());
     for (const Quat turn : tracks.rotation.values) {
       angles.push_back(
           to_euler(conjugate(nodes[n].pre_rotation) * turn, nodes[n].order, angles.empty() ? Vec3(0) : angles.back()));

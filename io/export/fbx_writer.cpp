@@ -144,6 +144,7 @@ void add_takes(const BakedScene& scene, Record& file) {
 std::string write_fbx(const BakedScene& scene) {
   fbx::Objects objects;
   std::vector<fbx::NodeObject> nodes;
+  nodes.reserve(scene.nodes.size());
   for (int n = 0; n < count(scene.nodes); ++n) {
     nodes.push_back(
         fbx::add_node(scene, n, scene.nodes[n].parent < 0 ? 0 : nodes[scene.nodes[n].parent].model, objects));

@@ -44,7 +44,7 @@ class BinaryParser {
   template <class Number>
   Number number() {
     Number result;
-    std::memcpy(&result, take(sizeof result).data(), sizeof result);
+    take(sizeof result).copy(reinterpret_cast<char*>(&result), sizeof result);
     return result;
   }
   std::size_t size() { return wide_ ? number<std::uint64_t>() : number<std::uint32_t>(); }
@@ -59,7 +59,7 @@ class BinaryParser {
     std::vector<Number> numbers(length);
     auto* into = reinterpret_cast<Bytef*>(numbers.data());
     if (!packed) {
-      std::copy_n(data.data(), wanted, into);
+      std::copy_n(data.begin(), wanted, into);
     } else if (length > 0 &&
                uncompress(into, &wanted, reinterpret_cast<const Bytef*>(data.data()), data.size()) != Z_OK) {
       cut_short();

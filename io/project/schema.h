@@ -15,6 +15,7 @@ inline auto names(AlphaMode) { return std::array{"opaque", "cut_out", "blend"}; 
 inline auto names(SkinningMethod) { return std::array{"linear", "dual_quaternion"}; }
 inline auto names(ConstraintKind) { return kConstraintNames; }
 inline auto names(PartKind) { return kPartNames; }
+inline auto names(Mark::Kind) { return kMarkNames; }
 
 void fields(Transform& v, auto&& f) { f("translation", v.translation), f("rotation", v.rotation), f("scale", v.scale); }
 void fields(ChannelKey& v, auto&& f) { f("item", v.item), f("channel", v.channel); }
@@ -71,9 +72,14 @@ void fields(Tweak& v, auto&& f) {
   f("scale", v.scale), f("turn_degrees", v.turn_degrees), f("removed", v.removed), f("mesh", v.mesh);
   f("materials", v.materials), f("morphs", v.morphs);
 }
+void fields(Mark& v, auto&& f) {
+  f("kind", v.kind), f("place", v.place), f("normal", v.normal), f("value", v.value), f("radius", v.radius);
+  f("strength", v.strength);
+}
 void fields(Module& v, auto&& f) {
   f("id", v.id), f("kind", v.kind), f("name", v.name), f("input", v.input), f("settings", v.settings);
   f("frame", v.frame), f("meshes", v.meshes), f("parts", v.parts), f("tweaks", v.tweaks);
+  f("region", v.region), f("marks", v.marks);
 }
 void fields(ChannelLimits& v, auto&& f) { f("locked", v.locked), f("low", v.low), f("high", v.high); }
 void fields(SavedPose& v, auto&& f) { f("name", v.name), f("values", v.values); }

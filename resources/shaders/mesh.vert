@@ -4,6 +4,13 @@ layout(location = 1) in vec3 normal;
 layout(location = 2) in vec2 uv;
 layout(location = 3) in vec4 colour;
 layout(location = 4) in float weight;
+// Of an instance: one feather of a coat.
+layout(location = 5) in vec3 root;
+layout(location = 6) in vec4 rotation;
+layout(location = 7) in vec3 size;
+layout(location = 8) in vec2 bend;
+layout(location = 9) in vec3 tint;
+uniform int links;  // 0 for a mesh that is not instanced
 uniform mat4 view;
 uniform mat4 projection;
 out vec3 position_in_view;
@@ -12,11 +19,37 @@ out vec2 texture_place;
 out vec4 vertex_colour;
 out float shown_weight;
 
+vec3 turned(vec4 turn, vec3 vector) { return vector + 2.0 * cross(turn.xyz, cross(turn.xyz, vector) + turn.w * vector); }
+
+// The same chain and weights as the export's joints.
+void bend_along_chain(inout vec3 place, inout vec3 facing) {
+  float among_links = clamp(position.z * float(links) - 0.5, 0.0, float(links - 1));
+  vec3 link = vec3(0, 0, size.z / float(links)), joint = vec3(0), straight = place, flat_facing = facing;
+  vec4 each = normalize(vec4(bend, 0, 2)), turn = vec4(0, 0, 0, 1);
+  place = facing = vec3(0);
+  for (int k = 0; k < links; ++k) {
+    float share = max(1.0 - abs(among_links - float(k)), 0.0);
+    place += share * (joint + turned(turn, straight - link * float(k)));
+    facing += share * turned(turn, flat_facing);
+    joint += turned(turn, link);
+    turn = vec4(turn.w * each.xyz + each.w * turn.xyz, turn.w * each.w - dot(turn.xyz, each.xyz));
+  }
+}
+
 void main() {
-  position_in_view = (view * vec4(position, 1)).xyz;
-  normal_in_view = mat3(view) * normal;
-  texture_place = uv;
+  vec3 place = position, facing = normal;
   vertex_colour = colour;
+  if (links > 0) {
+    place *= size;
+    facing = normalize(facing / size);
+    if (links > 1) bend_along_chain(place, facing);
+    place = root + turned(rotation, place);
+    facing = turned(rotation, facing);
+    vertex_colour.rgb *= tint;
+  }
+  position_in_view = (view * vec4(place, 1)).xyz;
+  normal_in_view = mat3(view) * facing;
+  texture_place = uv;
   shown_weight = weight;
   gl_Position = projection * vec4(position_in_view, 1);
 }

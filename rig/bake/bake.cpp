@@ -4,6 +4,7 @@
 #include "core/parallel.h"
 #include "core/progress.h"
 #include "core/schedule/evaluate.h"
+#include "rig/bake/bake_coats.h"
 #include "rig/bake/joint_budget.h"
 #include "rig/bake/thinning.h"
 #include "rig/build/playback.h"
@@ -194,21 +195,22 @@ BakedScene bake(const Document& document, const Scene& scene, const BakeRequest&
                                                        : std::vector{clip_named(document, scene, request.clip)};
 
   const bool posed_by_clip = request.still_at_seconds && !request.clip.empty();
-  Pose stored =
-      Playback(document, scene, posed_by_clip ? clips.front() : Clip()).pose_at(request.still_at_seconds.value_or(0));
+  const Playback still(document, scene, posed_by_clip ? clips.front() : Clip());
+  Pose stored = still.pose_at(request.still_at_seconds.value_or(0));
   for (int n = 0; n < count(baked.nodes); ++n) {
     baked.nodes[n].local = hierarchy.local(n, stored);
     baked.nodes[n].local.rotation = normalize(baked.nodes[n].local.rotation);
   }
   for (int m = 0; m < count(baked.meshes); ++m)
     baked.meshes[m].target_shares = shares_of(scene, hierarchy.mesh_sources[m], stored);
-  if (request.still_at_seconds) return baked;
-
-  for (const Clip& clip : clips) {
+  std::vector<Playback> playbacks;
+  for (const Clip& clip : request.still_at_seconds ? std::span<const Clip>() : clips) {
     report_progress(static_cast<float>(count(baked.clips)) / static_cast<float>(count(clips)));
-    baked.clips.push_back(sample_clip(Playback(document, scene, clip), scene, hierarchy, baked));
+    baked.clips.push_back(sample_clip(playbacks.emplace_back(document, scene, clip), scene, hierarchy, baked));
   }
   const Settings settings(document.settings);
+  bake_coats({scene, still, request.still_at_seconds.value_or(0), playbacks, hierarchy.mesh_sources, settings.integer("export.max_influences")}, baked, notes);
+  if (request.still_at_seconds) return baked;
   if (const int joints = settings.integer("export.max_joints"); joints > 0)
     fit_joint_budget(baked, joints, settings.integer("export.max_influences"), scene.size(), notes);
   thin_keys(baked, scene.size());

@@ -1,14 +1,13 @@
 #include "rig/bake/joint_budget.h"
 
-#include <numeric>
-
 #include "core/parallel.h"
+#include "rig/bake/blend_fit.h"
 #include "rig/bake/game_feathers.h"
 
 namespace pinion {
 namespace {
 
-constexpr int kPosesInClip = 12, kMostClips = 8, kMostBlended = 4;
+constexpr int kPosesInClip = 12, kMostClips = 8;
 
 // How each joint moves the skin, in a sample of the clips' poses.
 class Motions {
@@ -132,25 +131,14 @@ std::vector<bool> choose_joints(const BakedScene& baked, std::span<const Feather
   return kept;
 }
 
-// The blend of these joints with the least squared error, found by trading weight between pairs.
+
 std::pair<VertexWeights, double> best_blend(const Point& point, const Motions& motions, std::span<const int> joints) {
   const int size = count(joints);
-  std::array<std::array<double, kMostBlended>, kMostBlended> errors{};
+  SharedErrors errors{};
   for (int a = 0; a < size; ++a) {
     for (int b = 0; b <= a; ++b) errors[a][b] = errors[b][a] = point.shared_error(motions, joints[a], joints[b]);
   }
-  std::array<double, kMostBlended> weights{1};
-  const auto slope = [&](int a) { return std::inner_product(weights.begin(), weights.end(), errors[a].begin(), 0.0); };
-  for (int trade = 0; trade < 30 * size * size; ++trade) {
-    const int from = trade % size, to = trade / size % size;
-    const double curvature = errors[from][from] + errors[to][to] - 2 * errors[from][to];
-    const double amount = curvature > 1e-20 ? std::clamp((slope(from) - slope(to)) / curvature, 0.0, weights[from]) : 0;
-    weights[from] -= amount, weights[to] += amount;
-  }
-  WeightSum sum;
-  double error = 0;
-  for (int a = 0; a < size; ++a) sum.add(joints[a], static_cast<float>(weights[a])), error += weights[a] * slope(a);
-  return {sum.take(), error};
+  return least_error_blend(errors, joints);
 }
 
 // All of a feather blends the same joints, so that its weights change smoothly along it.
@@ -210,7 +198,7 @@ void fit_joint_budget(BakedScene& baked, int joints, int influences, float model
   const auto all = static_cast<int>(std::ranges::count(baked.nodes, true, &BakedScene::Node::joint));
   const auto needed = all - static_cast<int>(std::ranges::count(baked.nodes, true, &BakedScene::Node::feather));
   if (joints < needed)
-    throw Error("export.max_joints is {}, but the skeleton has {} joints without its feathers", joints, needed);
+    throw Error("export.max_joints is {}, but the skeleton has {} joints without its wing feathers; a coat needs none with coat.export=weights", joints, needed);
   if (all <= joints) return;
   const Motions motions(baked);
   const std::vector<Feather> feathers = feathers_of(baked, motions);

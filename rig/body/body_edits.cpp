@@ -62,9 +62,10 @@ void strip_skeletons(Document& document, const Scene& scene, const std::vector<I
   std::erase_if(setup.constraints,
                 [&](const ConstraintItem& item) { return std::ranges::any_of(item.nodes, authored_goes); });
   std::erase_if(setup.nodes.edit(), [&](const Node& node) { return goes(node.id); });
+  for (Module& module : setup.modules) std::erase_if(module.region, authored_goes);
   std::vector<Id> bodies;
   for (const Module& module : setup.modules) {
-    if (std::ranges::any_of(module.meshes, [&](const Id& id) { return contains(meshes, id); }))
+    if (module.kind == "body" && std::ranges::any_of(module.meshes, [&](const Id& id) { return contains(meshes, id); }))
       bodies.push_back(module.id);
   }
   std::erase_if(setup.modules,

@@ -83,6 +83,7 @@ void Assembly::merge(const Assembly& other) {
   append(poses, other.poses);
   append(automations, other.automations);
   append(spaces, other.spaces);
+  append(coats, other.coats);
   append(linkers, other.linkers);
   append(notes, other.notes);
 }

@@ -7,6 +7,7 @@
 
 namespace pinion {
 
+struct Coat;
 struct Scene;
 
 // A motion that the rig makes by itself, and the channel that switches it on.
@@ -35,6 +36,7 @@ class Assembly {
   std::vector<SavedPose> poses;
   std::vector<Automation> automations;
   std::vector<SpaceSwitch> spaces;
+  std::vector<std::shared_ptr<const Coat>> coats;
   // Adds operations of a module's own, once ids can be turned into indices.
   std::vector<std::function<void(const Scene&, Rig&)>> linkers;
   Notes notes;

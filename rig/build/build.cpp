@@ -14,7 +14,10 @@ float frame_rate(const Document& document) { return Settings(document.settings).
 
 Assembly assemble(const Setup& setup, float frames_per_second, BuildCache& cache) {
   Assembly all = assemble_authored(setup);
-  for (const Module& module : setup.modules) {
+  // A coat grows on the skin as wings have slimmed it, whichever was added first.
+  std::vector<Module> modules = setup.modules;
+  std::ranges::stable_sort(modules, {}, [](const Module& module) { return &module_kind(module.kind); });
+  for (const Module& module : modules) {
     const ModuleKind& kind = module_kind(module.kind);
     BuildCache::ModuleInputs inputs{{module}, setup.nodes, frames_per_second};
     const Module* input = find_by_id(setup.modules, module.input);
@@ -138,6 +141,7 @@ std::shared_ptr<const Scene> build(const Document& document, BuildCache& cache) 
 
   scene->automations = std::move(all.automations);
   scene->spaces = std::move(all.spaces);
+  scene->coats = std::move(all.coats);
   scene->clips = std::move(all.clips);
   scene->poses = std::move(all.poses);
   return scene;

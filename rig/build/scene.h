@@ -41,6 +41,7 @@ struct Scene {
   std::vector<Limb> limbs;
   std::vector<Automation> automations;
   std::vector<SpaceSwitch> spaces;
+  std::vector<std::shared_ptr<const Coat>> coats;
   std::vector<Clip> clips;  // generated
   std::vector<SavedPose> poses;
   Notes notes;

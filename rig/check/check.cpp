@@ -5,6 +5,7 @@
 #include "core/progress.h"
 #include "rig/build/playback.h"
 #include "rig/check/feather_faults.h"
+#include "rig/coat/coat.h"
 
 namespace pinion {
 namespace {
@@ -30,6 +31,19 @@ void check_setup(const Document& document, const Scene& scene, std::vector<Findi
     }
     if (mesh.skin.method == SkinningMethod::dual_quaternion)
       findings.push_back({"dual_quaternions", mesh.name, "glTF and most engines will show linear skinning instead"});
+  }
+}
+
+void check_joint_count(const Document& document, const Scene& scene, std::vector<Finding>& findings) {
+  constexpr int kSafeInOneSkin = 256;
+  const int budget = Settings(document.settings).integer("export.max_joints");
+  auto joints = std::ranges::count_if(scene.nodes, [](const Node& node) { return node.kind == NodeKind::joint && !node.end && !node.feather; });
+  for (const auto& coat : scene.coats) {
+    const int own = coat->exports_joints ? coat->size() * coat->links : 0;
+    joints += own;
+    if (own == 0 || (budget > 0 ? joints <= budget : own <= kSafeInOneSkin)) continue;
+    const std::string limit = budget > 0 ? fmt::format("export.max_joints allows {} in all", budget) : fmt::format("readers with one-byte joint indices take {} in a skin", kSafeInOneSkin);
+    findings.push_back({"joints", coat->name, fmt::format("needs {} joints, and {}; set coat.export=weights", own, limit)});
   }
 }
 
@@ -68,6 +82,7 @@ void check_feathers(const Document& document, const Scene& scene, std::vector<Fi
 std::vector<Finding> check(const Document& document, const Scene& scene) {
   std::vector<Finding> findings;
   check_setup(document, scene, findings);
+  check_joint_count(document, scene, findings);
   check_feathers(document, scene, findings);
   return findings;
 }

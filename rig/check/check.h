@@ -5,7 +5,7 @@
 namespace pinion {
 
 struct Finding {
-  std::string kind;  // "guides", "influences", "dual_quaternions", "crossing" or "inside_body"
+  std::string kind;  // "guides", "influences", "dual_quaternions", "joints", "crossing" or "inside_body"
   std::string item;
   std::string message;
 };

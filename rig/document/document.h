@@ -34,10 +34,24 @@ struct Tweak {
   bool operator==(const Tweak&) const = default;
 };
 
+// A dab or a click on a coat. It is kept as a place, not on vertices, so it outlives any edit of the mesh.
+struct Mark {
+  // The first seven paint `value` over a radius. A `single` is one feather; a `row` point belongs to the row numbered
+  // `value.x`; a `placed` one is the artist's own mesh, which reaches out by `value`.
+  enum class Kind { density, length, width, lift, response, colour, comb, single, row, placed } kind = Kind::density;
+  Vec3 place{0};
+  Vec3 normal = kY;
+  Vec3 value{0};
+  float radius = 0;
+  float strength = 1;
+  bool operator==(const Mark&) const = default;
+};
+inline constexpr std::array kMarkNames{"density", "length", "width", "lift", "response", "colour", "comb", "single", "row", "placed"};
+
 // A generator: guides and settings in, joints, controls, meshes and clips out.
 struct Module {
   Id id;
-  std::string kind;  // also the section of its settings: "body" or "wing"
+  std::string kind;  // also the section of its settings: "body", "wing" or "coat"
   std::string name;
   Id input;  // the module that it builds on
   SettingValues settings;
@@ -45,6 +59,9 @@ struct Module {
   std::vector<Id> meshes;
   std::vector<Part> parts;
   std::map<std::string, Tweak> tweaks;  // by role; kept while the role does not exist
+
+  std::vector<Id> region;               // of a coat: the joints whose skin it covers
+  Shared<std::vector<Mark>> marks;
 
   Plane mirror_plane() const { return {frame.translation, frame.rotation * kX}; }
   bool operator==(const Module&) const = default;

@@ -19,7 +19,7 @@ class Prefixer {
   void operator()(ConstraintItem::Target& target) const { all(target.item); }
   void operator()(ConstraintItem& item) const { all(item.id, item.nodes, item.targets, item.driver, item.driven); }
   void operator()(Part& part) const { all(part.joints); }
-  void operator()(Module& module) const { all(module.id, module.input, module.meshes, module.parts); }
+  void operator()(Module& module) const { all(module.id, module.input, module.meshes, module.parts, module.region); }
   void operator()(Layer& layer) const { all(layer.curves.edit()); }
   void operator()(Clip& clip) const { all(clip.curves.edit(), clip.layers); }
   void operator()(SavedPose& pose) const { all(pose.values); }

@@ -2,10 +2,9 @@
 
 #include "core/image.h"
 #include "core/random.h"
-#include "rig/body/templates.h"
-#include "rig/build/build.h"
+#include "rig/coat/coat_edits.h"
 #include "rig/examples/loft.h"
-#include "rig/skin/bind.h"
+#include "rig/examples/posed_template.h"
 
 namespace pinion {
 namespace {
@@ -136,8 +135,7 @@ MeshItem hawk_mesh() {
                         {.name = "iris", .colour = {0.55F, 0.27F, 0.03F, 1}, .roughness = 0.15F}}};
 }
 
-// The bird template's parts, with guides placed as the mesh was made.
-std::vector<Part> hawk_parts() {
+std::map<Id, std::vector<Vec3>> hawk_guides() {
   std::map<Id, std::vector<Vec3>> guides{
       {"spine", {{0, 0.198F, -0.05F}, {0, 0.197F, -0.005F}, {0, 0.198F, 0.04F}, {0, 0.203F, 0.085F}}},
       {"neck", {{0, 0.203F, 0.085F}, {0, 0.212F, 0.115F}, {0, 0.222F, 0.145F}, {0, 0.228F, 0.225F}}},
@@ -148,32 +146,24 @@ std::vector<Part> hawk_parts() {
       {"leg_1_L", {kHip, kKnee, kAnkle, kFoot, along_toe(1, 0.15F)}}};
   for (int toe = 0; toe < count(kToeDegrees); ++toe)
     guides[fmt::format("toe_{}_L", toe + 1)] = {along_toe(toe, 0.15F), along_toe(toe, 0.65F), along_toe(toe, 1.4F)};
-  std::vector<Part> parts;
-  for (const BodyTemplate::Piece& piece : find_template("bird").pieces) {
-    parts.push_back(piece.part);
-    parts.back().guides = guides.at(piece.part.id);
-    for (Vec3& guide : parts.back().guides) guide += kOntoFloor;
-    if (piece.part.side == Side::left) parts.push_back(mirrored_part(parts.back(), {}));
+  for (auto& [part, points] : guides) {
+    for (Vec3& guide : points) guide += kOntoFloor;
   }
-  return parts;
+  return guides;
 }
 
 }  // namespace
 
 Document make_hawk() {
-  Document document;
-  document.setup.nodes = std::vector<Node>{{"hawk_place", "hawk_place"}};
-  document.setup.meshes = {hawk_mesh()};
-  document.setup.meshes[0].carrier = "hawk_place";
-  const auto unrigged = build(document);
-  document.setup.modules = {{.id = "body", .kind = "body", .name = "hawk", .meshes = {"hawk"}, .parts = hawk_parts()}};
-  // Bound without the wings, whose flesh the wing module makes.
-  Document wingless = document;
-  std::erase_if(wingless.setup.modules[0].parts, [](const Part& part) { return part.kind == PartKind::wing; });
-  bind_body(wingless, *unrigged, "body");
-  document.setup.meshes = wingless.setup.meshes, document.setup.nodes = wingless.setup.nodes;
+  Document document = posed_template("bird", {hawk_mesh()}, hawk_guides());
   document.setup.modules.push_back(
       {"wing", "wing", "wings", "body", {{"wing.preset", std::string("hawk")}, {"wing.arm_share", 0.6}}});
+  std::vector<Id> feathered;
+  for (const char* joint : {"hips", "spine_1", "chest", "neck_1", "neck_2", "head", "tail_1", "thigh_L", "thigh_R"}) feathered.push_back(std::string("body/") + joint);
+  // By weights, so that the hawk still fits a game's budget of joints.
+  std::vector<Mark>& marks = coat_named(document, add_coat(document, {}, feathered, {{"coat.count", 1600.0}, {"coat.mirror", true}, {"coat.lift", -3.0}, {"coat.export", std::string("weights")}})).marks.edit();
+  const Vec3 beak = Vec3(0, 0.226F, 0.22F) + kOntoFloor;
+  marks = {{Mark::Kind::length, beak, Vec3(0), Vec3(0.5F), 0.1F}, {Mark::Kind::density, beak, Vec3(0), Vec3(0), 0.075F}};
   return document;
 }
 

@@ -1,39 +1,11 @@
 #include "rig/wing/model_colours.h"
 
-#include "core/image.h"
+#include "rig/document/paint.h"
 
 namespace pinion {
 namespace {
 
-class Painter {
- public:
-  explicit Painter(const Material& material) : tint_(material.colour) {
-    try {
-      if (const Image& map = material.maps[Material::colour_map]; !map.empty())
-        pixels_ = decode_image(*map.bytes, map.name);
-    } catch (const Error&) {
-      pixels_ = {};  // the viewport shows such a texture as white too
-    }
-  }
 
-  // In sRGB.
-  Vec3 colour_at(const Mesh& mesh, const Triangle& corners) const {
-    Vec3 colour =
-        pow(tint_ * (mesh.corner_colours.empty() ? Vec3(1) : Vec3(mesh.corner_colours[corners[0]])), Vec3(1 / 2.2F));
-    if (pixels_.rgba.empty() || mesh.corner_uvs.empty()) return colour;
-    const Vec2 uv =
-        fract((mesh.corner_uvs[corners[0]] + mesh.corner_uvs[corners[1]] + mesh.corner_uvs[corners[2]]) / 3.F);
-    const glm::ivec2 size(pixels_.width, pixels_.height),
-        pixel = clamp(glm::ivec2(uv * Vec2(size)), glm::ivec2(0), size - 1);
-    for (int k = 0; k < 3; ++k)
-      colour[k] *= static_cast<float>(pixels_.rgba[4 * (pixel.y * size.x + pixel.x) + k]) / 255;
-    return colour;
-  }
-
- private:
-  Vec3 tint_;
-  Pixels pixels_;
-};
 
 const char* region_of(const Anatomy& anatomy, const Anatomy::Flesh& flesh, Vec3 normal) {
   if (flesh.tail) return normal.y > 0 && flesh.position.z < anatomy.tail.root.translation.z ? "tail" : nullptr;
@@ -51,7 +23,7 @@ SettingValues model_colours(const Anatomy& anatomy, const std::vector<MeshItem>&
   std::map<std::string, Vec4> sums;
   for (int first = 0; const MeshItem& item : meshes) {
     const Mesh& mesh = *item.mesh;
-    std::vector<Painter> painters(item.materials.begin(), item.materials.end());
+    std::vector<MaterialPainter> painters(item.materials.begin(), item.materials.end());
     painters.emplace_back(Material());
     std::vector<Triangle> triangles;
     for (int polygon = 0; polygon < mesh.polygon_count() && anatomy.wings[0].length > 0; ++polygon) {

@@ -28,7 +28,11 @@ void write(const Snapshot& snapshot, const FilePath& path) {
 }
 
 const Snapshot& hawk() {
-  static const Snapshot made{make_example("hawk")};
+  static const Snapshot made = [] {
+    Document document = make_example("hawk");
+    std::erase_if(document.setup.modules, [](const Module& module) { return module.kind == "coat"; });
+    return Snapshot{document};
+  }();
   return made;
 }
 

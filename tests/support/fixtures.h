@@ -14,7 +14,7 @@ FilePath model_path(const std::string& name);
 Snapshot open_model(const std::string& name);
 Snapshot open_file(const FilePath& path);
 void write(const Snapshot& snapshot, const FilePath& path);
-// Made once.
+// The example without its coat, made once.
 const Snapshot& hawk();
 
 // Removed with everything in it.

@@ -53,6 +53,7 @@ void add_view_commands(Commands& commands);
 void add_rig_commands(Commands& commands);
 void add_skin_commands(Commands& commands);
 void add_wing_commands(Commands& commands);
+void add_coat_commands(Commands& commands);
 void add_animate_commands(Commands& commands);
 // Finds a command by a few letters of its name, and runs it.
 void show_palette(const Commands& commands);

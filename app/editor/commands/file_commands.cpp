@@ -1,4 +1,5 @@
 #include <QMenu>
+#include <QRegularExpression>
 
 #include "app/editor/commands/commands.h"
 #include "app/editor/view/viewport.h"
@@ -48,6 +49,9 @@ void add_file_commands(Commands& commands) {
   commands.menu("File");
   commands.add({"import", "Import model…", "Add another model or project to this scene", "Ctrl+I"},
                [&] { files.add_model(files.ask_to_open("Import")); });
+  commands.add({"sequence", "Open numbered sequence…", "Choose any one file of a simulation's numbered models"}, [&] {
+    files.open(files.ask_to_open("Sequence").replace(QRegularExpression(R"(\d+(?=\.\w+$))"), "{}"));
+  });
   commands.add({"reference", "Add reference image…", "Put a picture on a plane that faces the view"},
                [&] { add_reference(commands); });
   commands.menu("File");

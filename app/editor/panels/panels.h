@@ -18,7 +18,8 @@ QWidget* make_graph_editor(Commands& commands);
 QWidget* make_model_page(Commands& commands);
 QWidget* make_guides_page(Commands& commands);
 QWidget* make_bind_page(Commands& commands);
-QWidget* make_wings_page(Commands& commands);
+QWidget* make_features_page(Commands& commands);
+QWidget* make_wings_page(Commands& commands);  // a tab of the last
 QWidget* make_animate_page(Commands& commands);
 QWidget* make_export_page(Commands& commands);
 

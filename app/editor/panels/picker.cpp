@@ -150,7 +150,7 @@ class Picker : public Panel {
                                          : lay_out_picker(editor_.document(), editor_.scene(), creature));
     switches_->start_if_new(std::to_string(++layouts_));
     for (const Automation& automation : editor_.scene().automations) {
-      if (automation.module != creature.body) continue;
+      if (!automation.module.empty() && automation.module != creature.body) continue;
       const ChannelKey key = automation.channel;
       QCheckBox* box = check_box(
           to_qt(automation.label), "Switch this procedural motion on or off; hand animation adds to it either way",

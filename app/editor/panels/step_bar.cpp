@@ -16,7 +16,7 @@ constexpr std::array<StepText, kWorkSteps> kSteps{{
     {"Model", "Open a model, or drop one on the window"},
     {"Guides", "Fit a template to the mesh, or go straight to 'Add wings'"},
     {"Bind", "Bind the mesh to its skeleton"},
-    {"Features", "Add wings, or go on to animate"},
+    {"Features", "Add wings or a coat, or go on to animate"},
     {"Animate", "Pose a control, and press S to key it"},
     {"Export", "Export FBX or glTF"},
 }};

@@ -8,7 +8,7 @@ namespace pinion {
 
 enum class WorkStep { model, guides, bind, features, animate, deliver };
 inline constexpr int kWorkSteps = 6;
-enum class Tool { move, rotate, scale, joint, paint };
+enum class Tool { move, rotate, scale, joint, paint, groom };
 
 // How the artist is working just now. None of it is saved with the project, or undone.
 struct Modes {
@@ -22,7 +22,9 @@ struct Modes {
   ViewToggles view;
   std::vector<Id> isolated;  // if any, the only meshes shown
 
-  Brush brush;        // with its radius as a share of the scene's size
+  Id coat;                         // the one being groomed
+  Mark mark{.value = Vec3(1)};     // what grooming puts down, as far as `brush` reaches
+  Brush brush{.radius = 0.03F};        // with its radius as a share of the scene's size
   Id inspected_mesh;  // where the weights' numbers come from
   int inspected_vertex = -1;
 

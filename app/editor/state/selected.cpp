@@ -32,6 +32,11 @@ const Module* chosen_module(const Editor& editor, const std::string& kind) {
   return first;
 }
 
+const Module* chosen_coat(const Editor& editor) {
+  const Module* chosen = find_by_id(editor.document().setup.modules, editor.modes.coat);
+  return chosen != nullptr ? chosen : chosen_module(editor, "coat");
+}
+
 int control_of(const Scene& scene, int node) {
   while (node >= 0 && scene.nodes[node].kind == NodeKind::helper) node = scene.rig().nodes[node].parent;
   return node;

@@ -9,6 +9,8 @@ namespace pinion {
 std::vector<Id> chosen_meshes(const Editor& editor);
 // The module of that kind which the selection belongs to, or else the first; null if there is none.
 const Module* chosen_module(const Editor& editor, const std::string& kind);
+// The one chosen on the Coats page, or else the first; null if there is none.
+const Module* chosen_coat(const Editor& editor);
 // The limb that the last selected joint or control belongs to. Throws if there is none.
 const Limb& chosen_limb(const Editor& editor);
 // The control that moves a node: itself, or the nearest above a helper.

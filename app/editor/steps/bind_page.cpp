@@ -62,23 +62,15 @@ class BindPage : public Panel {
 
   void add_brush() {
     Brush& brush = editor_.modes.brush;
-    brush.radius = 0.03F;
+    
     const Setting mode = Setting::choice("brush_mode", "Brush", {"add", "replace", "smooth"}, "What a stroke does");
     brush_->add(
         mode, [&brush, mode] { return mode.choices[static_cast<int>(brush.mode)]; },
         [&brush, mode](const SettingValue& value, Phase) {
           brush.mode = static_cast<Brush::Mode>(index_of(mode.choices, std::get<std::string>(value)));
         });
-    const auto number = [&](const Setting& setting, float& field) {
-      brush_->add(
-          setting, [&field] { return static_cast<double>(field); },
-          [&field](const SettingValue& value, Phase) { field = static_cast<float>(std::get<double>(value)); });
-    };
-    number(Setting::number("brush_value", "Weight", 1, 0, 1, "", "The weight to add, or to reach"), brush.value);
-    number(Setting::number("brush_strength", "Strength", 0.5, 0, 1, "", "How much each dab does"), brush.strength);
-    number(Setting::number("brush_radius", "Radius", 0.03, 0.002, 0.3, "of the model's size",
-                           "How far a dab reaches along the skin"),
-           brush.radius);
+    brush_->add(Setting::number("brush_value", "Weight", 1, 0, 1, "", "The weight to add, or to reach"), brush.value);
+    add_brush_reach(*brush_, brush);
     brush_->add(
         Setting::toggle("brush_symmetric", "Symmetric", false, "Paint the other side too"),
         [&brush] { return brush.symmetric; },

@@ -11,6 +11,8 @@ using Drag = std::function<void(Phase, Vec2 pixel, Qt::KeyboardModifiers)>;
 // Poses the selection; in the Guides step, moves guides and the rest pose instead.
 Drag gizmo_drag(Editor& editor, const Camera& camera, const Gizmo& gizmo, int handle, Vec2 from);
 Drag paint_stroke(Editor& editor, ViewContents& contents, const Camera& camera);
+// Marks the chosen coat.
+Drag groom_stroke(Editor& editor, ViewContents& contents, const Camera& camera);
 // Below the selected joint, in the middle of the limb under the cursor.
 void draw_joint(Editor& editor, const Camera& camera, Vec2 pixel);
 

@@ -37,7 +37,7 @@ bool ViewContents::shows(const MeshItem& mesh) const {
   if (!modes.isolated.empty()) return contains(modes.isolated, mesh.id);
   // Feathers would hide the skin that is being painted.
   const bool generated = find_by_id(editor_.document().setup.meshes, mesh.id) == nullptr;
-  return !contains(editor_.document().hidden, mesh.id) && !(generated && modes.tool == Tool::paint);
+  return !contains(editor_.document().hidden, mesh.id) && !(generated && modes.tool >= Tool::paint);
 }
 
 Handles ViewContents::handles() const {
@@ -53,7 +53,7 @@ Handles ViewContents::handles() const {
   }
   const bool on_joints = on_guides || modes.step == WorkStep::bind || modes.tool == Tool::joint;
   if (modes.view.joints || on_joints) all.add_joints(scene, editor_.pose(), hidden);
-  if (modes.view.controls && !on_guides && modes.tool != Tool::paint) all.add_controls(scene, editor_.pose(), hidden);
+  if (modes.view.controls && !on_guides && modes.tool < Tool::paint) all.add_controls(scene, editor_.pose(), hidden);
   return all;
 }
 
@@ -118,6 +118,9 @@ Picture ViewContents::picture(const Camera& camera, const Id& hovered) {
     else if (mesh.id == hovered)
       result.items.back().highlight = {1, 1, 1, 0.07F};
   }
+  if (result.shading == Shading::shaded && modes.isolated.empty() && modes.step != WorkStep::guides) {
+    result.add_coats(editor_.document(), scene, editor_.playback(), editor_.cursor().seconds, editor_.pose(), editor_.meshes());
+  }
   for (const ReferenceImage& reference : editor_.document().references) {
     if (!contains(editor_.document().hidden, reference.id)) result.references.push_back(reference);
   }
@@ -148,7 +151,7 @@ std::optional<MeshHit> ViewContents::mesh_under(const Ray& ray) {
       surfaces_.emplace(m,
                         TriangleMesh{editor_.meshes()[m].positions, scene.rig().meshes[m].deformer->split().triangles});
     if (const auto hit = surfaces_.at(m).cast(ray, 0, within))
-      within = hit->distance, nearest = {m, hit->point.triangle, hit->position};
+      within = hit->distance, nearest = {m, hit->point.triangle, hit->position, hit->point.barycentric};
   }
   return nearest;
 }

@@ -11,6 +11,7 @@ struct MeshHit {
   int mesh;
   int triangle;  // of its split mesh
   Vec3 position;
+  Vec3 barycentric;
 };
 
 // What the viewport shows of the editor's state, and what is under the cursor.

@@ -55,7 +55,7 @@ void Viewport::paintGL() {
   picture.pixel_ratio = static_cast<float>(devicePixelRatioF());
   if (const std::optional<Gizmo> gizmo = contents_.gizmo())
     append(picture.top_lines, gizmo->lines(camera_, lit_handle_));
-  if (editor_.modes.tool == Tool::paint && !editor_.playing() && underMouse()) {
+  if (editor_.modes.tool >= Tool::paint && !editor_.playing() && underMouse()) {
     const float radius = editor_.modes.brush.radius * editor_.scene().size();
     const std::optional<MeshHit> hit = contents_.mesh_under(camera_.ray_through(mouse_));
     if (hit)
@@ -120,9 +120,9 @@ void Viewport::press_left(Qt::KeyboardModifiers modifiers) {
   if (tool == Tool::joint) {
     if (!on_joint || modifiers.testFlag(Qt::ControlModifier))
       click_ = [this] { draw_joint(editor_, camera_, pressed_at_); };
-  } else if (tool == Tool::paint) {
-    drag_ = paint_stroke(editor_, contents_, camera_);
-    if (!on_joint)
+  } else if (tool >= Tool::paint) {
+    drag_ = (tool == Tool::paint ? paint_stroke : groom_stroke)(editor_, contents_, camera_);
+    if (!on_joint || tool == Tool::groom)
       click_ = [this, stroke = drag_, modifiers] {
         stroke(Phase::start, pressed_at_, modifiers), stroke(Phase::end, pressed_at_, modifiers);
       };
@@ -142,7 +142,7 @@ void Viewport::hover() {
   const std::optional<Gizmo> gizmo = contents_.gizmo();
   const int handle = gizmo ? gizmo->handle_at(camera_, mouse_) : -1;
   const Id item = handle < 0 ? contents_.item_under(camera_, mouse_) : Id();
-  if (handle != lit_handle_ || item != hovered_ || editor_.modes.tool == Tool::paint) update();
+  if (handle != lit_handle_ || item != hovered_ || editor_.modes.tool >= Tool::paint) update();
   if (item != hovered_)
     setToolTip(editor_.scene().node(item) < 0 ? QString() : QString::fromStdString(editor_.scene().name_of(item)));
   lit_handle_ = handle, hovered_ = item;

@@ -121,6 +121,15 @@ void Form::add(const Setting& setting, const Read& read, const Write& write) {
       to_qt(fmt::format("<b>{}</b>{}<br>{}<br><i>{}</i>", setting.label, unit, setting.help, setting.key)), field);
 }
 
+void Form::add(const Setting& setting, float& number) {
+  add(setting, [&number] { return static_cast<double>(number); }, [&number](const SettingValue& value, Phase) { number = static_cast<float>(std::get<double>(value)); });
+}
+
+void add_brush_reach(Form& form, Brush& brush) {
+  form.add(Setting::number("brush_strength", "Strength", 0.5, 0, 1, "", "How much each dab does"), brush.strength);
+  form.add(Setting::number("brush_radius", "Radius", 0.03, 0.002, 0.3, "of the model's size", "How far a dab reaches"), brush.radius);
+}
+
 void Form::add_setting(Editor& editor, const Setting& setting, const Id& owner) {
   const auto read = [this, &editor, &setting, owner] {
     if (!stored_.contains(owner)) stored_[owner] = settings_of(editor.document(), owner);

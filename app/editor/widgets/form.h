@@ -22,6 +22,8 @@ class Form : public QWidget {
   QLabel* add(const QString& label, const QString& help, QWidget* field);
   // The field that suits the declaration, named after its key.
   void add(const Setting& setting, const Read& read, const Write& write);
+  // A number that is not part of the document. It must outlive the form.
+  void add(const Setting& setting, float& number);
   // A stored setting of a module or constraint `owner`, or with no owner of the document.
   void add_setting(Editor& editor, const Setting& setting, const Id& owner = "");
   // All those whose key is `prefix` and one more word.
@@ -38,5 +40,8 @@ class Form : public QWidget {
   std::vector<std::function<void()>> updates_;
   std::map<Id, SettingValues> stored_;  // by owner, for one refresh
 };
+
+// The fields for a brush's strength and radius.
+void add_brush_reach(Form& form, Brush& brush);
 
 }  // namespace pinion

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "rig/document/document.h"
+
+namespace pinion {
+
+// A scaled dragon with feathered wings, a mane and a ridge of spines, and the clips `bend` and `hackles`.
+Document make_dragon();
+
+}  // namespace pinion
