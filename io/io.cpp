@@ -27,7 +27,8 @@ auto parse_file(const FilePath& path, Parse parse) {
 }  // namespace
 
 Document open_document(const FilePath& path, Notes& notes) {
-  if (std::error_code ignored; path.filename().string().contains("{}") && !exists(path, ignored)) return import_sequence(path, notes);
+  if (std::error_code ignored; path.filename().string().contains("{}") && !exists(path, ignored))
+    return import_sequence(path, notes);
   return parse_file(path, [&](std::string_view bytes) {
     return extension_of(path) == ".pinion" ? read_project(bytes) : import_model(path, bytes, notes);
   });

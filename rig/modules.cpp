@@ -3,8 +3,8 @@
 #include "rig/bake/bake.h"
 #include "rig/body/body.h"
 #include "rig/build/link_constraints.h"
-#include "rig/skin/bind.h"
 #include "rig/coat/coat_module.h"
+#include "rig/skin/bind.h"
 #include "rig/wing/wing.h"
 
 namespace pinion {

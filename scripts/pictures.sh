@@ -6,6 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
+mkdir -p docs/pictures
 build/pinion settings >docs/settings.md
 xvfb-run --auto-servernum --server-args="-screen 0 1600x1000x24" build/pinion_editor_tests --screenshots "$work"
 build/pinion example hawk -o "$work/hawk.pinion"
@@ -21,4 +22,14 @@ for seconds in 0 0.133 0.3; do
   flaps+=("$work/flap_$seconds.png")
 done
 montage "${flaps[@]}" -tile 3x -geometry +2+2 -quality 88 docs/pictures/flap.jpg
+build/pinion example dragon -o "$work/dragon.pinion"
+for moment in flap:0.1 bend:2.25 hackles:1; do
+  build/pinion render "$work/dragon.pinion" --clip "${moment%:*}" --time "${moment#*:}" --size 560x420 -o "$work/dragon_${moment%:*}.png"
+done
+montage "$work"/dragon_{flap,bend,hackles}.png -tile 3x -geometry +2+2 -quality 88 docs/pictures/dragon.jpg
+PINION_BEND_FOLDER=$work build/pinion_bench bend
+for way in automatic_weights vertex_parents anchors; do
+  build/pinion render "$work/$way.pinion" --view front --size 480x420 -o "$work/$way.png"
+done
+montage "$work"/{automatic_weights,vertex_parents,anchors}.png -tile 3x -geometry +2+2 -quality 88 docs/pictures/bend.jpg
 mogrify -path docs/pictures -format jpg -quality 90 -sampling-factor 1x1 "$work"/editor_*.png

@@ -60,7 +60,8 @@ void Vertices::point_at_instances(int attribute, int stride, std::initializer_li
 
 void Vertices::draw(int first_triangle, int triangles, int instances) const {
   bind();
-  glDrawElementsInstanced(GL_TRIANGLES, 3 * triangles, GL_UNSIGNED_INT, offset(first_triangle * sizeof(Triangle)), instances);
+  glDrawElementsInstanced(GL_TRIANGLES, 3 * triangles, GL_UNSIGNED_INT, offset(first_triangle * sizeof(Triangle)),
+                          instances);
 }
 
 Texture::Texture(const Image& image) {

@@ -76,8 +76,8 @@ Pixels OffscreenRenderer::render(const Picture& picture) {
   return pixels;
 }
 
-Pixels render_pose(OffscreenRenderer& renderer, const Document& document, const Scene& scene, const Playback& playback, float seconds,
-                   std::span<const Vec3> framed, int width, int height) {
+Pixels render_pose(OffscreenRenderer& renderer, const Document& document, const Scene& scene, const Playback& playback,
+                   float seconds, std::span<const Vec3> framed, int width, int height) {
   const Settings settings(document.settings);
   Picture picture{.camera = {.size = Vec2(width, height), .scene_size = scene.size()},
                   .background = settings.vector("render.background")};

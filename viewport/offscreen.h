@@ -20,7 +20,7 @@ class OffscreenRenderer {
 
 // The scene in one pose, as the document's `render` settings say. `framed` is what the camera must hold, so that the
 // frames of a sequence share one camera.
-Pixels render_pose(OffscreenRenderer& renderer, const Document& document, const Scene& scene, const Playback& playback, float seconds,
-                   std::span<const Vec3> framed, int width, int height);
+Pixels render_pose(OffscreenRenderer& renderer, const Document& document, const Scene& scene, const Playback& playback,
+                   float seconds, std::span<const Vec3> framed, int width, int height);
 
 }  // namespace pinion

@@ -130,7 +130,9 @@ class Renderer::State {
       const auto& [deformer, materials] = coat.pieces[p];
       const SplitMesh& split = deformer->split();
       const auto [vertices, fresh] = meshes_.get(deformer);
-      if (fresh) vertices.set(kPosition, split.positions), vertices.set(kNormal, split.normals), vertices.set(kUv, split.uvs), vertices.set(kColour, split.colours), vertices.set_triangles(split.triangles);
+      if (fresh)
+        vertices.set(kPosition, split.positions), vertices.set(kNormal, split.normals), vertices.set(kUv, split.uvs),
+            vertices.set(kColour, split.colours), vertices.set_triangles(split.triangles);
       vertices.set_instances(kFirstOfInstance, by_piece[p], {3, 4, 3, 2, 3});
       for (int slot = 0; slot < split.slot_count(); ++slot) {
         use(slot < count(materials) ? materials[slot] : plain_, kLit, 1, {});

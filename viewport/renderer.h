@@ -35,9 +35,11 @@ struct Picture {
   std::vector<Line> top_lines;  // never hidden
 
   // Those that the document does not hide.
-  void add_coats(const Document& document, const Scene& scene, const Playback& playback, float seconds, const Pose& pose, std::span<const DeformedMesh> meshes) {
+  void add_coats(const Document& document, const Scene& scene, const Playback& playback, float seconds,
+                 const Pose& pose, std::span<const DeformedMesh> meshes) {
     for (const auto& coat : scene.coats) {
-      if (!contains(document.hidden, coat->control())) place_coat(*coat, scene, playback, seconds, pose, meshes, coats.emplace_back(coat.get()).placed);
+      if (!contains(document.hidden, coat->control()))
+        place_coat(*coat, scene, playback, seconds, pose, meshes, coats.emplace_back(coat.get()).placed);
     }
   }
   void add_mesh(const Scene& scene, int mesh, const DeformedMesh& deformed) {

@@ -53,7 +53,8 @@ class Parser {
 
     add_wing_options(add_outputs(
         add_input(command("wing", "Build both wings, fitting a bird skeleton first if IN has none", run_wing))));
-    add_anchor_options(add_outputs(add_input(command("anchor", "Scatter a coat over the skin, or anchor IN's own meshes to it", run_anchor))));
+    add_anchor_options(add_outputs(
+        add_input(command("anchor", "Scatter a coat over the skin, or anchor IN's own meshes to it", run_anchor))));
     command("settings", "List every setting, as a Markdown table", run_settings);
   }
 
@@ -87,8 +88,10 @@ class Parser {
     shorthand(what, "--count", "coat.count");
     what.add_option("--meshes", request.meshes, "Anchor the meshes whose names fit this pattern, with * and ?");
     to.add_option("--skin", request.skins, "Scatter only on the meshes whose names fit this pattern");
-    to.add_option("--region", request.regions, "Scatter only on the skin of the joints whose names fit this pattern")->allow_extra_args(false);
-    to.add_option("--row", request.rows, "\"X,Y,Z X,Y,Z ...\": also lay a row through these points")->allow_extra_args(false);
+    to.add_option("--region", request.regions, "Scatter only on the skin of the joints whose names fit this pattern")
+        ->allow_extra_args(false);
+    to.add_option("--row", request.rows, "\"X,Y,Z X,Y,Z ...\": also lay a row through these points")
+        ->allow_extra_args(false);
     to.add_option("--piece", request.piece, "A model to use in place of the built-in piece");
   }
 
@@ -121,7 +124,8 @@ class Parser {
         ->allow_extra_args(false);
     to.add_option("--clip", request.clip, "Only this clip");
     to.add_option("--time", request.seconds, "Hold the pose of this moment, in seconds")->check(CLI::NonNegativeNumber);
-    to.add_option("--anchors", request.anchors_out, "Also write the coats' anchors to this .json file, with scripts for Blender and Maya beside it");
+    to.add_option("--anchors", request.anchors_out,
+                  "Also write the coats' anchors to this .json file, with scripts for Blender and Maya beside it");
     shorthand(to, "--fps", "export.fps");
     shorthand(to, "--max-influences", "export.max_influences");
     shorthand(to, "--max-joints", "export.max_joints");

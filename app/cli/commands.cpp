@@ -5,10 +5,10 @@
 
 #include "io/export/anchor_files.h"
 #include "io/io.h"
-#include "rig/coat/coat_edits.h"
 #include "io/project/project_file.h"
 #include "rig/body/body_edits.h"
 #include "rig/build/playback.h"
+#include "rig/coat/coat_edits.h"
 #include "rig/edit/document_edits.h"
 #include "rig/examples/examples.h"
 #include "rig/skin/bind.h"
@@ -55,7 +55,8 @@ class Job {
 
   int finish() {
     apply_settings();
-    write_outputs(snapshot.document, *snapshot.scene, {request_.outputs.begin(), request_.outputs.end()}, {request_.clip, request_.seconds}, notes);
+    write_outputs(snapshot.document, *snapshot.scene, {request_.outputs.begin(), request_.outputs.end()},
+                  {request_.clip, request_.seconds}, notes);
     if (!request_.anchors_out.empty()) write_anchors(snapshot.document, *snapshot.scene, request_.anchors_out);
     return report();
   }
@@ -213,11 +214,15 @@ int run_anchor(const Request& request, Console console) {
     const SettingValues settings = job.settings_in("coat");
     std::vector<Id> region;
     for (const std::string& pattern : request.regions) append(region, joints_matching(scene, pattern));
-    const Id coat = request.meshes.empty() ? add_coat(document, request.skins.empty() ? std::vector<Id>() : meshes_matching(document, request.skins), region, settings)
-                                           : anchor_meshes(document, scene, meshes_matching(document, request.meshes), settings);
+    const Id coat =
+        request.meshes.empty()
+            ? add_coat(document, request.skins.empty() ? std::vector<Id>() : meshes_matching(document, request.skins),
+                       region, settings)
+            : anchor_meshes(document, scene, meshes_matching(document, request.meshes), settings);
     if (!request.piece.empty()) set_coat_piece(document, coat, open_document(request.piece, job.notes), request.piece);
     for (int row = 0; row < count(request.rows); ++row) {
-      for (const Vec3 point : parse_path(request.rows[row])) coat_named(document, coat).marks.edit().push_back({Mark::Kind::row, point, kY, Vec3(row)});
+      for (const Vec3 point : parse_path(request.rows[row]))
+        coat_named(document, coat).marks.edit().push_back({Mark::Kind::row, point, kY, Vec3(row)});
     }
   });
   return job.finish();
@@ -242,7 +247,6 @@ int run_render(const Request& request, Console console) {
             : frame_times(playback.clip().seconds, Settings(document.settings).number("export.fps"));
     const std::vector<Vec3> framed = points_to_frame(scene, playback, times);
     for (int frame = 0; frame < count(times); ++frame) {
-      
       files.add(slot == std::string::npos ? output : std::string(output).replace(slot, 2, fmt::format("{:04}", frame)),
                 encode_png(render_pose(renderer, document, scene, playback, times[frame], framed, width, height)));
     }

@@ -20,7 +20,8 @@ class AnchorFrames {
   };
 
   // `weights` is empty for a mesh with no skeleton. `axes` are the bones of the joints that it names.
-  AnchorFrames(const TriangleMesh& rest, const Weights& weights, std::span<const Bone> axes, std::span<const SurfacePoint> points);
+  AnchorFrames(const TriangleMesh& rest, const Weights& weights, std::span<const Bone> axes,
+               std::span<const SurfacePoint> points);
 
   // Its triangle's vertices, and its share of each.
   std::pair<Triangle, Vec3> place(int anchor) const { return {anchors_[anchor].corners, anchors_[anchor].barycentric}; }
@@ -31,7 +32,8 @@ class AnchorFrames {
 
   // `scale` is how much the whole creature has grown.
   void prepare(std::span<const Vec3> positions, const Palette& palette, float scale, State& state) const;
-  // The anchor's place, and its turn from rest. At a `by_axis` of 1 it leans with the line from the nearest bone instead.
+  // The anchor's place, and its turn from rest. At a `by_axis` of 1 it leans with the line from the nearest bone
+  // instead.
   Transform follow(int anchor, std::span<const Vec3> positions, const State& state, float by_axis) const;
 
  private:

@@ -5,7 +5,8 @@
 namespace pinion {
 
 Quat best_turn(const Mat3& moments) {
-  const Eigen::JacobiSVD<Eigen::Matrix3f> parts(Eigen::Map<const Eigen::Matrix3f>(&moments[0].x), Eigen::ComputeFullU | Eigen::ComputeFullV);
+  const Eigen::JacobiSVD<Eigen::Matrix3f> parts(Eigen::Map<const Eigen::Matrix3f>(&moments[0].x),
+                                                Eigen::ComputeFullU | Eigen::ComputeFullV);
   Mat3 u, v;
   Eigen::Map<Eigen::Matrix3f>(&u[0].x) = parts.matrixU();
   Eigen::Map<Eigen::Matrix3f>(&v[0].x) = parts.matrixV();

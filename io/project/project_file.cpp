@@ -21,7 +21,8 @@ concept Vector = requires { Value::length(); };
 template <class Value>
 concept Record = requires(Value value) { schema::fields(value, [](const char*, auto&) {}); };
 template <class Value>
-concept Array = std::is_trivially_copyable_v<typename Value::value_type> && !Record<typename Value::value_type> && requires(Value value) { value.resize(0); };
+concept Array = std::is_trivially_copyable_v<typename Value::value_type> && !Record<typename Value::value_type> &&
+                requires(Value value) { value.resize(0); };
 
 class Writer {
  public:

@@ -209,7 +209,9 @@ BakedScene bake(const Document& document, const Scene& scene, const BakeRequest&
     baked.clips.push_back(sample_clip(playbacks.emplace_back(document, scene, clip), scene, hierarchy, baked));
   }
   const Settings settings(document.settings);
-  bake_coats({scene, still, request.still_at_seconds.value_or(0), playbacks, hierarchy.mesh_sources, settings.integer("export.max_influences")}, baked, notes);
+  bake_coats({scene, still, request.still_at_seconds.value_or(0), playbacks, hierarchy.mesh_sources,
+              settings.integer("export.max_influences")},
+             baked, notes);
   if (request.still_at_seconds) return baked;
   if (const int joints = settings.integer("export.max_joints"); joints > 0)
     fit_joint_budget(baked, joints, settings.integer("export.max_influences"), scene.size(), notes);

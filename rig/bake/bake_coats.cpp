@@ -48,42 +48,68 @@ Merged merged(const Coat& coat, const Coat::Patch& patch, std::span<const Placem
 
 class PatchBaker {
  public:
-  PatchBaker(const CoatBake& source, BakedScene& baked, UniqueNames& names, const Coat& coat, const Coat::Patch& patch, int first)
-      : source_(source), scene_(source.scene), baked_(baked), names_(names), coat_(coat), patch_(patch), first_(first), mesh_(scene_.mesh(patch.skin)),
-        skin_index_(index_of(source.mesh_sources, mesh_)), skin_(baked.meshes[skin_index_]) {}
+  PatchBaker(const CoatBake& source, BakedScene& baked, UniqueNames& names, const Coat& coat, const Coat::Patch& patch,
+             int first)
+      : source_(source),
+        scene_(source.scene),
+        baked_(baked),
+        names_(names),
+        coat_(coat),
+        patch_(patch),
+        first_(first),
+        mesh_(scene_.mesh(patch.skin)),
+        skin_index_(index_of(source.mesh_sources, mesh_)),
+        skin_(baked.meshes[skin_index_]) {}
 
   void add_with_joints() {
-    if (count(patch_.feathers) * coat_.links > kMostJoints) throw Error("'{}' would need {} joints, and a file holds {}; set coat.export=weights", coat_.name, count(patch_.feathers) * coat_.links, kMostJoints);
+    if (count(patch_.feathers) * coat_.links > kMostJoints)
+      throw Error("'{}' would need {} joints, and a file holds {}; set coat.export=weights", coat_.name,
+                  count(patch_.feathers) * coat_.links, kMostJoints);
     const std::vector<Placement> rest = placed(source_.stored, source_.stored_seconds).second;
     const Merged all = merged(coat_, patch_, rest);
-    const int root = skin_.joints.empty() ? add_node(coat_.name + "_root", -1, true) : -1, first_node = count(baked_.nodes);
+    const int root = skin_.joints.empty() ? add_node(coat_.name + "_root", -1, true) : -1,
+              first_node = count(baked_.nodes);
     BakedScene::Mesh mesh{.materials = all.materials};
     Weights weights;
     for (int f = 0; f < count(rest); ++f) {
       for (const Vec3 position : coat_.pieces[patch_.feathers[f].piece].deformer->mesh().positions) {
-        for (Influence& each : weights.emplace_back(link_weights(position.z, coat_.links))) each.joint += count(mesh.joints);
+        for (Influence& each : weights.emplace_back(link_weights(position.z, coat_.links)))
+          each.joint += count(mesh.joints);
       }
       for (int link = 0; link < coat_.links; ++link) {
-        const int parent = link > 0 ? mesh.joints.back() : root >= 0 ? root : skin_.joints[patch_.frames.carriers(f)[0].joint];
-        mesh.joints.push_back(add_node(fmt::format("{}_{}_{}", coat_.name, Coat::role(patch_.feathers[f].number), link + 1), parent, true));
-        const Transform straight{rest[f].position + rest[f].rotation * kZ * (rest[f].size.z * static_cast<float>(link) / static_cast<float>(coat_.links)), rest[f].rotation};
+        const int parent = link > 0    ? mesh.joints.back()
+                           : root >= 0 ? root
+                                       : skin_.joints[patch_.frames.carriers(f)[0].joint];
+        mesh.joints.push_back(add_node(
+            fmt::format("{}_{}_{}", coat_.name, Coat::role(patch_.feathers[f].number), link + 1), parent, true));
+        const Transform straight{
+            rest[f].position +
+                rest[f].rotation * kZ * (rest[f].size.z * static_cast<float>(link) / static_cast<float>(coat_.links)),
+            rest[f].rotation};
         mesh.inverse_binds.push_back(inverse_affine(to_matrix(straight)));
       }
     }
-    const auto pose_links = [&](const Playback& playback, float seconds, const std::function<void(int, const Transform&)>& store) {
+    const auto pose_links = [&](const Playback& playback, float seconds,
+                                const std::function<void(int, const Transform&)>& store) {
       const auto [pose, now] = placed(playback, seconds);
       for (int f = 0; f < count(now); ++f) {
-        const Mat4 parent = root >= 0 ? Mat4(1) : pose.world[scene_.rig().meshes[mesh_].joints[patch_.frames.carriers(f)[0].joint]];
-        Transform local = decompose(inverse_affine(parent) * to_matrix({now[f].position, now[f].rotation, Vec3(now[f].size.z / rest[f].size.z)}));
+        const Mat4 parent =
+            root >= 0 ? Mat4(1) : pose.world[scene_.rig().meshes[mesh_].joints[patch_.frames.carriers(f)[0].joint]];
+        Transform local = decompose(inverse_affine(parent) * to_matrix({now[f].position, now[f].rotation,
+                                                                        Vec3(now[f].size.z / rest[f].size.z)}));
         local.rotation = normalize(local.rotation);
-        for (int link = 0; link < coat_.links; ++link) store(first_node + f * coat_.links + link, link == 0 ? local : link_in_parent(now[f].bend, rest[f].size.z, coat_.links));
+        for (int link = 0; link < coat_.links; ++link)
+          store(first_node + f * coat_.links + link,
+                link == 0 ? local : link_in_parent(now[f].bend, rest[f].size.z, coat_.links));
       }
     };
-    pose_links(source_.stored, source_.stored_seconds, [&](int node, const Transform& local) { baked_.nodes[node].local = local; });
+    pose_links(source_.stored, source_.stored_seconds,
+               [&](int node, const Transform& local) { baked_.nodes[node].local = local; });
     each_frame([&](int clip, int frame, float seconds) {
       pose_links(source_.clips[clip], seconds, [&](int node, const Transform& local) {
         BakedScene::NodeTracks& tracks = baked_.clips[clip].nodes[node];
-        tracks.translation.values[frame] = local.translation, tracks.rotation.values[frame] = local.rotation, tracks.scale.values[frame] = local.scale;
+        tracks.translation.values[frame] = local.translation, tracks.rotation.values[frame] = local.rotation,
+        tracks.scale.values[frame] = local.scale;
       });
     });
     mesh.deformer = std::make_shared<Deformer>(all.mesh, std::move(weights), std::vector<Shared<Morph>>());
@@ -96,7 +122,9 @@ class PatchBaker {
     const Merged all = merged(coat_, patch_, rest);
     std::vector<Shared<Morph>> morphs;
     const auto add_morph = [&](std::span<const Vec3> positions, const CoatDials& dials) {
-      morphs.emplace_back(Morph{target_between(all.mesh.positions, merged(coat_, patch_, placed_as_modelled(coat_, patch_, item, positions, dials)).mesh.positions)});
+      morphs.emplace_back(Morph{target_between(
+          all.mesh.positions,
+          merged(coat_, patch_, placed_as_modelled(coat_, patch_, item, positions, dials)).mesh.positions)});
     };
     for (const MorphItem& morph : item.morphs) {
       for (const MorphTarget& target : *morph.targets) {
@@ -112,15 +140,20 @@ class PatchBaker {
       const Weights fitted = fitted_weights(rest, notes);
       for (int f = 0; f < count(rest); ++f) weights.resize(all.starts[f + 1], fitted[f]);
     }
-    BakedScene::Mesh mesh{.deformer = std::make_shared<Deformer>(all.mesh, std::move(weights), morphs), .materials = all.materials, .joints = skin_.joints, .method = skin_.method,
-                          .target_names = skin_.target_names, .target_shares = skin_.target_shares};
+    BakedScene::Mesh mesh{.deformer = std::make_shared<Deformer>(all.mesh, std::move(weights), morphs),
+                          .materials = all.materials,
+                          .joints = skin_.joints,
+                          .method = skin_.method,
+                          .target_names = skin_.target_names,
+                          .target_shares = skin_.target_shares};
     if (!mesh.joints.empty()) mesh.inverse_binds = scene_.instance.identity.inverse_binds[mesh_];
     const int raise = scene_.channel({coat_.control(), "raise"});
     mesh.target_names.emplace_back(contains(mesh.target_names, "raise") ? "coat_raise" : "raise");
     mesh.target_shares.push_back(source_.stored.pose_at(source_.stored_seconds).channels[raise]);
     add_mesh(std::move(mesh), skin_.joints.empty() ? skin_.node : -1);
     each_frame([&](int clip, int frame, float seconds) {
-      std::vector<float>& shares = baked_.clips[clip].meshes.back().values[frame] = baked_.clips[clip].meshes[skin_index_].values[frame];
+      std::vector<float>& shares = baked_.clips[clip].meshes.back().values[frame] =
+          baked_.clips[clip].meshes[skin_index_].values[frame];
       shares.push_back(source_.clips[clip].pose_at(seconds).channels[raise]);
     });
   }
@@ -146,7 +179,9 @@ class PatchBaker {
     baked_.nodes.push_back({names_.claim(name), parent, {}, joint});
     for (BakedScene::Clip& clip : baked_.clips) {
       const std::vector<float> times = clip.nodes[0].rotation.times;
-      clip.nodes.push_back({{times, std::vector(times.size(), Vec3(0))}, {times, std::vector(times.size(), Quat(1, 0, 0, 0))}, {times, std::vector(times.size(), Vec3(1))}});
+      clip.nodes.push_back({{times, std::vector(times.size(), Vec3(0))},
+                            {times, std::vector(times.size(), Quat(1, 0, 0, 0))},
+                            {times, std::vector(times.size(), Vec3(1))}});
     }
     return count(baked_.nodes) - 1;
   }
@@ -155,7 +190,9 @@ class PatchBaker {
     mesh.node = add_node(coat_.name, parent, false);
     mesh.name = baked_.nodes.back().name;
     baked_.meshes.push_back(std::move(mesh));
-    for (BakedScene::Clip& clip : baked_.clips) clip.meshes.push_back({clip.nodes[0].rotation.times, std::vector<std::vector<float>>(clip.nodes[0].rotation.times.size())});
+    for (BakedScene::Clip& clip : baked_.clips)
+      clip.meshes.push_back(
+          {clip.nodes[0].rotation.times, std::vector<std::vector<float>>(clip.nodes[0].rotation.times.size())});
   }
 
   // The skin's weights at each root, adjusted so that the root stays closer to its place in the clips that there are.
@@ -170,7 +207,8 @@ class PatchBaker {
         auto [pose, now] = placed(playback, playback.clip().seconds * glm::fract(0.618F * static_cast<float>(i)));
         // Blendshapes move the feathers by their own offsets, so poses that use them say nothing of the weights.
         prepare_deformation({scene_.rig(), scene_.instance.identity, pose}, mesh_);
-        if (std::ranges::count(pose.scratch.numbers, 0.F) == count(pose.scratch.numbers)) samples.push_back({pose.scratch.palette, std::move(now)});
+        if (std::ranges::count(pose.scratch.numbers, 0.F) == count(pose.scratch.numbers))
+          samples.push_back({pose.scratch.palette, std::move(now)});
       }
     }
     Weights weights(rest.size());
@@ -185,17 +223,25 @@ class PatchBaker {
       SharedErrors errors{};
       for (int a = 0; a < count(joints); ++a) {
         for (int b = 0; b < count(joints); ++b) {
-          errors[a][b] = pull * ((a == b ? 1.0 : 0.0) - patch_.frames.carriers(f)[a].weight - patch_.frames.carriers(f)[b].weight);
+          errors[a][b] =
+              pull * ((a == b ? 1.0 : 0.0) - patch_.frames.carriers(f)[a].weight - patch_.frames.carriers(f)[b].weight);
           for (const auto& [palette, now] : samples) {
-            errors[a][b] += dot(transform_point(palette.matrices[joints[a]], rest[f].position) - now[f].position, transform_point(palette.matrices[joints[b]], rest[f].position) - now[f].position);
+            errors[a][b] += dot(transform_point(palette.matrices[joints[a]], rest[f].position) - now[f].position,
+                                transform_point(palette.matrices[joints[b]], rest[f].position) - now[f].position);
           }
         }
       }
       weights[f] = least_error_blend(errors, joints).first;
-      for (const auto& [palette, now] : samples) shortest[f] = std::min(shortest[f], length(transform_vector(skinning_matrix(palette, weights[f]), rest[f].rotation * kZ)) * rest[f].size.z / now[f].size.z);
+      for (const auto& [palette, now] : samples)
+        shortest[f] = std::min(shortest[f],
+                               length(transform_vector(skinning_matrix(palette, weights[f]), rest[f].rotation * kZ)) *
+                                   rest[f].size.z / now[f].size.z);
     });
     std::ranges::sort(shortest);
-    if (shortest[0] < 0.995F) notes.push_back(fmt::format("by weights, feathers of '{}' shrink by up to {:.0f}% in these clips, and one in twenty by {:.0f}% or more", coat_.name, 100 - 100 * shortest[0], 100 - 100 * shortest[shortest.size() / 20]));
+    if (shortest[0] < 0.995F)
+      notes.push_back(fmt::format(
+          "by weights, feathers of '{}' shrink by up to {:.0f}% in these clips, and one in twenty by {:.0f}% or more",
+          coat_.name, 100 - 100 * shortest[0], 100 - 100 * shortest[shortest.size() / 20]));
     return weights;
   }
 
@@ -220,7 +266,10 @@ void bake_coats(const CoatBake& source, BakedScene& baked, Notes& notes) {
     for (int first = 0; const Coat::Patch& patch : coat->patches) {
       PatchBaker baker(source, baked, names, *coat, patch, first);
       // A still pose is exact only by joints.
-      coat->exports_joints || (source.clips.empty() && !source.stored.clip().name.empty() && coat->size() * coat->links < kMostJoints) ? baker.add_with_joints() : baker.add_with_weights(notes);
+      coat->exports_joints ||
+              (source.clips.empty() && !source.stored.clip().name.empty() && coat->size() * coat->links < kMostJoints)
+          ? baker.add_with_joints()
+          : baker.add_with_weights(notes);
       first += count(patch.feathers);
     }
   }

@@ -131,7 +131,6 @@ std::vector<bool> choose_joints(const BakedScene& baked, std::span<const Feather
   return kept;
 }
 
-
 std::pair<VertexWeights, double> best_blend(const Point& point, const Motions& motions, std::span<const int> joints) {
   const int size = count(joints);
   SharedErrors errors{};
@@ -198,7 +197,10 @@ void fit_joint_budget(BakedScene& baked, int joints, int influences, float model
   const auto all = static_cast<int>(std::ranges::count(baked.nodes, true, &BakedScene::Node::joint));
   const auto needed = all - static_cast<int>(std::ranges::count(baked.nodes, true, &BakedScene::Node::feather));
   if (joints < needed)
-    throw Error("export.max_joints is {}, but the skeleton has {} joints without its wing feathers; a coat needs none with coat.export=weights", joints, needed);
+    throw Error(
+        "export.max_joints is {}, but the skeleton has {} joints without its wing feathers; a coat needs none with "
+        "coat.export=weights",
+        joints, needed);
   if (all <= joints) return;
   const Motions motions(baked);
   const std::vector<Feather> feathers = feathers_of(baked, motions);

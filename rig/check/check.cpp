@@ -37,13 +37,17 @@ void check_setup(const Document& document, const Scene& scene, std::vector<Findi
 void check_joint_count(const Document& document, const Scene& scene, std::vector<Finding>& findings) {
   constexpr int kSafeInOneSkin = 256;
   const int budget = Settings(document.settings).integer("export.max_joints");
-  auto joints = std::ranges::count_if(scene.nodes, [](const Node& node) { return node.kind == NodeKind::joint && !node.end && !node.feather; });
+  auto joints = std::ranges::count_if(
+      scene.nodes, [](const Node& node) { return node.kind == NodeKind::joint && !node.end && !node.feather; });
   for (const auto& coat : scene.coats) {
     const int own = coat->exports_joints ? coat->size() * coat->links : 0;
     joints += own;
     if (own == 0 || (budget > 0 ? joints <= budget : own <= kSafeInOneSkin)) continue;
-    const std::string limit = budget > 0 ? fmt::format("export.max_joints allows {} in all", budget) : fmt::format("readers with one-byte joint indices take {} in a skin", kSafeInOneSkin);
-    findings.push_back({"joints", coat->name, fmt::format("needs {} joints, and {}; set coat.export=weights", own, limit)});
+    const std::string limit =
+        budget > 0 ? fmt::format("export.max_joints allows {} in all", budget)
+                   : fmt::format("readers with one-byte joint indices take {} in a skin", kSafeInOneSkin);
+    findings.push_back(
+        {"joints", coat->name, fmt::format("needs {} joints, and {}; set coat.export=weights", own, limit)});
   }
 }
 

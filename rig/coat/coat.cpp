@@ -15,24 +15,31 @@ Quat turn_by(float pitch, float yaw, float roll) {
 }
 
 CoatDials dials_of(const Coat& coat, const Scene& scene, const Pose& pose) {
-  const auto dial = [&, control = coat.control()](const char* name) { return pose.channels[scene.channel({control, name})]; };
-  return {dial("raise"), dial("ruffle"), dial("wave"), dial("wave_phase"), dial("from"), dial("to"), dial("curl"), dial("wind"), dial("lag")};
+  const auto dial = [&, control = coat.control()](const char* name) {
+    return pose.channels[scene.channel({control, name})];
+  };
+  return {dial("raise"), dial("ruffle"), dial("wave"), dial("wave_phase"), dial("from"),
+          dial("to"),    dial("curl"),   dial("wind"), dial("lag")};
 }
 
 // A damped spring's answer to the root's acceleration over the last half second.
-void add_lag(const Coat::Patch& patch, const Scene& scene, const Playback& playback, float seconds, float amount, std::span<Vec3> pushes) {
+void add_lag(const Coat::Patch& patch, const Scene& scene, const Playback& playback, float seconds, float amount,
+             std::span<Vec3> pushes) {
   constexpr int kSteps = 8;
   constexpr float kStep = 1.F / 15, kFrequency = 2 * kPi * 2.5F, kDamping = 5;
   const Clip& clip = playback.clip();
   const auto answer = [&](int step) {
     const float age = static_cast<float>(step) * kStep;
-    return step <= 0 || step >= kSteps ? 0 : std::exp(-kDamping * age) * std::sin(kFrequency * age) / (kFrequency * kStep);
+    return step <= 0 || step >= kSteps ? 0
+                                       : std::exp(-kDamping * age) * std::sin(kFrequency * age) / (kFrequency * kStep);
   };
   Pose pose;
   DeformedMesh mesh;
   for (int step = 0; step <= kSteps; ++step) {
     const float then = seconds - static_cast<float>(step) * kStep;
-    playback.pose_at(clip.loops && clip.seconds > 0 ? then - clip.seconds * std::floor(then / clip.seconds) : std::max(then, 0.F), pose);
+    playback.pose_at(
+        clip.loops && clip.seconds > 0 ? then - clip.seconds * std::floor(then / clip.seconds) : std::max(then, 0.F),
+        pose);
     deform({scene.rig(), scene.instance.identity, pose}, scene.mesh(patch.skin), mesh);
     const float share = -amount * (answer(step - 1) - 2 * answer(step) + answer(step + 1)) / (0.05F * scene.size());
     for (int f = 0; f < count(pushes); ++f) pushes[f] += share * mesh.positions[patch.feathers[f].probes[0].corners[0]];
@@ -41,7 +48,8 @@ void add_lag(const Coat::Patch& patch, const Scene& scene, const Playback& playb
 
 // From ahead and one side, in gusts that come round with the clip.
 void add_wind(const Coat::Patch& patch, const Clip& clip, float seconds, float amount, std::span<Vec3> pushes) {
-  const float length = std::max(clip.seconds, 1e-3F), turns = 2 * kPi * seconds / length * std::max(std::round(length), 1.F);
+  const float length = std::max(clip.seconds, 1e-3F),
+              turns = 2 * kPi * seconds / length * std::max(std::round(length), 1.F);
   for (int f = 0; f < count(pushes); ++f) {
     const Coat::Feather& feather = patch.feathers[f];
     const float gust = std::sin(turns - 9 * feather.along) + 0.6F * std::sin(3 * turns + kPi * feather.chance.x);
@@ -49,15 +57,20 @@ void add_wind(const Coat::Patch& patch, const Clip& clip, float seconds, float a
   }
 }
 
-void apply_controls(const Coat& coat, const Coat::Patch& patch, const Scene& scene, const Pose& pose, std::span<Placement> placed) {
+void apply_controls(const Coat& coat, const Coat::Patch& patch, const Scene& scene, const Pose& pose,
+                    std::span<Placement> placed) {
   for (const int number : coat.controlled) {
     const auto feather = std::ranges::lower_bound(patch.feathers, number, {}, &Coat::Feather::number);
     if (feather == patch.feathers.end() || feather->number != number) continue;
     const Id control = coat.control(number);
-    const Transform change = change_from(std::span(pose.channels).subspan(scene.rig().nodes[scene.node(control)].first_channel), RotationOrder::xyz);
+    const Transform change = change_from(
+        std::span(pose.channels).subspan(scene.rig().nodes[scene.node(control)].first_channel), RotationOrder::xyz);
     Placement& placement = placed[feather - patch.feathers.begin()];
     placement.rotation *= change.rotation;
-    if (coat.links > 1) placement.bend += radians(Vec2(-pose.channels[scene.channel({control, "curl"})], pose.channels[scene.channel({control, "sway"})])) / static_cast<float>(coat.links - 1);
+    if (coat.links > 1)
+      placement.bend += radians(Vec2(-pose.channels[scene.channel({control, "curl"})],
+                                     pose.channels[scene.channel({control, "sway"})])) /
+                        static_cast<float>(coat.links - 1);
   }
 }
 
@@ -73,15 +86,16 @@ float skin_slope(const Coat::Feather& feather, std::span<const Vec3> positions, 
   const Vec3 up = frame * kY;
   float steepest = -0.3F;
   for (const auto& [corners, shares] : feather.probes) {
-    const Vec3 offset = positions[corners[0]] * shares.x + positions[corners[1]] * shares.y + positions[corners[2]] * shares.z - root;
+    const Vec3 offset =
+        positions[corners[0]] * shares.x + positions[corners[1]] * shares.y + positions[corners[2]] * shares.z - root;
     // The sine, which fades to nothing where the skin bunches up at the root.
     steepest = std::max(steepest, dot(offset, up) / std::sqrt(length_squared(offset) + square(0.15F * length)));
   }
   return steepest * (1 + 0.3F * square(steepest));
 }
 
-void place_patch(const Coat& coat, const Coat::Patch& patch, std::span<const Vec3> positions, const Palette& palette, const CoatDials& dials, std::span<const Vec3> pushes,
-                 std::span<Placement> placed) {
+void place_patch(const Coat& coat, const Coat::Patch& patch, std::span<const Vec3> positions, const Palette& palette,
+                 const CoatDials& dials, std::span<const Vec3> pushes, std::span<Placement> placed) {
   // Not kept between calls: this thread may take up another pose's work while it waits for the loops.
   AnchorFrames::State state;
   const float scale = length(Vec3(palette.matrices[patch.top_joint][0]));
@@ -93,9 +107,14 @@ void place_patch(const Coat& coat, const Coat::Patch& patch, std::span<const Vec
     const Quat frame = moved.rotation * feather.frame;
     Vec3 turn(feather.lift + skin_slope(feather, positions, moved.translation, frame, scale * feather.size.z), 0, 0);
     if (expressive) {
-      const float here = feather.response * smoothstep(dials.from - 0.1F, dials.from, feather.along) * (1 - smoothstep(dials.to, dials.to + 0.1F, feather.along));
-      const float crest = dials.wave == 0 ? 0 : std::pow(0.5F + 0.5F * std::cos(2 * kPi * (kWavesAlongBody * feather.along - dials.wave_phase)), 3.F);
-      turn += here * (kX * (kFullRaise * (dials.raise + dials.wave * crest)) + dials.ruffle * kFullRuffle * (feather.chance + kX));
+      const float here = feather.response * smoothstep(dials.from - 0.1F, dials.from, feather.along) *
+                         (1 - smoothstep(dials.to, dials.to + 0.1F, feather.along));
+      const float crest =
+          dials.wave == 0
+              ? 0
+              : std::pow(0.5F + 0.5F * std::cos(2 * kPi * (kWavesAlongBody * feather.along - dials.wave_phase)), 3.F);
+      turn += here * (kX * (kFullRaise * (dials.raise + dials.wave * crest)) +
+                      dials.ruffle * kFullRuffle * (feather.chance + kX));
     }
     Vec2 bend(dials.curl, 0);
     if (!pushes.empty()) {
@@ -103,17 +122,21 @@ void place_patch(const Coat& coat, const Coat::Patch& patch, std::span<const Vec
       bend += Vec2(std::tanh(push.y) * (push.y > 0 ? 1 : std::clamp(feather.lift, 0.F, 1.F)), std::tanh(push.x));
     }
     if (coat.links == 1) turn += Vec3(bend, 0);
-    placed[f] = {moved.translation, frame * turn_by(-turn.x, turn.y, turn.z), scale * feather.size, bend * Vec2(-1, 1) / std::max(static_cast<float>(coat.links - 1), 1.F), feather.colour};
+    placed[f] = {moved.translation, frame * turn_by(-turn.x, turn.y, turn.z), scale * feather.size,
+                 bend * Vec2(-1, 1) / std::max(static_cast<float>(coat.links - 1), 1.F), feather.colour};
   });
 }
 
-std::vector<Placement> placed_as_modelled(const Coat& coat, const Coat::Patch& patch, const MeshItem& skin, std::span<const Vec3> positions, const CoatDials& dials) {
+std::vector<Placement> placed_as_modelled(const Coat& coat, const Coat::Patch& patch, const MeshItem& skin,
+                                          std::span<const Vec3> positions, const CoatDials& dials) {
   std::vector<Placement> placed(patch.feathers.size());
-  place_patch(coat, patch, positions, {.matrices = std::vector(skin.skin.joints.size() + 1, Mat4(1))}, dials, {}, placed);
+  place_patch(coat, patch, positions, {.matrices = std::vector(skin.skin.joints.size() + 1, Mat4(1))}, dials, {},
+              placed);
   return placed;
 }
 
-void place_coat(const Coat& coat, const Scene& scene, const Playback& playback, float seconds, const Pose& pose, std::span<const DeformedMesh> meshes, std::vector<Placement>& placed) {
+void place_coat(const Coat& coat, const Scene& scene, const Playback& playback, float seconds, const Pose& pose,
+                std::span<const DeformedMesh> meshes, std::vector<Placement>& placed) {
   const CoatDials dials = dials_of(coat, scene, pose);
   placed.resize(coat.size());
   Palette palette;
@@ -125,13 +148,16 @@ void place_coat(const Coat& coat, const Scene& scene, const Playback& playback, 
     pushes.assign(dials.wind != 0 || dials.lag != 0 ? own.size() : 0, Vec3(0));
     if (dials.lag != 0) add_lag(patch, scene, playback, seconds, dials.lag, pushes);
     if (dials.wind != 0) add_wind(patch, playback.clip(), seconds, dials.wind, pushes);
-    palette.set(SkinningMethod::linear, pose.world, scene.rig().meshes[mesh].joints, scene.instance.identity.inverse_binds[mesh]);
+    palette.set(SkinningMethod::linear, pose.world, scene.rig().meshes[mesh].joints,
+                scene.instance.identity.inverse_binds[mesh]);
     place_patch(coat, patch, meshes[mesh].positions, palette, dials, pushes, own);
     apply_controls(coat, patch, scene, pose, own);
   }
 }
 
-Transform link_in_parent(Vec2 bend, float length, int links) { return {kZ * (length / static_cast<float>(links)), normalize(Quat(2, bend.x, bend.y, 0))}; }
+Transform link_in_parent(Vec2 bend, float length, int links) {
+  return {kZ * (length / static_cast<float>(links)), normalize(Quat(2, bend.x, bend.y, 0))};
+}
 
 VertexWeights link_weights(float z, int links) {
   const float place = std::clamp(z * static_cast<float>(links) - 0.5F, 0.F, static_cast<float>(links - 1));

@@ -72,16 +72,17 @@ struct CoatDials {
 float skin_slope(const Coat::Feather& feather, std::span<const Vec3> positions, Vec3 root, Quat frame, float length);
 
 // One patch's feathers on a skin at these positions. `pushes`, if given, bend each like a wind, in its own lengths.
-void place_patch(const Coat& coat, const Coat::Patch& patch, std::span<const Vec3> positions, const Palette& palette, const CoatDials& dials,
-                 std::span<const Vec3> pushes, std::span<Placement> placed);
+void place_patch(const Coat& coat, const Coat::Patch& patch, std::span<const Vec3> positions, const Palette& palette,
+                 const CoatDials& dials, std::span<const Vec3> pushes, std::span<Placement> placed);
 
 // The same in the skin's own space, with its joints where it was bound.
-std::vector<Placement> placed_as_modelled(const Coat& coat, const Coat::Patch& patch, const MeshItem& skin, std::span<const Vec3> positions, const CoatDials& dials);
+std::vector<Placement> placed_as_modelled(const Coat& coat, const Coat::Patch& patch, const MeshItem& skin,
+                                          std::span<const Vec3> positions, const CoatDials& dials);
 
-// All its feathers, patch by patch, at a moment of a clip. `pose` and `meshes` are those of that moment; the springy lag
-// looks back along the clip, so it needs no earlier frame and loops when the clip does.
-void place_coat(const Coat& coat, const Scene& scene, const Playback& playback, float seconds, const Pose& pose, std::span<const DeformedMesh> meshes,
-                std::vector<Placement>& placed);
+// All its feathers, patch by patch, at a moment of a clip. `pose` and `meshes` are those of that moment; the springy
+// lag looks back along the clip, so it needs no earlier frame and loops when the clip does.
+void place_coat(const Coat& coat, const Scene& scene, const Playback& playback, float seconds, const Pose& pose,
+                std::span<const DeformedMesh> meshes, std::vector<Placement>& placed);
 
 // A link of a chain in the one before it, for a feather of this length.
 Transform link_in_parent(Vec2 bend, float length, int links);

@@ -23,7 +23,11 @@ constexpr float kFarFromSkin = 0.05F;  // of the skin's size
 template <class Items, class Counts>
 std::vector<Id> matching(const Items& items, const std::string& pattern, const char* what, Counts counts) {
   std::string expression;
-  for (const char letter : pattern) expression += letter == '*' ? ".*" : letter == '?' ? "." : std::string_view(R"(\^$.|+()[]{})").contains(letter) ? std::string{'\\', letter} : std::string{letter};
+  for (const char letter : pattern)
+    expression += letter == '*'                                          ? ".*"
+                  : letter == '?'                                        ? "."
+                  : std::string_view(R"(\^$.|+()[]{})").contains(letter) ? std::string{'\\', letter}
+                                                                         : std::string{letter};
   const std::regex fits(expression);
   std::vector<Id> found;
   for (const auto& item : items) {
@@ -41,7 +45,8 @@ std::map<int, std::pair<Vec3, Vec3>> roots_of(const Scene& scene, const Id& id) 
     const MeshItem& skin = scene.meshes[scene.mesh(patch.skin)];
     const Mat4 to_hide = to_hide_space(skin, rest_world_of(scene, skin.carrier));
     const std::vector<Placement> placed = placed_as_modelled(coat, patch, skin, skin.mesh->positions, {});
-    for (int f = 0; f < count(placed); ++f) roots[patch.feathers[f].number] = {transform_point(to_hide, placed[f].position), patch.frames.rest_normal(f)};
+    for (int f = 0; f < count(placed); ++f)
+      roots[patch.feathers[f].number] = {transform_point(to_hide, placed[f].position), patch.frames.rest_normal(f)};
   }
   return roots;
 }
@@ -55,7 +60,9 @@ void make_first(Mesh& mesh, int vertex) {
 MeshItem largest_mesh(const Document& model, const std::string& name) {
   const std::vector<MeshItem>& meshes = model.setup.meshes;
   if (meshes.empty()) throw Error("{} has no mesh", name);
-  return RestPlacement(meshes[best_index(count(meshes), [&](int m) { return meshes[m].mesh->polygon_count(); })], *build(model)).frozen();
+  return RestPlacement(meshes[best_index(count(meshes), [&](int m) { return meshes[m].mesh->polygon_count(); })],
+                       *build(model))
+      .frozen();
 }
 
 }  // namespace
@@ -66,13 +73,15 @@ Module& coat_named(Document& document, const Id& coat) {
   return *found;
 }
 
-std::vector<Id> meshes_matching(const Document& document, const std::string& pattern) { return matching(document.setup.meshes, pattern, "mesh", [](const MeshItem&) { return true; }); }
+std::vector<Id> meshes_matching(const Document& document, const std::string& pattern) {
+  return matching(document.setup.meshes, pattern, "mesh", [](const MeshItem&) { return true; });
+}
 
 std::vector<Id> joints_matching(const Scene& scene, const std::string& pattern) {
   return matching(scene.nodes, pattern, "joint", [](const Node& node) { return node.kind == NodeKind::joint; });
 }
 
-Id add_coat(Document& document,  std::vector<Id> skins, const std::vector<Id>& region, const SettingValues& settings) {
+Id add_coat(Document& document, std::vector<Id> skins, const std::vector<Id>& region, const SettingValues& settings) {
   std::vector<MeshItem> items = document.setup.meshes;
   std::erase_if(items, [&](const MeshItem& mesh) { return !skins.empty() && !contains(skins, mesh.id); });
   require_surface(items);
@@ -106,14 +115,18 @@ Id anchor_meshes(Document& document, const Scene& scene, const std::vector<Id>& 
     require_surface({source});
     MeshItem piece = RestPlacement(source, scene).frozen();
     Mesh& mesh = piece.mesh.edit();
-    make_first(mesh, best_index(count(mesh.positions), [&](int v) { return -surface.nearest(mesh.positions[v])->distance; }));
+    make_first(mesh,
+               best_index(count(mesh.positions), [&](int v) { return -surface.nearest(mesh.positions[v])->distance; }));
     const SurfaceHit hit = *surface.nearest(mesh.positions[0]);
-    if (hit.distance > kFarFromSkin * bounds_of(surface.mesh().positions).diagonal()) throw Error("the mesh '{}' is {:.3g} m from any skin; move it there, or leave it out", source.name, hit.distance);
+    if (hit.distance > kFarFromSkin * bounds_of(surface.mesh().positions).diagonal())
+      throw Error("the mesh '{}' is {:.3g} m from any skin; move it there, or leave it out", source.name, hit.distance);
     const Triangle& under = surface.mesh().triangles[hit.point.triangle];
     const Mat4 matrix = to_hide(under[0]);
     transform_mesh(mesh, matrix);
-    const Vec3 root = transform_point(matrix, hit.position), normal = unit_or(transform_vector(matrix, area_normal(surface.mesh().positions, under)), kY);
-    const Vec3 reach = std::ranges::max(mesh.positions, {}, [&](Vec3 position) { return distance(position, root); }) - root;
+    const Vec3 root = transform_point(matrix, hit.position),
+               normal = unit_or(transform_vector(matrix, area_normal(surface.mesh().positions, under)), kY);
+    const Vec3 reach =
+        std::ranges::max(mesh.positions, {}, [&](Vec3 position) { return distance(position, root); }) - root;
     transform_mesh(mesh, inverse_affine(to_matrix({root, look_along(reach, normal), Vec3(length(reach))})));
     coat.marks.edit().push_back({Mark::Kind::placed, root, normal, reach});
     coat.tweaks[Coat::role(count(*coat.marks))] = {.mesh = piece.mesh, .materials = piece.materials};
@@ -134,27 +147,35 @@ Id control_feather(Document& document, const Scene& scene, const Id& coat, Vec3 
   Module& module = coat_named(document, coat);
   const auto roots = roots_of(scene, coat);
   if (roots.empty()) throw Error("'{}' has no feathers yet", module.name);
-  const std::string role = Coat::role(std::ranges::min_element(roots, {}, [&](const auto& entry) { return distance(entry.second.first, place); })->first);
+  const std::string role = Coat::role(std::ranges::min_element(roots, {}, [&](const auto& entry) {
+                                        return distance(entry.second.first, place);
+                                      })->first);
   module.tweaks.try_emplace(role);
   return coat + "/" + role;
 }
 
 void replace_mesh(Document& document, const Scene& scene, const Id& mesh, const Document& model, Notes& notes) {
   for (Module& coat : document.setup.modules) {
-    if (coat.kind != "coat" || !contains(coat.meshes, mesh) || Settings(coat.settings).integer("coat.count") == 0) continue;
+    if (coat.kind != "coat" || !contains(coat.meshes, mesh) || Settings(coat.settings).integer("coat.count") == 0)
+      continue;
     const float spacing = (*std::ranges::find(scene.coats, coat.id, &Coat::id))->spacing;
-    std::erase_if(coat.marks.edit(), [](const Mark& mark) { return mark.kind == Mark::Kind::single || mark.kind == Mark::Kind::row; });
+    std::erase_if(coat.marks.edit(),
+                  [](const Mark& mark) { return mark.kind == Mark::Kind::single || mark.kind == Mark::Kind::row; });
     const int placed = static_cast<int>(std::ranges::count(*coat.marks, Mark::Kind::placed, &Mark::kind));
     const auto old_tweaks = coat.tweaks;
     std::erase_if(coat.tweaks, [&](const auto& entry) { return entry.second.mesh->polygon_count() == 0; });
     for (int next = placed; const auto& [number, root] : roots_of(scene, coat.id)) {
       if (number <= placed) continue;
       coat.marks.edit().push_back({Mark::Kind::single, root.first, root.second});
-      if (++next; old_tweaks.contains(Coat::role(number))) coat.tweaks[Coat::role(next)] = old_tweaks.at(Coat::role(number));
+      if (++next; old_tweaks.contains(Coat::role(number)))
+        coat.tweaks[Coat::role(next)] = old_tweaks.at(Coat::role(number));
     }
-    coat.settings["coat.count"] = 0.0, coat.settings["coat.spacing"] = std::min<double>(spacing, 1000), coat.settings["coat.mirror"] = false;
+    coat.settings["coat.count"] = 0.0, coat.settings["coat.spacing"] = std::min<double>(spacing, 1000),
+    coat.settings["coat.mirror"] = false;
   }
-  const std::vector<MeshItem> weights = authored_mesh(document, scene, mesh).skin.empty() ? std::vector<MeshItem>() : weights_by_name(document, scene, {mesh});
+  const std::vector<MeshItem> weights = authored_mesh(document, scene, mesh).skin.empty()
+                                            ? std::vector<MeshItem>()
+                                            : weights_by_name(document, scene, {mesh});
   MeshItem &item = authored_mesh(document, scene, mesh), fresh = largest_mesh(model, "the edited model");
   require_surface({fresh});
   if (!item.morphs.empty() && fresh.mesh->positions.size() != item.mesh->positions.size()) {
@@ -163,7 +184,9 @@ void replace_mesh(Document& document, const Scene& scene, const Id& mesh, const 
   }
   item.mesh = fresh.mesh;
   if (item.skin.empty()) return transform_mesh(item.mesh.edit(), inverse_affine(rest_world_of(scene, item.carrier)));
-  item.skin = {.joints = item.skin.joints, .weights = Weights(item.mesh->positions.size(), {{{0, 1}}}), .method = item.skin.method};
+  item.skin = {.joints = item.skin.joints,
+               .weights = Weights(item.mesh->positions.size(), {{{0, 1}}}),
+               .method = item.skin.method};
   load_weights(document, *build(document), weights, {mesh}, notes);
 }
 

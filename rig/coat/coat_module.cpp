@@ -15,10 +15,18 @@ namespace {
 class CoatBuilder {
  public:
   explicit CoatBuilder(const ModuleContext& context)
-      : out(&context.earlier), module_(context.module), settings_(module_.settings), hide_(context),
+      : out(&context.earlier),
+        module_(context.module),
+        settings_(module_.settings),
+        hide_(context),
         kind_(static_cast<PieceKind>(index_of(setting_for("coat.kind").choices, settings_.choice("coat.kind")))),
-        coat_{.id = module_.id, .name = module_.name, .links = settings_.integer("coat.links"), .by_axis = settings_.number("coat.orient"), .exports_joints = settings_.choice("coat.export") == "joints"} {
-    if (hide_.surface().mesh().triangles.empty()) throw Error("'{}' has no skin to grow on; remove it first", module_.name);
+        coat_{.id = module_.id,
+              .name = module_.name,
+              .links = settings_.integer("coat.links"),
+              .by_axis = settings_.number("coat.orient"),
+              .exports_joints = settings_.choice("coat.export") == "joints"} {
+    if (hide_.surface().mesh().triangles.empty())
+      throw Error("'{}' has no skin to grow on; remove it first", module_.name);
     roots_ = find_roots(module_, hide_, out.notes);
     coat_.spacing = roots_.spacing;
     add_pieces();
@@ -49,16 +57,23 @@ class CoatBuilder {
     std::vector<int> numbers;
     std::vector<SurfacePoint> points;
     for (int number = 1; const Root& root : roots_.all) {
-      if (hide_.skin_of(root.point) == index && !(tweaks_.contains(number) && tweaks_[number]->removed)) numbers.push_back(number), points.push_back(hide_.on_skin(root.point));
+      if (hide_.skin_of(root.point) == index && !(tweaks_.contains(number) && tweaks_[number]->removed))
+        numbers.push_back(number), points.push_back(hide_.on_skin(root.point));
       ++number;
     }
     if (points.empty()) return;
-    Coat::Patch& patch = coat_.patches.emplace_back(Coat::Patch{skin.item->id, skin.top_joint, {skin.surface, *skin.item->skin.weights, skin.bones, points}, std::vector<Coat::Feather>(points.size())});
+    Coat::Patch& patch =
+        coat_.patches.emplace_back(Coat::Patch{skin.item->id,
+                                               skin.top_joint,
+                                               {skin.surface, *skin.item->skin.weights, skin.bones, points},
+                                               std::vector<Coat::Feather>(points.size())});
     const Style style = read_style();
     const Transform to_skin = decompose(inverse_affine(skin.to_hide));
-    parallel_each(count(points), 256, [&](int f) { patch.feathers[f] = feather(numbers[f], skin, to_skin, patch.frames.rest_normal(f), style); });
+    parallel_each(count(points), 256, [&](int f) {
+      patch.feathers[f] = feather(numbers[f], skin, to_skin, patch.frames.rest_normal(f), style);
+    });
     for (int f = 0; f < count(points); ++f) {
-      if (tweaks_.contains(numbers[f]) ) add_control(skin, patch.feathers[f], points[f]);
+      if (tweaks_.contains(numbers[f])) add_control(skin, patch.feathers[f], points[f]);
     }
   }
 
@@ -71,39 +86,65 @@ class CoatBuilder {
   };
 
   Style read_style() const {
-    Vec3 shape = usual_shape(kind_) * Vec3(roots_.spacing * settings_.number("coat.width"), roots_.spacing * settings_.number("coat.length"), 1);
+    Vec3 shape = usual_shape(kind_) * Vec3(roots_.spacing * settings_.number("coat.width"),
+                                           roots_.spacing * settings_.number("coat.length"), 1);
     if (pieces_.contains(0)) shape.x = shape.y * settings_.number("coat.width");  // the artist's keeps its proportions
-    return {shape + kZ * radians(settings_.number("coat.lift")), pow(settings_.vector("coat.colour"), Vec3(2.2F)), settings_.number("coat.skin_colour"), settings_.number("coat.variation"),
-            settings_.integer("coat.seed"), settings_.on("coat.mirror")};
+    return {shape + kZ * radians(settings_.number("coat.lift")),
+            pow(settings_.vector("coat.colour"), Vec3(2.2F)),
+            settings_.number("coat.skin_colour"),
+            settings_.number("coat.variation"),
+            settings_.integer("coat.seed"),
+            settings_.on("coat.mirror")};
   }
 
-  Coat::Feather feather(int number, const Hide::Skin& skin, const Transform& to_skin, Vec3 normal_in_skin, const Style& style) const {
+  Coat::Feather feather(int number, const Hide::Skin& skin, const Transform& to_skin, Vec3 normal_in_skin,
+                        const Style& style) const {
     const Root& root = roots_.all[number - 1];
     const Vec3 place = hide_.place(root.point), normal = conjugate(to_skin.rotation) * normal_in_skin;
-    const auto chance = [&](const char* what) { return 2 * hashed_unit(static_cast<std::uint64_t>(style.seed) << 32 | number, what) - 1; };
+    const auto chance = [&](const char* what) {
+      return 2 * hashed_unit(static_cast<std::uint64_t>(style.seed) << 32 | number, what) - 1;
+    };
     const Painted painted = painted_at(module_, style.mirrored, place, normal,
-                                       {.colour = mix(style.colour, hide_.colour(root.point), style.from_skin), .flow = root.heading != Vec3(0) ? root.heading : hide_.flow(root.point)});
+                                       {.colour = mix(style.colour, hide_.colour(root.point), style.from_skin),
+                                        .flow = root.heading != Vec3(0) ? root.heading : hide_.flow(root.point)});
     const Tweak plain, &tweak = tweaks_.contains(number) ? *tweaks_.at(number) : plain;
-    const float length = std::max(style.shape.y * painted.length * (1 + 0.5F * style.variation * chance("length")), 1e-6F * hide_.size());
-    Coat::Feather made{.number = number, .piece = pieces_.contains(number) ? pieces_.at(number) : 0,
-                       .frame = look_along(flattened(painted.flow, normal), normal) * angleAxis(0.5F * style.variation * chance("turn") + radians(tweak.turn_degrees), kY),
-                       .size = Vec3(style.shape.x * painted.width, length, length), .colour = pieces_.contains(0) ? Vec3(1) : glm::min(painted.colour * (1 + 0.7F * style.variation * chance("shade")), 1.F),
-                       .lift = style.shape.z + radians(painted.lift), .along = hide_.along(place), .response = painted.response, .chance = {chance("x"), chance("y"), chance("z")}};
+    const float length = std::max(style.shape.y * painted.length * (1 + 0.5F * style.variation * chance("length")),
+                                  1e-6F * hide_.size());
+    Coat::Feather made{.number = number,
+                       .piece = pieces_.contains(number) ? pieces_.at(number) : 0,
+                       .frame = look_along(flattened(painted.flow, normal), normal) *
+                                angleAxis(0.5F * style.variation * chance("turn") + radians(tweak.turn_degrees), kY),
+                       .size = Vec3(style.shape.x * painted.width, length, length),
+                       .colour = pieces_.contains(0)
+                                     ? Vec3(1)
+                                     : glm::min(painted.colour * (1 + 0.7F * style.variation * chance("shade")), 1.F),
+                       .lift = style.shape.z + radians(painted.lift),
+                       .along = hide_.along(place),
+                       .response = painted.response,
+                       .chance = {chance("x"), chance("y"), chance("z")}};
     const bool placed = root.own != nullptr && root.own->kind == Mark::Kind::placed;
-    if (placed) made.frame = look_along(root.own->value, root.own->normal), made.size = Vec3(glm::length(root.own->value)), made.colour = Vec3(1);
+    if (placed)
+      made.frame = look_along(root.own->value, root.own->normal), made.size = Vec3(glm::length(root.own->value)),
+      made.colour = Vec3(1);
     made.size *= tweak.scale;
     find_probes(made, root, skin, normal);
     made.frame = to_skin.rotation * made.frame, made.size *= std::abs(to_skin.scale.x);
     // The artist's own meshes rest just as they were put.
-    if (placed) made.lift = -skin_slope(made, skin.surface.positions, transform_point(to_matrix(to_skin), place), made.frame, made.size.z);
+    if (placed)
+      made.lift = -skin_slope(made, skin.surface.positions, transform_point(to_matrix(to_skin), place), made.frame,
+                              made.size.z);
     return made;
   }
 
   void find_probes(Coat::Feather& feather, const Root& root, const Hide::Skin& skin, Vec3 normal) const {
     const Vec3 way = unit_or(flattened(feather.frame * kZ, normal), kZ) * feather.size.z;
-    const auto beneath = [&](int triangle) { return &hide_.skins()[hide_.skin_of({triangle})] == &skin && dot(hide_.face_normal({triangle}), normal) > -0.2F; };
+    const auto beneath = [&](int triangle) {
+      return &hide_.skins()[hide_.skin_of({triangle})] == &skin && dot(hide_.face_normal({triangle}), normal) > -0.2F;
+    };
     for (int k = 0; const float share : {0.45F, 0.95F}) {
-      const SurfaceHit hit = hide_.surface().nearest(hide_.place(root.point) + way * share, share * feather.size.z, beneath).value_or(SurfaceHit{root.point});
+      const SurfaceHit hit = hide_.surface()
+                                 .nearest(hide_.place(root.point) + way * share, share * feather.size.z, beneath)
+                                 .value_or(SurfaceHit{root.point});
       feather.probes[k++] = {skin.surface.triangles[hide_.on_skin(hit.point).triangle], hit.point.barycentric};
     }
   }
@@ -111,12 +152,15 @@ class CoatBuilder {
   // The coat reads the control's channels; the pin only carries it along for the artist to see.
   void add_control(const Hide::Skin& skin, const Coat::Feather& feather, const SurfacePoint& point) {
     const Id control = coat_.control(feather.number);
-    const Transform in_skin{point.interpolate(skin.surface.positions, skin.surface.triangles), feather.frame * angleAxis(-feather.lift, kX)};
+    const Transform in_skin{point.interpolate(skin.surface.positions, skin.surface.triangles),
+                            feather.frame * angleAxis(-feather.lift, kX)};
     const float length = glm::length(transform_vector(skin.to_hide, kZ * feather.size.z));
-    Node& node = out.add_control(control, fmt::format("{}_{}_ctl", module_.name, Coat::role(feather.number)), "", {}, ControlShape::pin, 0.8F * length, Side::centre);
+    Node& node = out.add_control(control, fmt::format("{}_{}_ctl", module_.name, Coat::role(feather.number)), "", {},
+                                 ControlShape::pin, 0.8F * length, Side::centre);
     node.free_channels = kRotates;
     for (const char* name : {"curl", "sway"}) {
-      if (coat_.links > 1) out.attributes.push_back({{control, name}, 0, -170, 170, "Degrees by which the chain bends"});
+      if (coat_.links > 1)
+        out.attributes.push_back({{control, name}, 0, -170, 170, "Degrees by which the chain bends"});
     }
     coat_.controlled.push_back(feather.number);
     out.linkers.emplace_back([control, in_skin, mesh = skin.item->id](const Scene& scene, Rig& rig) {
@@ -124,20 +168,30 @@ class CoatBuilder {
       pin.node = scene.node(offset_of(control)), pin.mesh = scene.mesh(mesh);
       const SplitMesh& split = rig.meshes[pin.mesh].deformer->split();
       SurfaceHit hit;
-      for (int t = 0; t < count(split.triangles); ++t) try_nearer(in_skin.translation, split.positions, split.triangles, t, hit);
-      const Vec3 normal = unit_or(hit.point.interpolate(split.normals, split.triangles), kY), edge = split.positions[split.triangles[hit.point.triangle][1]] - split.positions[split.triangles[hit.point.triangle][0]];
-      pin.point = hit.point, pin.offset = {{}, conjugate(look_along(flattened(edge, normal), normal)) * in_skin.rotation};
+      for (int t = 0; t < count(split.triangles); ++t)
+        try_nearer(in_skin.translation, split.positions, split.triangles, t, hit);
+      const Vec3 normal = unit_or(hit.point.interpolate(split.normals, split.triangles), kY),
+                 edge = split.positions[split.triangles[hit.point.triangle][1]] -
+                        split.positions[split.triangles[hit.point.triangle][0]];
+      pin.point = hit.point,
+      pin.offset = {{}, conjugate(look_along(flattened(edge, normal), normal)) * in_skin.rotation};
       rig.add_operation("the pin of " + scene.name_of(control), std::move(pin));
     });
   }
 
   void add_main_control() {
     const Hide::Skin& skin = hide_.skins()[0];
-    const Id parent = skin.item->skin.empty() ? skin.item->carrier : skin.item->skin.joints[skin.top_joint], control = coat_.control();
+    const Id parent = skin.item->skin.empty() ? skin.item->carrier : skin.item->skin.joints[skin.top_joint],
+             control = coat_.control();
     const Box box = bounds_of(hide_.surface().mesh().positions);
-    const Vec3 place(box.centre().x, box.high.y + 0.05F * hide_.size(), box.low.z + box.extent().z * (0.2F + 0.6F * hashed_unit(0, module_.id)));
-    out.add_control(control, module_.name + "_ctl", parent, {place}, ControlShape::cross, 0.02F * hide_.size(), Side::centre).free_channels = 0;
-    const auto dial = [&](const char* name, float initial, float low, float high, const char* help) { out.attributes.push_back({{control, name}, initial, low, high, help}); };
+    const Vec3 place(box.centre().x, box.high.y + 0.05F * hide_.size(),
+                     box.low.z + box.extent().z * (0.2F + 0.6F * hashed_unit(0, module_.id)));
+    out.add_control(control, module_.name + "_ctl", parent, {place}, ControlShape::cross, 0.02F * hide_.size(),
+                    Side::centre)
+        .free_channels = 0;
+    const auto dial = [&](const char* name, float initial, float low, float high, const char* help) {
+      out.attributes.push_back({{control, name}, initial, low, high, help});
+    };
     dial("raise", 0, 0, 1.3F, "Lifts the coat, like hackles");
     dial("ruffle", 0, 0, 1, "Turns each feather its own way");
     dial("wave", 0, 0, 1, "The height of a wave along the body");
@@ -147,7 +201,8 @@ class CoatBuilder {
     dial("curl", 0, -2, 2, "Radians by which chains curl away from the skin");
     dial("wind", 0, 0, 2, "Gusts that loop with the clip");
     dial("lag", 0, 0, 2, "How much feathers spring behind the body's movement");
-    for (const char* name : {"wind", "lag"}) out.automations.push_back({fmt::format("{}: {}", module_.name, name), {control, name}});
+    for (const char* name : {"wind", "lag"})
+      out.automations.push_back({fmt::format("{}: {}", module_.name, name), {control, name}});
   }
 
   const Module& module_;
@@ -167,20 +222,30 @@ Assembly build_coat(const ModuleContext& context) { return std::move(CoatBuilder
 std::vector<Setting> coat_settings() {
   return {
       Setting::choice("coat.kind", "Kind", {"feather", "scale", "quill", "fur"}, "The built-in piece"),
-      Setting::integer("coat.count", "Count", 1500, 0, kMostScattered, "", "How many are scattered; at 0 there are only rows and single ones"),
-      Setting::number("coat.spacing", "Spacing", 0, 0, 1000, "metres", "Above 0, this decides how many are scattered. Sizes and rows go by it too"),
+      Setting::integer("coat.count", "Count", 1500, 0, kMostScattered, "",
+                       "How many are scattered; at 0 there are only rows and single ones"),
+      Setting::number("coat.spacing", "Spacing", 0, 0, 1000, "metres",
+                      "Above 0, this decides how many are scattered. Sizes and rows go by it too"),
       Setting::toggle("coat.painted_only", "Painted only", false, "Scatter only where density has been painted"),
-      Setting::toggle("coat.mirror", "Mirror", false, "Make the right side like the left, and mirror what is painted or placed"),
+      Setting::toggle("coat.mirror", "Mirror", false,
+                      "Make the right side like the left, and mirror what is painted or placed"),
       Setting::number("coat.length", "Length", 1, 0.1, 10, "times", "At 1 neighbours overlap like tiles"),
       Setting::number("coat.width", "Width", 1, 0.1, 10, "times", "At 1 they leave no gap"),
-      Setting::number("coat.lift", "Lift", 0, -10, 80, "degrees", "How far they stand off the skin, beyond what is usual for the kind"),
-      Setting::number("coat.variation", "Variation", 0.25, 0, 1, "", "How much length, direction and shade differ from one to the next"),
+      Setting::number("coat.lift", "Lift", 0, -10, 80, "degrees",
+                      "How far they stand off the skin, beyond what is usual for the kind"),
+      Setting::number("coat.variation", "Variation", 0.25, 0, 1, "",
+                      "How much length, direction and shade differ from one to the next"),
       Setting::integer("coat.seed", "Seed", 1, 0, 1000000, "", "Another seed gives another scatter and variation"),
       Setting::colour("coat.colour", "Colour", {0.45, 0.33, 0.22}, "Where the skin's own colour is not used"),
-      Setting::number("coat.skin_colour", "Skin's colour", 1, 0, 1, "", "How much each takes the colour of the skin at its root"),
-      Setting::number("coat.orient", "Orient by spine", 0, 0, 1, "", "0 leans with the surface, and 1 with the line from the nearest bone"),
-      Setting::integer("coat.links", "Links", 1, 1, 6, "joints each", "Above 1 each is a chain that bends, for plumes, whiskers and tentacles"),
-      Setting::choice("coat.export", "Export as", {"joints", "weights"}, "Joints of their own, baked into every clip; or the skin's weights, which hold under any later animation"),
+      Setting::number("coat.skin_colour", "Skin's colour", 1, 0, 1, "",
+                      "How much each takes the colour of the skin at its root"),
+      Setting::number("coat.orient", "Orient by spine", 0, 0, 1, "",
+                      "0 leans with the surface, and 1 with the line from the nearest bone"),
+      Setting::integer("coat.links", "Links", 1, 1, 6, "joints each",
+                       "Above 1 each is a chain that bends, for plumes, whiskers and tentacles"),
+      Setting::choice(
+          "coat.export", "Export as", {"joints", "weights"},
+          "Joints of their own, baked into every clip; or the skin's weights, which hold under any later animation"),
   };
 }
 

@@ -5,12 +5,17 @@ namespace pinion {
 Hide::Hide(const ModuleContext& context) : backwards_(context.module.frame.rotation * -kZ) {
   TriangleMesh all;
   for (const MeshItem& item : context.meshes) {
-    Skin& skin = skins_.emplace_back(Skin{.item = &item, .surface = {item.mesh->positions}, .first_triangle = count(all.triangles), .to_hide = to_hide_space(item, context.earlier.rest_world(item.carrier))});
+    Skin& skin = skins_.emplace_back(Skin{.item = &item,
+                                          .surface = {item.mesh->positions},
+                                          .first_triangle = count(all.triangles),
+                                          .to_hide = to_hide_space(item, context.earlier.rest_world(item.carrier))});
     for (int polygon = 0; polygon < item.mesh->polygon_count(); ++polygon) {
       triangulate_polygon(*item.mesh, polygon, skin.corners);
       skin.slots.resize(skin.corners.size(), std::min(item.mesh->slot(polygon), count(item.materials)));
     }
-    for (const auto& [a, b, c] : skin.corners) skin.surface.triangles.push_back({item.mesh->corner_vertices[a], item.mesh->corner_vertices[b], item.mesh->corner_vertices[c]});
+    for (const auto& [a, b, c] : skin.corners)
+      skin.surface.triangles.push_back(
+          {item.mesh->corner_vertices[a], item.mesh->corner_vertices[b], item.mesh->corner_vertices[c]});
     skin.painters = {item.materials.begin(), item.materials.end()};
     skin.painters.emplace_back(Material());
     std::vector<Vec3> positions = item.mesh->positions;
@@ -26,13 +31,15 @@ void Hide::read_bones(Skin& skin, const ModuleContext& context) {
   const int joints = count(bound.joints);
   std::vector<Vec3> places, &flows = flows_.emplace_back(joints, Vec3(0));
   for (int j = 0; j < joints; ++j) {
-    places.push_back(origin_of(bound.inverse_binds.empty() ? context.earlier.rest_world(bound.joints[j]) : inverse_affine(bound.inverse_binds[j])));
+    places.push_back(origin_of(bound.inverse_binds.empty() ? context.earlier.rest_world(bound.joints[j])
+                                                           : inverse_affine(bound.inverse_binds[j])));
     skin.in_region.push_back(contains(context.module.region, bound.joints[j]));
   }
   std::vector<int> parents(joints, -1);
   for (int j = 0; j < joints; ++j) {
     const Node* node = context.earlier.find(bound.joints[j]);
-    while (node != nullptr && parents[j] < 0) parents[j] = index_of(bound.joints, node->parent), node = context.earlier.find(node->parent);
+    while (node != nullptr && parents[j] < 0)
+      parents[j] = index_of(bound.joints, node->parent), node = context.earlier.find(node->parent);
     if (parents[j] >= 0 && parents[parents[j]] >= 0) skin.bones.push_back({parents[j], places[parents[j]], places[j]});
   }
   skin.top_joint = std::max(index_of(parents, -1), 0);
@@ -53,14 +60,18 @@ void Hide::read_bones(Skin& skin, const ModuleContext& context) {
 }
 
 int Hide::skin_of(const SurfacePoint& point) const {
-  return static_cast<int>(std::ranges::upper_bound(skins_, point.triangle, {}, &Skin::first_triangle) - skins_.begin()) - 1;
+  return static_cast<int>(std::ranges::upper_bound(skins_, point.triangle, {}, &Skin::first_triangle) -
+                          skins_.begin()) -
+         1;
 }
 
 float Hide::region_share(const SurfacePoint& point) const {
   const Skin& skin = skins_[skin_of(point)];
   float share = 0;
   for (int k = 0; k < 3 && !skin.item->skin.empty(); ++k) {
-    for (const auto& [joint, weight] : used((*skin.item->skin.weights)[skin.surface.triangles[on_skin(point).triangle][k]])) share += skin.in_region[joint] ? weight * point.barycentric[k] : 0;
+    for (const auto& [joint, weight] :
+         used((*skin.item->skin.weights)[skin.surface.triangles[on_skin(point).triangle][k]]))
+      share += skin.in_region[joint] ? weight * point.barycentric[k] : 0;
   }
   return share;
 }
@@ -71,17 +82,23 @@ Vec3 Hide::flow(const SurfacePoint& point) const {
   // A little of the way down, for faces that look straight along the flow.
   Vec3 sum = 0.35F * backwards_ - 0.1F * kY;
   for (int k = 0; k < 3 && !skin.item->skin.empty(); ++k) {
-    for (const auto& [joint, weight] : used((*skin.item->skin.weights)[skin.surface.triangles[on_skin(point).triangle][k]])) sum += flows_[index][joint] * (weight * point.barycentric[k]);
+    for (const auto& [joint, weight] :
+         used((*skin.item->skin.weights)[skin.surface.triangles[on_skin(point).triangle][k]]))
+      sum += flows_[index][joint] * (weight * point.barycentric[k]);
   }
   return sum;
 }
 
-float Hide::along(Vec3 place) const { return saturate(0.5F + dot(place - box_.centre(), backwards_) / std::max(dot(box_.extent(), abs(backwards_)), 1e-20F)); }
+float Hide::along(Vec3 place) const {
+  return saturate(0.5F +
+                  dot(place - box_.centre(), backwards_) / std::max(dot(box_.extent(), abs(backwards_)), 1e-20F));
+}
 
 Vec3 Hide::colour(const SurfacePoint& point) const {
   const Skin& skin = skins_[skin_of(point)];
   const int triangle = on_skin(point).triangle;
-  return pow(skin.painters[skin.slots[triangle]].colour_at(*skin.item->mesh, skin.corners[triangle], point.barycentric), Vec3(2.2F));
+  return pow(skin.painters[skin.slots[triangle]].colour_at(*skin.item->mesh, skin.corners[triangle], point.barycentric),
+             Vec3(2.2F));
 }
 
 }  // namespace pinion

@@ -17,7 +17,7 @@ class Hide {
     std::vector<Bone> bones;
     int top_joint = 0;
     int first_triangle;
-    Mat4 to_hide;  // from the mesh's own space
+    Mat4 to_hide;                 // from the mesh's own space
     std::vector<bool> in_region;  // for each joint
     std::vector<MaterialPainter> painters;
     std::vector<int> slots;  // for each triangle
@@ -29,9 +29,15 @@ class Hide {
   const std::vector<Skin>& skins() const { return skins_; }
   int skin_of(const SurfacePoint& point) const;
   // The same point on its own mesh.
-  SurfacePoint on_skin(const SurfacePoint& point) const { return {point.triangle - skins_[skin_of(point)].first_triangle, point.barycentric}; }
-  Vec3 place(const SurfacePoint& point) const { return point.interpolate(surface_->mesh().positions, surface_->mesh().triangles); }
-  Vec3 face_normal(const SurfacePoint& point) const { return unit_or(area_normal(surface_->mesh().positions, surface_->mesh().triangles[point.triangle]), kY); }
+  SurfacePoint on_skin(const SurfacePoint& point) const {
+    return {point.triangle - skins_[skin_of(point)].first_triangle, point.barycentric};
+  }
+  Vec3 place(const SurfacePoint& point) const {
+    return point.interpolate(surface_->mesh().positions, surface_->mesh().triangles);
+  }
+  Vec3 face_normal(const SurfacePoint& point) const {
+    return unit_or(area_normal(surface_->mesh().positions, surface_->mesh().triangles[point.triangle]), kY);
+  }
   float size() const { return box_.diagonal(); }
 
   // How much of the skin there belongs to the joints of the coat's region.
@@ -54,6 +60,8 @@ class Hide {
 };
 
 // From a mesh's own space to the one in which marks are kept: where it was bound, or else where it rests.
-inline Mat4 to_hide_space(const MeshItem& item, const Mat4& carrier_at_rest) { return item.skin.empty() ? carrier_at_rest : Mat4(1); }
+inline Mat4 to_hide_space(const MeshItem& item, const Mat4& carrier_at_rest) {
+  return item.skin.empty() ? carrier_at_rest : Mat4(1);
+}
 
 }  // namespace pinion

@@ -6,7 +6,7 @@
 namespace pinion {
 
 struct Root {
-  SurfacePoint point;  // on the hide
+  SurfacePoint point;         // on the hide
   const Mark* own = nullptr;  // for one that was put there by hand
   Vec3 heading{0};            // of the row that it is in
 };

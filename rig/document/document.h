@@ -46,7 +46,8 @@ struct Mark {
   float strength = 1;
   bool operator==(const Mark&) const = default;
 };
-inline constexpr std::array kMarkNames{"density", "length", "width", "lift", "response", "colour", "comb", "single", "row", "placed"};
+inline constexpr std::array kMarkNames{"density", "length", "width",  "lift", "response",
+                                       "colour",  "comb",   "single", "row",  "placed"};
 
 // A generator: guides and settings in, joints, controls, meshes and clips out.
 struct Module {
@@ -60,7 +61,7 @@ struct Module {
   std::vector<Part> parts;
   std::map<std::string, Tweak> tweaks;  // by role; kept while the role does not exist
 
-  std::vector<Id> region;               // of a coat: the joints whose skin it covers
+  std::vector<Id> region;  // of a coat: the joints whose skin it covers
   Shared<std::vector<Mark>> marks;
 
   Plane mirror_plane() const { return {frame.translation, frame.rotation * kX}; }

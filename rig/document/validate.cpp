@@ -37,7 +37,8 @@ void validate(const Module& module) {
   for (const auto& [role, tweak] : module.tweaks) pinion::validate(*tweak.mesh, role);
   if (module.kind == "coat" && module.meshes.empty()) throw Error("the coat '{}' names no skin", module.name);
   for (const Mark& mark : *module.marks) {
-    if (!is_finite(mark.place + mark.normal + mark.value + mark.radius + mark.strength)) throw Error("a mark on '{}' is damaged", module.name);
+    if (!is_finite(mark.place + mark.normal + mark.value + mark.radius + mark.strength))
+      throw Error("a mark on '{}' is damaged", module.name);
   }
   for (const Part& part : module.parts) {
     const int guides = count(part.guides), joints = count(part.joints);

@@ -159,11 +159,18 @@ Document make_hawk() {
   document.setup.modules.push_back(
       {"wing", "wing", "wings", "body", {{"wing.preset", std::string("hawk")}, {"wing.arm_share", 0.6}}});
   std::vector<Id> feathered;
-  for (const char* joint : {"hips", "spine_1", "chest", "neck_1", "neck_2", "head", "tail_1", "thigh_L", "thigh_R"}) feathered.push_back(std::string("body/") + joint);
+  for (const char* joint : {"hips", "spine_1", "chest", "neck_1", "neck_2", "head", "tail_1", "thigh_L", "thigh_R"})
+    feathered.push_back(std::string("body/") + joint);
   // By weights, so that the hawk still fits a game's budget of joints.
-  std::vector<Mark>& marks = coat_named(document, add_coat(document, {}, feathered, {{"coat.count", 1600.0}, {"coat.mirror", true}, {"coat.lift", -3.0}, {"coat.export", std::string("weights")}})).marks.edit();
+  std::vector<Mark>& marks = coat_named(document, add_coat(document, {}, feathered,
+                                                           {{"coat.count", 1600.0},
+                                                            {"coat.mirror", true},
+                                                            {"coat.lift", -3.0},
+                                                            {"coat.export", std::string("weights")}}))
+                                 .marks.edit();
   const Vec3 beak = Vec3(0, 0.226F, 0.22F) + kOntoFloor;
-  marks = {{Mark::Kind::length, beak, Vec3(0), Vec3(0.5F), 0.1F}, {Mark::Kind::density, beak, Vec3(0), Vec3(0), 0.075F}};
+  marks = {{Mark::Kind::length, beak, Vec3(0), Vec3(0.5F), 0.1F},
+           {Mark::Kind::density, beak, Vec3(0), Vec3(0), 0.075F}};
   return document;
 }
 

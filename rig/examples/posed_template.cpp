@@ -6,7 +6,8 @@
 
 namespace pinion {
 
-Document posed_template(const std::string& shape, std::vector<MeshItem> meshes, const std::map<Id, std::vector<Vec3>>& guides) {
+Document posed_template(const std::string& shape, std::vector<MeshItem> meshes,
+                        const std::map<Id, std::vector<Vec3>>& guides) {
   Module body{.id = "body", .kind = "body", .name = meshes[0].name};
   for (const BodyTemplate::Piece& piece : find_template(shape).pieces) {
     if (!guides.contains(piece.part.id)) continue;

@@ -5,8 +5,6 @@
 namespace pinion {
 namespace {
 
-
-
 const char* region_of(const Anatomy& anatomy, const Anatomy::Flesh& flesh, Vec3 normal) {
   if (flesh.tail) return normal.y > 0 && flesh.position.z < anatomy.tail.root.translation.z ? "tail" : nullptr;
   if (flesh.wing_share < 1) return nullptr;

@@ -28,6 +28,8 @@ Document waving_tube(int vertices, int joints);
 void skinning(Figures& figures);
 void binding(Figures& figures);
 void wings(Figures& figures);
+void anchors(Figures& figures);
+void bend(Figures& figures);
 void editor(Figures& figures);
 
 }  // namespace pinion::bench

@@ -16,17 +16,19 @@ void run(std::vector<std::string> arguments) {
     arguments.erase(arguments.begin() + at, arguments.begin() + at + 2);
   }
   const std::map<std::string, void (*)(bench::Figures&)> jobs{
-      {"skinning", bench::skinning}, {"binding", bench::binding}, {"wings", bench::wings}, {"editor", bench::editor}};
-  if (arguments.empty()) arguments = {"skinning", "binding", "wings", "editor"};
+      {"skinning", bench::skinning}, {"binding", bench::binding}, {"wings", bench::wings},
+      {"anchors", bench::anchors},   {"bend", bench::bend},       {"editor", bench::editor}};
+  if (arguments.empty()) arguments = {"skinning", "binding", "wings", "anchors", "bend", "editor"};
   for (const std::string& job : arguments) {
-    if (!jobs.contains(job)) throw Error("there is no job '{}'; the jobs are skinning, binding, wings and editor", job);
+    if (!jobs.contains(job))
+      throw Error("there is no job '{}'; the jobs are skinning, binding, wings, anchors, bend and editor", job);
     bench::Figures figures;
     jobs.at(job)(figures);
     for (const auto& [name, value] : figures) {
       all[name] = value;
       const double theirs = baseline.value(name, 0.0);
       if (!as_json)
-        fmt::print("{:30}{:10.3f}{}\n", name, value,
+        fmt::print("{:34}{:10.3f}{}\n", name, value,
                    theirs > 0 ? fmt::format("   Blender {:.2f}: {:.1f} times as fast", theirs, theirs / value) : "");
     }
   }

@@ -5,7 +5,7 @@
 #include "rig/body/body.h"
 #include "tests/editor/artist.h"
 #include "tests/editor/window_tests.h"
-#include "tests/support/fixtures.h"
+#include "tests/support/coat_measures.h"
 
 using namespace pinion;
 using namespace pinion::test;
@@ -167,6 +167,27 @@ void WindowTests::wing_panel_changes_feathers() {
   QCOMPARE(feathers(), at_first - 9);
   artist.drag(count_field, {30, 8}, {40, 8});
   QVERIFY(feathers() > at_first);
+  QCOMPARE(artist.editor.workspace().step_count(), 4);
+}
+
+void WindowTests::coat_is_added_groomed_and_posed() {
+  ArtistWithSausage artist;
+  const QImage bare = artist.viewport.grabFramebuffer();
+  artist.command("add coat");
+  const auto feathers = [&] { return placed(artist.editor.workspace().now()); };
+  QCOMPARE(count(feathers()), 1500);
+  QVERIFY(artist.viewport.grabFramebuffer() != bare);
+  const auto longest = [&] {
+    return std::ranges::max(feathers(), {}, [](const Placement& each) { return each.size.z; }).size.z;
+  };
+  const float before = longest();
+  const QPoint middle = artist.pixel_of(Vec3(0, 1.5F, 0));
+  artist.choose("groom_brush", "length");
+  artist.drag(artist.viewport, middle, middle + QPoint(0, 20));
+  QVERIFY(longest() > 1.1F * before);
+  artist.choose("groom_brush", "pose one");
+  artist.click(artist.viewport, middle);
+  QVERIFY(artist.editor.lead().starts_with("coat/"));
   QCOMPARE(artist.editor.workspace().step_count(), 4);
 }
 

@@ -1,4 +1,4 @@
-#include <QDockWidget>
+#include <QTabBar>
 
 #include "app/editor/panels/key_view.h"
 #include "tests/editor/artist.h"
@@ -60,5 +60,14 @@ int take_screenshots(const char* folder) {
     palette.close();
   });
   artist.press("Ctrl+K");
+
+  artist.answer([&](QWidget& question) { artist.click_button("Discard", &question); });
+  artist.command("dragon open example");
+  artist.command("reset layout");
+  artist.choose("clip", "hackles");
+  artist.type_number(artist.find("frame"), "30");
+  artist.click(*artist.find("features").findChild<QTabBar*>(), {90, 12});
+  artist.choose("groom_brush", "comb");
+  shoot("coats", artist.window);
   return 0;
 }

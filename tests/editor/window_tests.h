@@ -18,6 +18,7 @@ class WindowTests : public QObject {
   void keys_are_moved_copied_and_scaled();
   void guides_are_dragged_and_weights_painted();
   void wing_panel_changes_feathers();
+  void coat_is_added_groomed_and_posed();
   void random_work_undoes_redoes_and_reopens();
 };
 

@@ -102,7 +102,9 @@ class Diagram {
 
   bool belongs(const Node& node) const {
     const Module* module = find_by_id(document_.setup.modules, node.id.substr(0, node.id.find('/')));
-    return module == nullptr || (module->kind == "coat" && (body_.id.empty() || contains(body_.meshes, module->meshes[0]))) || module->id == body_.id || module->input == body_.id;
+    return module == nullptr ||
+           (module->kind == "coat" && (body_.id.empty() || contains(body_.meshes, module->meshes[0]))) ||
+           module->id == body_.id || module->input == body_.id;
   }
 
   // The root, splines, wings and hand-made controls: in rows below. The finer feather controls are on the wing's

@@ -22,10 +22,10 @@ struct Modes {
   ViewToggles view;
   std::vector<Id> isolated;  // if any, the only meshes shown
 
-  Id coat;                         // the one being groomed
-  Mark mark{.value = Vec3(1)};     // what grooming puts down, as far as `brush` reaches
-  Brush brush{.radius = 0.03F};        // with its radius as a share of the scene's size
-  Id inspected_mesh;  // where the weights' numbers come from
+  Id coat;                       // the one being groomed
+  Mark mark{.value = Vec3(1)};   // what grooming puts down, as far as `brush` reaches
+  Brush brush{.radius = 0.03F};  // with its radius as a share of the scene's size
+  Id inspected_mesh;             // where the weights' numbers come from
   int inspected_vertex = -1;
 
   float range_start = 0;  // of playback, in seconds

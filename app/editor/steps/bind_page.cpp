@@ -62,7 +62,7 @@ class BindPage : public Panel {
 
   void add_brush() {
     Brush& brush = editor_.modes.brush;
-    
+
     const Setting mode = Setting::choice("brush_mode", "Brush", {"add", "replace", "smooth"}, "What a stroke does");
     brush_->add(
         mode, [&brush, mode] { return mode.choices[static_cast<int>(brush.mode)]; },

@@ -13,9 +13,11 @@ std::optional<Setting> brush_value(Mark::Kind kind) {
   using enum Mark::Kind;
   const char* key = "groom_value";
   if (kind == density) return Setting::number(key, "Density", 1, 0, 1, "", "0 is bare");
-  if (kind == length || kind == width) return Setting::number(key, "Size", 1.6, 0.1, 4, "times", "Of the coat's own setting");
+  if (kind == length || kind == width)
+    return Setting::number(key, "Size", 1.6, 0.1, 4, "times", "Of the coat's own setting");
   if (kind == lift) return Setting::number(key, "Lift", 30, -10, 80, "degrees", "Added to the coat's own");
-  if (kind == response) return Setting::number(key, "Response", 0, 0, 2, "times", "How much raise, ruffle and wave move the feathers here");
+  if (kind == response)
+    return Setting::number(key, "Response", 0, 0, 2, "times", "How much raise, ruffle and wave move the feathers here");
   if (kind == colour) return Setting::colour(key, "Colour", {0.8, 0.2, 0.1}, "Of the feathers here");
   return std::nullopt;
 }
@@ -27,13 +29,19 @@ Vec3 as_vector(const SettingValue& value) {
 
 class CoatsPage : public Panel {
  public:
-  explicit CoatsPage(Commands& commands) : Panel(commands.editor, kEverything), full_(new QWidget), settings_(new Form), brush_(new Form) {
+  explicit CoatsPage(Commands& commands)
+      : Panel(commands.editor, kEverything), full_(new QWidget), settings_(new Form), brush_(new Form) {
     coats_ = combo_box({}, [this](int index) { editor_.modes.coat = ids_[index], editor_.changed(kModes); });
     coats_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     const auto short_button = [&](const char* id, const char* text) { return button(commands[id], text); };
-    column(full_, {row({coats_, short_button("remove_coat", "Remove")}), row({heading("Grooming"), nullptr, button(commands["groom"]), short_button("clear_marks", "Clear")}), brush_, settings_,
-                   row({short_button("coat_region", "Cover joints"), short_button("coat_piece", "Own piece…")})}, 0);
-    column(this, {row({main_button(button(commands["add_coat"])), short_button("anchor_meshes", "Anchor meshes")}), full_, nullptr});
+    column(
+        full_,
+        {row({coats_, short_button("remove_coat", "Remove")}),
+         row({heading("Grooming"), nullptr, button(commands["groom"]), short_button("clear_marks", "Clear")}), brush_,
+         settings_, row({short_button("coat_region", "Cover joints"), short_button("coat_piece", "Own piece…")})},
+        0);
+    column(this, {row({main_button(button(commands["add_coat"])), short_button("anchor_meshes", "Anchor meshes")}),
+                  full_, nullptr});
   }
 
  private:
@@ -58,17 +66,24 @@ class CoatsPage : public Panel {
 
   void fill_brush() {
     Mark& mark = editor_.modes.mark;
-    const Setting kinds = Setting::choice("groom_brush", "Brush", {"density", "length", "width", "lift", "response", "colour", "comb", "add one", "add to a row", "pose one"},
-                                          "What a stroke or a click does. Shift starts another row");
-    brush_->add(kinds, [&mark, kinds] { return kinds.choices[static_cast<int>(mark.kind)]; }, [this, &mark, kinds](const SettingValue& value, Phase) {
-      mark.kind = static_cast<Mark::Kind>(index_of(kinds.choices, std::get<std::string>(value)));
-      if (const std::optional<Setting> setting = brush_value(mark.kind)) mark.value = as_vector(setting->initial);
-      editor_.modes.tool = Tool::groom;
-      editor_.changed(kModes);
-    });
+    const Setting kinds = Setting::choice(
+        "groom_brush", "Brush",
+        {"density", "length", "width", "lift", "response", "colour", "comb", "add one", "add to a row", "pose one"},
+        "What a stroke or a click does. Shift starts another row");
+    brush_->add(
+        kinds, [&mark, kinds] { return kinds.choices[static_cast<int>(mark.kind)]; },
+        [this, &mark, kinds](const SettingValue& value, Phase) {
+          mark.kind = static_cast<Mark::Kind>(index_of(kinds.choices, std::get<std::string>(value)));
+          if (const std::optional<Setting> setting = brush_value(mark.kind)) mark.value = as_vector(setting->initial);
+          editor_.modes.tool = Tool::groom;
+          editor_.changed(kModes);
+        });
     if (const std::optional<Setting> setting = brush_value(mark.kind)) {
-      const auto read = [&mark, colour = mark.kind == Mark::Kind::colour] { return colour ? SettingValue(Numbers{mark.value.r, mark.value.g, mark.value.b}) : SettingValue(mark.value.x); };
-      brush_->add(*setting, read, [this, &mark](const SettingValue& value, Phase) { mark.value = as_vector(value), refresh_soon(); });
+      const auto read = [&mark, colour = mark.kind == Mark::Kind::colour] {
+        return colour ? SettingValue(Numbers{mark.value.r, mark.value.g, mark.value.b}) : SettingValue(mark.value.x);
+      };
+      brush_->add(*setting, read,
+                  [this, &mark](const SettingValue& value, Phase) { mark.value = as_vector(value), refresh_soon(); });
     }
     if (mark.kind <= Mark::Kind::comb) add_brush_reach(*brush_, editor_.modes.brush);
   }

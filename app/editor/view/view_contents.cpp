@@ -119,7 +119,8 @@ Picture ViewContents::picture(const Camera& camera, const Id& hovered) {
       result.items.back().highlight = {1, 1, 1, 0.07F};
   }
   if (result.shading == Shading::shaded && modes.isolated.empty() && modes.step != WorkStep::guides) {
-    result.add_coats(editor_.document(), scene, editor_.playback(), editor_.cursor().seconds, editor_.pose(), editor_.meshes());
+    result.add_coats(editor_.document(), scene, editor_.playback(), editor_.cursor().seconds, editor_.pose(),
+                     editor_.meshes());
   }
   for (const ReferenceImage& reference : editor_.document().references) {
     if (!contains(editor_.document().hidden, reference.id)) result.references.push_back(reference);

@@ -122,12 +122,15 @@ void Form::add(const Setting& setting, const Read& read, const Write& write) {
 }
 
 void Form::add(const Setting& setting, float& number) {
-  add(setting, [&number] { return static_cast<double>(number); }, [&number](const SettingValue& value, Phase) { number = static_cast<float>(std::get<double>(value)); });
+  add(
+      setting, [&number] { return static_cast<double>(number); },
+      [&number](const SettingValue& value, Phase) { number = static_cast<float>(std::get<double>(value)); });
 }
 
 void add_brush_reach(Form& form, Brush& brush) {
   form.add(Setting::number("brush_strength", "Strength", 0.5, 0, 1, "", "How much each dab does"), brush.strength);
-  form.add(Setting::number("brush_radius", "Radius", 0.03, 0.002, 0.3, "of the model's size", "How far a dab reaches"), brush.radius);
+  form.add(Setting::number("brush_radius", "Radius", 0.03, 0.002, 0.3, "of the model's size", "How far a dab reaches"),
+           brush.radius);
 }
 
 void Form::add_setting(Editor& editor, const Setting& setting, const Id& owner) {
