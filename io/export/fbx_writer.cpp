@@ -91,14 +91,20 @@ void add_definitions(const Objects& objects, Record& file) {
 NodeObject add_node(const BakedScene& scene, int index, ObjectId parent, Objects& objects) {
   const BakedScene::Node& node = scene.nodes[index];
   NodeObject object;
-  const Vec3 pre_angles = node.joint ? to_euler(node.local.rotation, RotationOrder::xyz) : Vec3(0);
-  object.pre_rotation = from_euler(pre_angles, RotationOrder::xyz);
-  std::vector<std::vector<Quat>> runs;
-  for (const BakedScene::Clip& clip : scene.clips) {
-    for (Quat& turn : runs.emplace_back(clip.nodes[index].rotation.values))
-      turn = conjugate(object.pre_rotation) * turn;
-  }
-  object.order = steadiest_order(runs);
+  const auto choose_order = [&](Vec3 before) {
+    object.pre_rotation = from_euler(before, RotationOrder::xyz);
+    std::vector<std::vector<Quat>> runs;
+    for (const BakedScene::Clip& clip : scene.clips) {
+      for (Quat& turn : runs.emplace_back(clip.nodes[index].rotation.values))
+        turn = conjugate(object.pre_rotation) * turn;
+    }
+    return object.order = steadiest_order(runs);
+  };
+  // A pre-rotation is always XYZ, but Blender reads it in the node's order; so a node with another order has none.
+  const Vec3 rest_angles = to_euler(node.local.rotation, RotationOrder::xyz);
+  const bool oriented = node.joint && choose_order(rest_angles) == RotationOrder::xyz;
+  const Vec3 pre_angles = oriented ? rest_angles : Vec3(0);
+  if (!oriented) choose_order(pre_angles);
 
   const bool has_mesh = std::ranges::find(scene.meshes, index, &BakedScene::Mesh::node) != scene.meshes.end();
   const std::string type = node.joint ? "LimbNode" : has_mesh ? "Mesh" : "Null";
@@ -111,7 +117,7 @@ NodeObject add_node(const BakedScene& scene, int index, ObjectId parent, Objects
   add_property(properties, "RotationActive", "bool", "", "", {1});
   add_property(properties, "InheritType", "enum", "", "", {1});
   add_property(properties, "DefaultAttributeIndex", "int", "Integer", "", {0});
-  const Vec3 angles = node.joint ? Vec3(0) : degrees(to_euler(node.local.rotation, object.order));
+  const Vec3 angles = oriented ? Vec3(0) : degrees(to_euler(node.local.rotation, object.order));
   for (const auto& [name, value] : {std::pair{"Lcl Translation", node.local.translation * kCentimetres},
                                     {"Lcl Rotation", angles},
                                     {"Lcl Scaling", node.local.scale}}) {

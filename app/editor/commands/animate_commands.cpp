@@ -84,6 +84,14 @@ void add_clips(Commands& commands, Editor& editor) {
   commands.add_edit(
       {"remove_clip", "Delete clip", "A generated clip returns to how it was generated", "", "remove"},
       [&](Document& document, const Scene& scene) { remove_clip(document, scene, current_clip(editor)); });
+  commands.add_switch(
+      {"clip_loops", "Clip is a loop", "Its end runs into its start, so a coat's springy lag carries over"},
+      [&] { return editor.playback().clip().loops; },
+      [&](bool on) {
+        editor.apply("Set looping", [&](Document& document, const Scene& scene) {
+          editable_clip(document, scene, current_clip(editor)).loops = on;
+        });
+      });
   commands.add({"bake_clip", "Bake clip onto controls", "Move an imported clip's keys from the joints to the controls"},
                [&] {
                  editor.apply_as_job("Bake clip onto controls",
