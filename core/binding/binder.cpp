@@ -112,11 +112,11 @@ std::vector<float> handicaps(const Body& body, std::span<const Bone> bones) {
     for (int i = 0; i < kRays; ++i) {
       const float share = (static_cast<float>(i) + 0.5F) / kRays;
       const Vec3 across = frame * angleAxis(5 * kPi * share, kZ) * kX;
-      for (const Vec3 direction : {across, -across}) {
-        const std::optional<SurfaceHit> hit =
-            body.surface.cast({mix(bone.start, bone.end, 0.2F + 0.6F * share), direction});
-        widths[i] += hit ? hit->distance : 0;
-      }
+      const Vec3 start = mix(bone.start, bone.end, 0.2F + 0.6F * share);
+      const std::optional<SurfaceHit> one = body.surface.cast({start, across}),
+                                      other = body.surface.cast({start, -across});
+      // A ray that leaves by a hole goes as far as its partner.
+      if (one || other) widths[i] = (one ? one : other)->distance + (other ? other : one)->distance;
     }
     std::ranges::sort(widths);
     result.push_back(std::pow(std::max(widths[kRays / 3] / body.size, 0.01F), -kGirthPower));

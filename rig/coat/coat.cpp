@@ -89,7 +89,7 @@ float skin_slope(const Coat::Feather& feather, std::span<const Vec3> positions, 
     const Vec3 offset =
         positions[corners[0]] * shares.x + positions[corners[1]] * shares.y + positions[corners[2]] * shares.z - root;
     // The sine, which fades to nothing where the skin bunches up at the root.
-    steepest = std::max(steepest, dot(offset, up) / std::sqrt(length_squared(offset) + square(0.15F * length)));
+    steepest = std::max(steepest, dot(offset, up) / std::sqrt(length_squared(offset) + square(0.1F * length)));
   }
   return steepest * (1 + 0.3F * square(steepest));
 }

@@ -141,11 +141,22 @@ class CoatBuilder {
     const auto beneath = [&](int triangle) {
       return &hide_.skins()[hide_.skin_of({triangle})] == &skin && dot(hide_.face_normal({triangle}), normal) > -0.2F;
     };
-    for (int k = 0; const float share : {0.45F, 0.95F}) {
-      const SurfaceHit hit = hide_.surface()
-                                 .nearest(hide_.place(root.point) + way * share, share * feather.size.z, beneath)
-                                 .value_or(SurfaceHit{root.point});
-      feather.probes[k++] = {skin.surface.triangles[hide_.on_skin(hit.point).triangle], hit.point.barycentric};
+    const Vec3 place = hide_.place(root.point);
+    const auto under = [&](float share) {
+      // From above, since ahead of a crease the feather's own line is already inside the skin.
+      const float reach = share * feather.size.z;
+      const std::optional<SurfaceHit> hit =
+          hide_.surface().cast({place + way * share + normal * reach, -normal}, 0, 1.5F * reach);
+      if (hit && beneath(hit->point.triangle)) return *hit;
+      return hide_.surface().nearest(place + way * share, reach, beneath).value_or(SurfaceHit{root.point, place});
+    };
+    // The tip, and the steepest place before it.
+    const std::array on_the_way{under(0.2F), under(0.35F), under(0.55F), under(0.75F)};
+    const int steepest = best_index(count(on_the_way), [&](int k) {
+      return dot(unit_or(on_the_way[k].position - place, -normal), normal) - (k == 2 ? 0 : 0.05F);
+    });
+    for (int k = 0; const SurfacePoint& point : {on_the_way[steepest].point, under(1).point}) {
+      feather.probes[k++] = {skin.surface.triangles[hide_.on_skin(point).triangle], point.barycentric};
     }
   }
 

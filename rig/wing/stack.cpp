@@ -15,12 +15,26 @@ constexpr float kFirmTipping = 1.2F, kFirmRolling = 0.15F;
 constexpr int kMostRounds = 5;
 // A step of fewer gaps than this is as good as straight.
 constexpr float kShortStep = 10;
+// A contact this share of the push below the feather is left out of the solve.
+constexpr float kFarBelow = 0.5F;
 
 // A rise of the feather's middle, and turns that lift its tip and its +X edge, in radians.
 Blade moved(const Blade& blade, Vec3 by) {
   const Quat chord = blade.chord * normalize(Quat(2, -by.y, 0, by.z));
   const Vec3 middle((blade.form.x_high + blade.form.x_low) / 2, 0, blade.chord_length() / 2);
   return {blade.form, blade.quill + blade.chord * (middle + kY * by.x) - chord * middle, chord, blade.bend};
+}
+
+Lanes lifts_of(const Needs& grid, Vec3 push, float less) {
+  Lanes lifts;
+  for (int p = 0; p < kLanes; ++p) lifts[p] = push.x - less + push.y * grid.tips[p] + push.z * grid.rolls[p];
+  return lifts;
+}
+
+bool any_above(const Lanes& heights, const Lanes& lifts) {
+  int above = 0;
+  for (int p = 0; p < kLanes; ++p) above |= heights[p] > lifts[p] ? -1 : 0;
+  return above != 0;
 }
 
 }  // namespace
@@ -52,26 +66,36 @@ Lanes Stack::ground_heights(const Slab& own, const LanePoints& grid) const {
 }
 
 PINION_WIDE_VECTORS Vec3 Stack::solve_from(const Slab& own, Vec3 so_far, const Needs& on_grid, Vec3 units) {
-  const auto add = [&](Needs needs, Vec3 scales) {
+  const auto from_wanted = [&](Needs needs, Vec3 scales) {
     for (int p = 0; p < kLanes; ++p) {
       needs.tips[p] *= scales.y, needs.rolls[p] *= scales.z;
       needs.heights[p] += so_far.x + so_far.y * needs.tips[p] + so_far.z * needs.rolls[p];
     }
-    return solver_.add(needs);
+    return needs;
   };
   solver_.start(0.1F * rules_.gap);
-  Vec3 push = add(on_grid, Vec3(1));
+  Vec3 push = solver_.add(from_wanted(on_grid, Vec3(1)));
   // Only the few feathers that may touch this one are tested exactly. The bounds grow stale as it moves.
   const float doubt = length(so_far) * (0.01F + length(Vec2(so_far.y * units.y, so_far.z * units.z)));
+  Lanes lifts = lifts_of(on_grid, push, doubt);
   for (Near& each : near_) each.tested = false;
+
   for (bool changed = true; std::exchange(changed, false);) {
     for (Near& each : std::views::reverse(near_)) {
-      if (each.tested || shortfall(each.bound, on_grid.tips, on_grid.rolls, push) < -doubt) continue;
+      if (each.tested || !any_above(each.bound, lifts)) continue;
       each.tested = true;
-      for (const Needs& needs : Contact(own, *each.slab, rules_).exact()) {
-        const Vec3 before = std::exchange(push, add(needs, units));
-        changed = changed || push != before;
+      bool matters = false;
+      for (const Needs& found : Contact(own, *each.slab, rules_).exact()) {
+        const Needs needs = from_wanted(found, units);
+        if (shortfall(needs.heights, needs.tips, needs.rolls, push) <
+            -kFarBelow * length(push) - kShortStep * rules_.gap)
+          continue;
+        const Vec3 before = std::exchange(push, solver_.add(needs));
+        matters = true, changed = changed || push != before;
       }
+      lifts = lifts_of(on_grid, push, doubt);
+      // Later rounds move it too little to bring this one back.
+      if (!matters) each.bound.fill(-kInfinity);
     }
   }
   return push;

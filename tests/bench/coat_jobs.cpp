@@ -10,6 +10,12 @@ Snapshot coated(const Snapshot& bare, double feathers) {
   return bare.edited([&](Document& document, const Scene&) { add_coat(document, {}, {}, {{"coat.count", feathers}}); });
 }
 
+Mesh mesh_of(const TriangleMesh& surface) {
+  Mesh mesh{surface.positions};
+  for (const Triangle& triangle : surface.triangles) mesh.add_polygon(triangle);
+  return mesh;
+}
+
 // Keys, the schedule, the skin, and every feather's place and turn.
 double per_frame(const Snapshot& creature) {
   constexpr int kFrames = 20;
@@ -61,18 +67,20 @@ void bend(Figures& figures) {
   };
 
   std::map<std::string, TriangleMesh> ways{{"anchors", test::exported_coat(exported, bent)}, {"vertex_parents", rest}};
-  const Snapshot bound = exported.edited([](Document& document, const Scene&) {
-    std::erase_if(document.setup.nodes.edit(), [](const Node& node) { return node.name.starts_with("coat_"); });
-    MeshItem& coat = *find_by_name(document.setup.meshes, "coat");
-    coat.skin = find_by_name(document.setup.meshes, "skin")->skin;
-    coat.skin.weights = Weights(coat.mesh->positions.size(), {{{0, 1}}});
+  const Snapshot bound = bare.edited([&](Document& document, const Scene& scene) {
+    MeshItem coat{.id = "coat", .name = "coat", .mesh = mesh_of(rest), .skin = document.setup.meshes[0].skin};
+    coat.skin.weights = Weights(rest.positions.size(), {{{0, 1}}});
+    document.setup.meshes.push_back(coat);
+    bind_meshes(document, scene, {});
   });
-  ways["automatic_weights"] = test::exported_coat(
-      bound.edited([](Document& document, const Scene& scene) { bind_meshes(document, scene, {}); }), bent);
-  const Deformer& coat =
-      *exported.scene->rig().meshes[exported.scene->mesh(find_by_name(exported.scene->meshes, "coat")->id)].deformer;
+  ways["automatic_weights"] = test::exported_coat(bound, bent);
+  const RigMesh& skinned =
+      exported.scene->rig().meshes[exported.scene->mesh(find_by_name(exported.scene->meshes, "coat")->id)];
+  const Deformer& coat = *skinned.deformer;
+  const std::vector<int>& joints = skinned.joints;
   for (int v = 0; v < count(rest.positions); ++v) {
-    const int parent = nearest(skin.positions, roots[coat.weights_of(v)[0].joint].position);
+    const int parent =
+        nearest(skin.positions, origin_of(exported.scene->rest_worlds[joints[coat.weights_of(v)[0].joint]]));
     ways["vertex_parents"].positions[v] += bent_skin.positions[parent] - skin.positions[parent];
   }
 
@@ -86,13 +94,11 @@ void bend(Figures& figures) {
     Document shown = test::document_of({});
     shown.setup.meshes.clear();
     for (const TriangleMesh* part : {&bent_skin, &feathers}) {
-      MeshItem& item = shown.setup.meshes.emplace_back(
-          MeshItem{shown.new_id("mesh"),
-                   name,
-                   "carrier",
-                   Mesh{part->positions},
-                   {part == &feathers ? Material{.colour = {0.8F, 0.25F, 0.05F, 1}} : Material()}});
-      for (const Triangle& triangle : part->triangles) item.mesh.edit().add_polygon(triangle);
+      shown.setup.meshes.push_back({shown.new_id("mesh"),
+                                    name,
+                                    "carrier",
+                                    mesh_of(*part),
+                                    {part == &feathers ? Material{.colour = {0.8F, 0.25F, 0.05F, 1}} : Material()}});
     }
     test::write({shown}, FilePath(pictures) / (name + ".pinion"));
   }

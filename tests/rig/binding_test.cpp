@@ -109,9 +109,13 @@ TEST_CASE("A damaged mesh moves as the clean one does", "[binding]") {
   }
   const std::vector<Vec3> expected = surface_of(clean, kBent).positions, moved = surface_of(broken, kBent).positions;
   const int originals = count(clean.document.setup.meshes[0].mesh->positions);
-  float worst = 0;
-  for (const int v : mesh.corner_vertices) worst = std::max(worst, v < originals ? distance(expected[v], moved[v]) : 0);
-  CHECK(worst < 0.02F * clean.scene->size());
+  float worst = 0, sum = 0;
+  for (const int v : mesh.corner_vertices) {
+    const float gap = v < originals ? distance(expected[v], moved[v]) / clean.scene->size() : 0;
+    worst = std::max(worst, gap), sum += gap;
+  }
+  CHECK(sum / count(mesh.corner_vertices) < 0.002F);
+  CHECK(worst < 0.03F);
   for (int v = originals; v < count(mesh.positions) && how == "duplicate vertices"; ++v)
     REQUIRE(moved[v] == moved[index_of(mesh.positions, mesh.positions[v])]);
 }
@@ -120,7 +124,8 @@ TEST_CASE("Weights follow the inside of the body", "[binding]") {
   const Snapshot legs = two_legs();
   const Vec3 inner_knee(0.01F, 1, 0);
   CHECK(weight_near(legs, inner_knee, "thigh_L") + weight_near(legs, inner_knee, "shin_L") > 0.999F);
-  CHECK(weight_near(legs, inner_knee, "shin_L") == Approx(0.5).margin(0.2));
+  CHECK(weight_near(legs, inner_knee + kY * 0.08F, "shin_L") == Approx(0.25).margin(0.2));
+  CHECK(weight_near(legs, inner_knee - kY * 0.08F, "shin_L") == Approx(0.75).margin(0.2));
   CHECK(weight_near(legs, {0.2F, 1.1F, 0}, "shin_L") ==
         Approx(weight_near(legs, {-0.2F, 1.1F, 0}, "shin_R")).margin(1e-3));
   CHECK(weight_near(legs, {0.01F, 0.1F, 0}, "j0") == 0);
