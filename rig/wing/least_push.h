@@ -8,7 +8,7 @@ namespace pinion {
 
 // Compiles a function again for wider vectors, chosen at run time. Without fused operations the results are the same.
 #if defined(__x86_64__) && defined(__linux__) && !defined(__clang__)
-#define PINION_WIDE_VECTORS __attribute__((target_clones("default", "avx2"), flatten))
+#define PINION_WIDE_VECTORS __attribute__((target_clones("default", "avx2", "avx512f"), flatten))
 #else
 #define PINION_WIDE_VECTORS
 #endif

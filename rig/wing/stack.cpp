@@ -44,6 +44,7 @@ void Stack::start(const Ground& ground) {
   rules_ = {mix(kSpreadGap, kFoldedGap, ground.firmness) * ground.size, kReach * ground.size,
             kHighestLift * ground.size};
   laid_.clear();
+  last_movement_ = Vec3(0);
 }
 
 Lanes Stack::ground_heights(const Slab& own, const LanePoints& grid) const {
@@ -115,7 +116,7 @@ Blade Stack::risen_clear(Blade blade) const {
   return blade;
 }
 
-Blade Stack::lay(const Blade& wanted) {
+PINION_WIDE_VECTORS Blade Stack::lay(const Blade& wanted) {
   Slab own(wanted);
   const LanePoints grid = own.grid();
   near_.clear();
@@ -126,13 +127,16 @@ Blade Stack::lay(const Blade& wanted) {
   const Vec3 units =
       1.F / mix(Vec3(1, kLooseTipping * own.length, kLooseRolling * 2 * own.half_width()),
                 Vec3(1, kFirmTipping * ground_.size, kFirmRolling * ground_.size), square(ground_.firmness));
-  Needs on_grid{ground_heights(own, grid)};
+  Needs on_grid{};
   for (int p = 0; p < kLanes; ++p)
     on_grid.tips[p] = (grid.z[p] - own.length / 2) * units.y, on_grid.rolls[p] = (grid.x[p] - own.middle_x()) * units.z;
 
   // A push is worked out as if it went straight, so a large one is looked at again from where it leads.
-  Blade blade = wanted;
-  Vec3 push(0);
+  // In a folded stack, each feather ends up close to where the last one went, so the search starts there.
+  Vec3 push = last_movement_ * smoothstep(0.3F, 0.7F, ground_.firmness) / units;
+  Blade blade = moved(wanted, push * units);
+  own = Slab(blade);
+  on_grid.heights = ground_heights(own, grid);
   for (int round = 0;; ++round) {
     if (round == kMostRounds) {
       blade = risen_clear(blade);
@@ -143,11 +147,12 @@ Blade Stack::lay(const Blade& wanted) {
     if (push == before) break;
     blade = moved(wanted, push * units);
     own = Slab(blade);
-    if (distance(push, before) < kShortStep * rules_.gap) break;
+    if (distance(push, before) < kShortStep * mix(rules_.gap, kSpreadGap * ground_.size, 0.7F)) break;
     if (shortfall(on_grid.heights, on_grid.tips, on_grid.rolls, Vec3(0)) > -2 * length(push))
       on_grid.heights = ground_heights(own, grid);
   }
   laid_.push_back(own);
+  last_movement_ = push * units;
   return blade;
 }
 

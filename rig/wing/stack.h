@@ -45,6 +45,7 @@ class Stack {
   std::vector<Slab> laid_;
   std::vector<Near> near_;
   LeastPush solver_;
+  Vec3 last_movement_{0};  // of the feather laid last
 };
 
 }  // namespace pinion
