@@ -1,14 +1,16 @@
 #!/usr/bin/env bash
-# Runs clang-tidy on one source file, unless it has passed before with the same contents, headers and rules.
+# Runs clang-tidy on the sources of one folder, unless they have passed before with the same headers and rules.
+# They go in as one unit, because most of clang-tidy's time is spent in the libraries' headers. If that fails, as it
+# does when two files use one private name, each is linted alone, and that decides.
 set -euo pipefail
 
-readonly source=$1
+readonly sources=("$1"/*.cpp)
 readonly cache=${XDG_CACHE_HOME:-$HOME/.cache}/pinion/tidy
 
-# The file and the project's headers that it includes, directly or not.
+# The sources and the project's headers that they include, directly or not.
 included() {
-  local -A seen=(["$source"]=1)
-  local waiting=("$source") file header
+  local -A seen=()
+  local waiting=("${sources[@]}") file header
   while ((${#waiting[@]} > 0)); do
     file=${waiting[-1]}
     unset 'waiting[-1]'
@@ -20,11 +22,22 @@ included() {
   done
 }
 
+# The last argument is the main file.
+tidy() {
+  local options=(--extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-error) other report
+  for other in "${@:1:$#-1}"; do options+=(--extra-arg=-include --extra-arg="$PWD/$other"); done
+  (($# == 1)) || options+=(--checks=-bugprone-suspicious-include)
+  report=$(clang-tidy-19 --quiet -p build "${options[@]}" "${!#}" 2>&1) || {
+    echo "$report"
+    return 1
+  }
+}
+
 key=$({ included | xargs cat .clang-tidy cmake/Toolchain.cmake; clang-tidy-19 --version; } | sha256sum | cut -c 1-40)
 [[ -e $cache/$key ]] && exit 0
-if ! report=$(clang-tidy-19 --quiet -p build --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-error "$source" 2>&1); then
-  echo "$report" >&2
-  exit 1
+if ! together=$(tidy "${sources[@]}"); then
+  echo "$1 is linted file by file, which is slower: $(grep -m 3 'error:' <<<"$together")" >&2
+  for source in "${sources[@]}"; do tidy "$source" >&2; done
 fi
 mkdir -p "$cache"
 touch "$cache/$key"

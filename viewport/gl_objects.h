@@ -40,7 +40,8 @@ class Vertices : Unique {
   void bind() const { glBindVertexArray(array_); }
   template <class Value>
   void set(int attribute, const std::vector<Value>& values) {
-    set_floats(attribute, values.data(), values.size() * sizeof(Value), sizeof(Value) / sizeof(float));
+    constexpr int kBytesInFloat = 4;
+    set_floats(attribute, values.data(), values.size() * sizeof(Value), sizeof(Value) / kBytesInFloat);
   }
   void set_floats(int attribute, const void* data, std::size_t bytes, int width);
   void set_triangles(std::span<const Triangle> triangles);

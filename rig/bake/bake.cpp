@@ -161,8 +161,8 @@ std::vector<float> shares_of(const Scene& scene, int mesh, Pose& pose) {
 BakedScene::Clip sample_clip(const Playback& playback, const Scene& scene, const Hierarchy& hierarchy,
                              const BakedScene& baked) {
   const std::vector<float> times = frame_times(playback.clip().seconds, baked.frames_per_second);
-  const auto track = [&](auto value) {
-    return BakedScene::Track<decltype(value)>{times, std::vector(times.size(), value)};
+  const auto track = [&]<class Value>(const Value& value) {
+    return BakedScene::Track<Value>{times, std::vector(times.size(), value)};
   };
   BakedScene::Clip clip{
       playback.clip().name, times.back(),

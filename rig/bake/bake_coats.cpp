@@ -10,7 +10,7 @@
 namespace pinion {
 namespace {
 
-constexpr int kMostJoints = 65'000, kPosesInClip = 10;
+constexpr int kMostJoints = 65'000, kFittedPoses = 10;
 
 // A patch's feathers as one mesh.
 struct Merged {
@@ -164,7 +164,8 @@ class PatchBaker {
     std::vector<Placement> all;
     const std::vector<DeformedMesh> meshes = deform_all(scene_, pose);
     place_coat(coat_, scene_, playback, seconds, pose, meshes, all);
-    return {std::move(pose), {all.begin() + first_, all.begin() + first_ + count(patch_.feathers)}};
+    std::vector own(all.begin() + first_, all.begin() + first_ + count(patch_.feathers));
+    return {std::move(pose), std::move(own)};
   }
 
   void each_frame(const std::function<void(int, int, float)>& work) const {
@@ -203,7 +204,7 @@ class PatchBaker {
     };
     std::vector<Sampled> samples;
     for (const Playback& playback : source_.clips) {
-      for (int i = 0; i < std::max(2, std::min(kPosesInClip, 100 / count(source_.clips))); ++i) {
+      for (int i = 0; i < std::max(2, std::min(kFittedPoses, 100 / count(source_.clips))); ++i) {
         auto [pose, now] = placed(playback, playback.clip().seconds * glm::fract(0.618F * static_cast<float>(i)));
         // Blendshapes move the feathers by their own offsets, so poses that use them say nothing of the weights.
         prepare_deformation({scene_.rig(), scene_.instance.identity, pose}, mesh_);

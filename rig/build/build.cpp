@@ -65,6 +65,7 @@ void add_nodes(const Setup& setup, const Assembly& all, Scene& scene, Rig& rig) 
 
 std::shared_ptr<const Deformer> prepare(const MeshItem& item, int influences, BuildCache::PreparedMesh& prepared) {
   std::vector<Shared<Morph>> morphs;
+  morphs.reserve(item.morphs.size());
   for (const MorphItem& morph : item.morphs) morphs.push_back(morph.targets);
   const Deformer* old = prepared.deformer.get();
   if (old == nullptr || &old->mesh() != &*item.mesh || old->morphs() != morphs ||

@@ -5,14 +5,14 @@
 namespace pinion {
 namespace {
 
-struct Mark {
+struct SideMark {
   std::size_t at = 0;
   std::size_t size = 0;
   Side side = Side::centre;
   std::string other;
 };
 
-Mark find_mark(const std::string& name) {
+SideMark find_mark(const std::string& name) {
   const auto is_letter = [&](std::size_t at) {
     return at < name.size() && std::isalpha(static_cast<unsigned char>(name[at])) != 0;
   };
@@ -45,7 +45,7 @@ std::string UniqueNames::claim(const std::string& wanted) {
 Side side_in_name(const std::string& name) { return find_mark(name).side; }
 
 std::string mirrored_name(const std::string& name) {
-  const Mark mark = find_mark(name);
+  const SideMark mark = find_mark(name);
   return std::string(name).replace(mark.at, mark.size, mark.other);
 }
 

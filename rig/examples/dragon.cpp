@@ -10,7 +10,7 @@
 namespace pinion {
 namespace {
 
-enum Slot { hide, horn, eye };
+enum DragonSlot { kHideSlot, kHornSlot, kEyeSlot };
 constexpr std::array<Vec3, 5> kFrontLeg{
     {{0.24F, 0.95F, 0.5F}, {0.33F, 0.56F, 0.36F}, {0.31F, 0.14F, 0.52F}, {0.31F, 0.06F, 0.64F}, {0.31F, 0.04F, 0.76F}}};
 constexpr std::array<Vec3, 5> kHindLeg{{{0.2F, 0.98F, -0.5F},
@@ -18,7 +18,7 @@ constexpr std::array<Vec3, 5> kHindLeg{{{0.2F, 0.98F, -0.5F},
                                         {0.33F, 0.24F, -0.62F},
                                         {0.33F, 0.06F, -0.46F},
                                         {0.33F, 0.04F, -0.33F}}};
-constexpr Vec3 kEye{0.098F, 1.86F, 1.83F};
+constexpr Vec3 kDragonEye{0.098F, 1.86F, 1.83F};
 
 // From the tip of the tail to the snout.
 const std::vector<Rib>& trunk() {
@@ -58,7 +58,7 @@ void add_leg(Mesh& mesh, const std::array<Vec3, 5>& joints, float girth) {
                    {joints[4], 0.07F, 0.025F}},
                   14, 4, kZ);
   for (Vec2& uv : leg.corner_uvs) uv.x = 0.2F;
-  add_piece(mesh, leg, hide, true);
+  add_piece(mesh, leg, kHideSlot, true);
   for (const float aside : {-0.05F, 0.F, 0.05F}) {
     const Vec3 base = joints[4] + kX * aside;
     add_piece(mesh,
@@ -66,20 +66,20 @@ void add_leg(Mesh& mesh, const std::array<Vec3, 5>& joints, float girth) {
                     {base + Vec3(0.3F * aside, 0.003F, 0.05F), 0.014F, 0.016F},
                     {base + Vec3(0.5F * aside, -0.038F, 0.11F), 0.001F, 0.001F}},
                    8, 3),
-              horn, true);
+              kHornSlot, true);
   }
 }
 
 std::vector<MeshItem> dragon_meshes() {
   Mesh body, trim;
-  add_piece(body, loft(trunk(), 28, 6), hide);
+  add_piece(body, loft(trunk(), 28, 6), kHideSlot);
   Mesh jaw = loft({{{0, 1.72F, 1.66F}, 0.1F, 0.05F},
                    {{0, 1.69F, 1.9F}, 0.08F, 0.04F},
                    {{0, 1.665F, 2.12F}, 0.05F, 0.026F},
                    {{0, 1.665F, 2.19F}, 0.02F, 0.012F}},
                   14, 4);
   for (Vec2& uv : jaw.corner_uvs) uv.x = 0.5F;
-  add_piece(body, jaw, hide);
+  add_piece(body, jaw, kHideSlot);
   add_leg(body, kFrontLeg, 0.15F), add_leg(body, kHindLeg, 0.2F);
   add_piece(trim,
             loft({{{0.07F, 1.88F, 1.72F}, 0.04F, 0.04F},
@@ -87,12 +87,12 @@ std::vector<MeshItem> dragon_meshes() {
                   {{0.15F, 2.08F, 1.36F}, 0.02F, 0.02F},
                   {{0.14F, 2.2F, 1.2F}, 0.002F, 0.002F}},
                  10, 4),
-            horn, true);
-  add_piece(trim, ball(kEye, 0.03F), eye, true);
-  add_piece(trim, ball(kEye + Vec3(0.019F, 0.004F, 0.008F), 0.014F), hide, true);
+            kHornSlot, true);
+  add_piece(trim, ball(kDragonEye, 0.03F), kEyeSlot, true);
+  add_piece(trim, ball(kDragonEye + Vec3(0.019F, 0.004F, 0.008F), 0.014F), kHideSlot, true);
   for (const float z : {1.98F, 2.06F, 2.14F}) {
     const Vec3 root(0.062F - 0.1F * (z - 1.98F), 1.745F - 0.16F * (z - 1.98F), z);
-    add_piece(trim, loft({{root, 0.011F, 0.011F}, {root - kY * 0.06F, 0.001F, 0.001F}}, 6, 2, kZ), horn, true);
+    add_piece(trim, loft({{root, 0.011F, 0.011F}, {root - kY * 0.06F, 0.001F, 0.001F}}, 6, 2, kZ), kHornSlot, true);
   }
   const Material bone{.name = "horn", .colour = {0.72F, 0.62F, 0.42F, 1}, .roughness = 0.4F};
   return {{.id = "dragon",
@@ -138,7 +138,7 @@ void add_coats(Document& document) {
   const Id scales = add_coat(
       document, {"dragon"}, {},
       {{"coat.kind", text("scale")}, {"coat.count", 5000.0}, {"coat.mirror", true}, {"coat.export", text("weights")}});
-  bare_at(scales, kEye + kZ * 0.03F, 0.1F), bare_at(scales, kFrontLeg[4] + kZ * 0.08F, 0.2F),
+  bare_at(scales, kDragonEye + kZ * 0.03F, 0.1F), bare_at(scales, kFrontLeg[4] + kZ * 0.08F, 0.2F),
       bare_at(scales, kHindLeg[4] + kZ * 0.08F, 0.2F);
 
   const Id mane = add_coat(document, {"dragon"}, {},

@@ -53,8 +53,11 @@ class SkinEditor {
   std::vector<int> twins() const {
     std::vector<Bone> bones;
     const std::vector<Id>& joints = item_.skin.joints;
-    for (int j = 0; j < count(joints); ++j)
-      bones.push_back({j, origin_of(rest_world_of(scene_, joints[j])), origin_of(rest_world_of(scene_, joints[j]))});
+    bones.reserve(joints.size());
+    for (int j = 0; j < count(joints); ++j) {
+      const Vec3 place = origin_of(rest_world_of(scene_, joints[j]));
+      bones.push_back({j, place, place});
+    }
     std::vector<int> result = twin_joints(bones, count(joints), plane_);
     for (int j = 0; j < count(joints); ++j) {
       const Node* named = find_by_name(scene_.nodes, mirrored_name(scene_.name_of(joints[j])));

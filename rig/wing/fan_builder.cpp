@@ -241,14 +241,15 @@ std::function<Fan(const Scene&)> FanBuilder::add_to(Assembly& out, std::span<con
   MeshItem mesh{.id = module_.id + "/" + mesh_name, .name = mesh_name};
   for (int f = 0; f < count(pieces_); ++f) {
     const LaidFeather& laid = *pieces_[f].laid;
-    const std::string stem = fmt::format("wing_{}_{:02}_", laid.group->name, laid.number),
-                      suffix = suffix_of(laid.side);
+    const auto name = [&](const char* what) {
+      return fmt::format("wing_{}_{:02}_{}{}", laid.group->name, laid.number, what, suffix_of(laid.side));
+    };
     const Id control = feather_control_id(module_, laid.role()), &parent = bones_[fan_.arm.bone_at(laid.seat.along)];
     const Transform place = in_world(at_rest[f].first_joint());
     const float length = fan_.feathers[f].form.length;
     const Transform in_parent =
         out.place({.id = control,
-                   .name = stem + "ctl" + suffix,
+                   .name = name("ctl"),
                    .parent = parent,
                    .kind = NodeKind::control,
                    .rest = place,
@@ -261,7 +262,7 @@ std::function<Fan(const Scene&)> FanBuilder::add_to(Assembly& out, std::span<con
                    .shown_above = 1.5F})
             .rest;
     Node joint{.id = control + "/1",
-               .name = stem + "1" + suffix,
+               .name = name("1"),
                .parent = parent,
                .kind = NodeKind::joint,
                .rest = in_parent,
@@ -269,7 +270,7 @@ std::function<Fan(const Scene&)> FanBuilder::add_to(Assembly& out, std::span<con
                .free_channels = 0,
                .feather = true};
     out.add(joint);
-    joint.parent = std::exchange(joint.id, control + "/2"), joint.name = stem + "2" + suffix,
+    joint.parent = std::exchange(joint.id, control + "/2"), joint.name = name("2"),
     joint.rest = at_rest[f].second_joint(length);
     append(ids, std::array{control, joint.parent, joint.id});
     append(mesh.skin.joints, std::array{joint.parent, joint.id});

@@ -12,7 +12,7 @@ void WindowTests::init() {
   QDir(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation)).removeRecursively();
 }
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   const QString mode = argc == 3 ? argv[1] : "";
   // The user's own settings and recovery files stay out of it. The process that is killed shares its parent's.
   std::optional<QTemporaryDir> home;
@@ -28,4 +28,7 @@ int main(int argc, char** argv) {
   if (mode == "--screenshots") return take_screenshots(argv[2]);
   WindowTests tests;
   return QTest::qExec(&tests, argc, argv);
+} catch (const std::exception& error) {
+  qCritical("%s", error.what());
+  return 1;
 }

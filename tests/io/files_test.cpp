@@ -50,7 +50,10 @@ TEST_CASE("A project comes back equal", "[files]") {
 TEST_CASE("Files of format version 1 open whole", "[files]") {
   const Snapshot project = open_file(sample_path("version_1.pinion"));
   const Document& document = project.document;
-  CHECK(count(document.setup.modules) == 2);
+  CHECK(count(document.setup.modules) == 3);
+  const Module& coat = *find_by_id(document.setup.modules, "coat");
+  CHECK(coat.region == std::vector<Id>{"model1:j2"});
+  CHECK(coat.marks->at(0) == Mark{Mark::Kind::comb, {0.2F, 2, 0}, kX, kZ, 0.5F, 0.75F});
   CHECK(find_by_id(document.setup.modules, "wing")->tweaks.at("primary_03_L").scale == 1.25F);
   CHECK(count(document.setup.constraints) == 2);
   CHECK(count(document.references) == 1);

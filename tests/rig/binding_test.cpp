@@ -7,8 +7,6 @@
 
 namespace {
 
-const Cursor kBent{"bend", -1, 1};
-
 Snapshot bound(Mesh mesh) {
   Document document = sausage().document;
   document.setup.meshes = document_of(std::move(mesh)).setup.meshes;

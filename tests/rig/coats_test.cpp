@@ -9,8 +9,6 @@
 
 namespace {
 
-const Cursor kBent{"bend", -1, 1};
-
 Snapshot coated(const Snapshot& creature, const SettingValues& settings, const std::vector<Mark>& marks = {}) {
   return creature.edited([&](Document& document, const Scene&) {
     coat_named(document, add_coat(document, {}, {}, settings)).marks = marks;

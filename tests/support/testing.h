@@ -13,3 +13,6 @@
 using namespace pinion;
 using namespace pinion::test;
 using Catch::Contains;
+
+// The sausage at the end of its clip.
+inline const Cursor kBent{"bend", -1, 1};

@@ -148,8 +148,8 @@ class View {
                                : miss;
       other_kind = candidate.slender ? 0 : 0.1F;
     }
-    std::vector<Vec3> typical;
-    for (const Vec3 guide : part.guides) typical.push_back(turned.placed(guide));
+    std::vector<Vec3> typical = part.guides;
+    for (Vec3& guide : typical) guide = turned.placed(guide);
     const float expected = std::min(0.5F * Path(typical).length() / size_, 0.15F);
     const float stubby = 1 - std::min(candidate.prominence / std::max(expected, 1e-3F), 1.F);
     return 1.5F * length_squared(miss) + 0.15F * length(miss) + 0.22F * stubby + other_kind +
