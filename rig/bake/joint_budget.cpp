@@ -93,6 +93,7 @@ std::vector<Feather> feathers_of(const BakedScene& baked, const Motions& motions
     }
   }
   std::vector<Feather> feathers;
+  feathers.reserve(by_root.size());
   for (auto& [root, feather] : by_root) feathers.push_back(std::move(feather));
   parallel_each(count(feathers), 4, [&](int f) {
     constexpr int kSamples = 4;
@@ -166,6 +167,7 @@ std::vector<int> joints_for(const BakedScene& baked, const Feather& feather, con
 
 void drop_nodes(BakedScene& baked, const std::vector<bool>& kept) {
   std::vector<int> places;
+  places.reserve(kept.size());
   for (int next = 0; const bool stays : kept) places.push_back(stays ? next++ : -1);
   const auto drop = [&](auto& items) { std::erase_if(items, [&, n = 0](const auto&) mutable { return !kept[n++]; }); };
   drop(baked.nodes);

@@ -48,6 +48,7 @@ bool thin(std::vector<BakedScene::Clip>& clips, TrackOf track_of, const Value& s
 
 void thin_keys(BakedScene& baked, float model_size) {
   std::vector<int> depths;
+  depths.reserve(baked.nodes.size());
   for (const BakedScene::Node& node : baked.nodes) depths.push_back(node.parent < 0 ? 1 : depths[node.parent] + 1);
   // Each of a joint's three tracks may miss by twice this, and the misses add up along the deepest chain.
   const float tolerance = 1e-5F / static_cast<float>(6 * std::ranges::max(depths) + 2);

@@ -168,8 +168,8 @@ void find_modelled_wing(Anatomy& anatomy, int index) {
 Anatomy::Tail tail_of(const Anatomy& anatomy, const Part* part) {
   if (part == nullptr) return {};
   const Mat4 to_trunk = inverse_affine(to_matrix(anatomy.frame));
-  std::vector<Vec3> guides;
-  for (const Vec3 guide : part->guides) guides.push_back(transform_point(to_trunk, guide) * Vec3(0, 1, 1));
+  std::vector<Vec3> guides = part->guides;
+  for (Vec3& guide : guides) guide = transform_point(to_trunk, guide) * Vec3(0, 1, 1);
   const Path way(guides);
   const Vec3 base = way.at_share(0.3F);
   Anatomy::Tail tail{part, best_index(count(guides) - 1, [&](int g) { return -distance(guides[g], base); })};

@@ -5,6 +5,7 @@
 #include "core/schedule/evaluate.h"
 #include "rig/body/body.h"
 #include "rig/body/body_edits.h"
+#include "rig/body/fit/stance.h"
 #include "rig/build/rest_shape.h"
 #include "rig/edit/key_edits.h"
 #include "rig/edit/workspace.h"
@@ -43,6 +44,21 @@ void add_wing_arms(Document& document, const Scene& scene, Module& body) {
     wing.guides.push_back(shoulder + frame.rotation * offset * length);
   body.parts.push_back(wing);
   body.parts.push_back(mirrored_part(wing, body.mirror_plane()));
+}
+
+// A bird, unless it is a poor one and clearly something else.
+BodyTemplate template_for(const Document& document, const Scene& scene, Notes& notes) {
+  constexpr float kPoorFit = 0.4F, kGoodFit = 0.12F;
+  require_surface(document.setup.meshes);
+  const TriangleMesh surface = rest_surface(document.setup.meshes, scene);
+  if (find_stance(surface, find_template("bird")).cost < kPoorFit) return find_template("bird");
+  for (const char* name : {"biped", "quadruped"}) {
+    if (find_stance(surface, find_template(name)).cost > kGoodFit) continue;
+    notes.push_back(
+        fmt::format("the mesh was taken for a {}, not a bird, and given a pair of arms for its wings", name));
+    return find_template(name);
+  }
+  return find_template("bird");
 }
 
 Id first_body(const Document& document) {
@@ -102,7 +118,7 @@ Id add_wings(Document& document, const Scene& scene, Id body, const SettingValue
   if (body.empty()) {
     new_guides = std::ranges::all_of(document.setup.meshes, [](const MeshItem& mesh) { return mesh.skin.empty(); });
     work.apply([&](Document& bare, const Scene& built) {
-      new_guides ? rig_from_template(bare, built, find_template("bird"), {}, {}, notes)
+      new_guides ? rig_from_template(bare, built, template_for(bare, built, notes), {}, {}, notes)
                  : rig_existing(bare, built, notes);
     });
     body = first_body(work.document);

@@ -282,12 +282,13 @@ TEST_CASE("The fold layers onto an imported skeleton's own clips", "[wings][mode
 
 TEST_CASE("A horse and a human get wings that fold", "[wings][models]") {
   SKIP_WITHOUT_MODELS();
-  const Snapshot creature =
-      with_wings(open_model(GENERATE("creatures/horse_rigged.glb", "creatures/human_rigged.glb")));
+  const Snapshot creature = with_wings(
+      open_model(GENERATE("creatures/horse_rigged.glb", "creatures/human_rigged.glb", "creatures/human.glb")));
   const auto reach = [&](float seconds) {
     return bounds_of(meshes_of(creature, {"fold", -1, seconds})[creature.scene->mesh("wing/feathers_L")].positions)
         .extent()
         .x;
   };
   CHECK(reach(2) < 0.3F * reach(0));
+  CHECK(creature.scene->mesh("wing/wing_arm_L") >= 0);
 }
