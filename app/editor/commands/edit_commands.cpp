@@ -95,8 +95,8 @@ void add_edit_commands(Commands& commands) {
   commands.add({"cancel", "Cancel", "Give up the drag or the job; otherwise put the tool down", "Esc"}, [&] {
     if (!editor.in_gesture() && !editor.busy() && editor.modes.tool > Tool::scale) editor.modes.tool = Tool::move;
     editor.cancel();
+    editor.changed(kModes);
   });
-  QObject::connect(commands["cancel"], &QAction::triggered, &editor, [&] { editor.changed(kModes); });
   commands.menu("Edit");
   commands.add({"select_controls", "Select all controls", "Every control that is showing", "Ctrl+A"},
                [&] { select_controls(editor); });
