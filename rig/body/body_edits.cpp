@@ -4,6 +4,7 @@
 #include "rig/build/build.h"
 #include "rig/build/rest_shape.h"
 #include "rig/document/names.h"
+#include "rig/edit/module_lookup.h"
 #include "rig/edit/pose_edits.h"
 #include "rig/skin/bind.h"
 
@@ -11,9 +12,7 @@ namespace pinion {
 namespace {
 
 Module& body_named(Document& document, const Id& id) {
-  Module* body = find_by_id(document.setup.modules, id);
-  if (body == nullptr || body->kind != "body") throw Error("there is no creature to change; rig one first");
-  return *body;
+  return module_of_kind(document, id, "body", "there is no creature to change; rig one first");
 }
 
 Part& part_named(Module& body, const Id& id) {

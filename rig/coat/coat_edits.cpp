@@ -4,10 +4,12 @@
 
 #include "rig/body/body_edits.h"
 #include "rig/build/build.h"
+#include "rig/build/largest_mesh.h"
 #include "rig/build/rest_shape.h"
 #include "rig/coat/coat.h"
 #include "rig/coat/coat_module.h"
 #include "rig/coat/hide.h"
+#include "rig/edit/module_lookup.h"
 #include "rig/edit/rigging_edits.h"
 #include "rig/edit/skeleton_edits.h"
 #include "rig/edit/workspace.h"
@@ -57,20 +59,10 @@ void make_first(Mesh& mesh, int vertex) {
   for (int& corner : mesh.corner_vertices) corner = corner == 0 ? vertex : corner == vertex ? 0 : corner;
 }
 
-MeshItem largest_mesh(const Document& model, const std::string& name) {
-  const std::vector<MeshItem>& meshes = model.setup.meshes;
-  if (meshes.empty()) throw Error("{} has no mesh", name);
-  return RestPlacement(meshes[best_index(count(meshes), [&](int m) { return meshes[m].mesh->polygon_count(); })],
-                       *build(model))
-      .frozen();
-}
-
 }  // namespace
 
 Module& coat_named(Document& document, const Id& coat) {
-  Module* found = find_by_id(document.setup.modules, coat);
-  if (found == nullptr || found->kind != "coat") throw Error("there is no coat to change; add one first");
-  return *found;
+  return module_of_kind(document, coat, "coat", "there is no coat to change; add one first");
 }
 
 std::vector<Id> meshes_matching(const Document& document, const std::string& pattern) {

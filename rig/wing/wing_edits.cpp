@@ -6,8 +6,10 @@
 #include "rig/body/body.h"
 #include "rig/body/body_edits.h"
 #include "rig/body/fit/stance.h"
+#include "rig/build/largest_mesh.h"
 #include "rig/build/rest_shape.h"
 #include "rig/edit/key_edits.h"
+#include "rig/edit/module_lookup.h"
 #include "rig/edit/workspace.h"
 #include "rig/skin/bind.h"
 #include "rig/wing/flight.h"
@@ -18,9 +20,7 @@ namespace pinion {
 namespace {
 
 Module& wings_named(Document& document, const Id& id) {
-  Module* wings = find_by_id(document.setup.modules, id);
-  if (wings == nullptr || wings->kind != "wing") throw Error("there are no wings to change; add wings first");
-  return *wings;
+  return module_of_kind(document, id, "wing", "there are no wings to change; add wings first");
 }
 
 bool has_wing(const Module& body) { return std::ranges::count(body.parts, PartKind::wing, &Part::kind) > 0; }
@@ -168,10 +168,8 @@ Tweak& feather_tweak(Document& document, const Id& wings, const std::string& rol
 void set_feather_mesh(Document& document, const Id& wings, const std::string& role, const Document& model,
                       const std::string& model_name) {
   const std::string name = fmt::format("{} ({})", role, model_name);
-  const std::vector<MeshItem>& meshes = model.setup.meshes;
-  if (meshes.empty()) throw Error("the feather mesh for {} is empty: it has no mesh", name);
-  const int largest = best_index(count(meshes), [&](int m) { return meshes[m].mesh->polygon_count(); });
-  MeshItem item = RestPlacement(meshes[largest], *build(model)).frozen();
+  if (model.setup.meshes.empty()) throw Error("the feather mesh for {} is empty: it has no mesh", name);
+  MeshItem item = largest_mesh(model, name);
   const Mat4 placement = feather_placement(*item.mesh, name);
   transform_mesh(item.mesh.edit(), placement);
   std::erase_if(item.morphs,
