@@ -3,7 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/cli/commands.h"
-#include "rig/body/templates.h"
+#include "rig/common/anatomy/templates.h"
 #include "rig/edit/document_edits.h"
 #include "rig/edit/model_edits.h"
 #include "rig/examples/examples.h"

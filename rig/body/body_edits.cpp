@@ -1,8 +1,8 @@
 #include "rig/body/body_edits.h"
 
-#include "rig/body/fit/roles.h"
 #include "rig/build/build.h"
 #include "rig/build/rest_shape.h"
+#include "rig/common/anatomy/roles.h"
 #include "rig/document/names.h"
 #include "rig/document/unscaler.h"
 #include "rig/edit/module_lookup.h"
@@ -95,6 +95,10 @@ std::vector<Vec3> typical_guides(PartKind kind) {
       return {{0.04F, 0.08F, 0.05F}, {0.1F, 0.25F, 0.15F}, {0.18F, 0.35F, 0.35F}};
     case PartKind::digit:
       return {{0.03F, 0, 0.03F}, {0.06F, 0, 0.09F}, {0.08F, 0, 0.15F}};
+    case PartKind::fin:
+    case PartKind::tentacle:
+    case PartKind::ear:
+    case PartKind::prop:
     case PartKind::jaw:
     case PartKind::eye:
       break;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "rig/body/body.h"
-#include "rig/body/fit/fit.h"
 #include "rig/build/scene.h"
+#include "rig/common/anatomy/fit.h"
 
 namespace pinion {
 

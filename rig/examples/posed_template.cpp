@@ -1,7 +1,7 @@
 #include "rig/examples/posed_template.h"
 
-#include "rig/body/templates.h"
 #include "rig/build/build.h"
+#include "rig/common/anatomy/templates.h"
 #include "rig/skin/bind.h"
 
 namespace pinion {

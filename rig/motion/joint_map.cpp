@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "rig/body/body.h"
-#include "rig/body/fit/roles.h"
+#include "rig/common/anatomy/roles.h"
 
 namespace pinion {
 namespace {

@@ -1,6 +1,6 @@
 #include "io/import/source_polygons.h"
 #include "io/import/vetting.h"
-#include "rig/body/templates.h"
+#include "rig/common/anatomy/templates.h"
 #include "rig/edit/document_edits.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -5,7 +5,7 @@
 #include "app/editor/state/selected.h"
 #include "core/operations/limb_ik.h"
 #include "rig/body/body.h"
-#include "rig/body/fit/roles.h"
+#include "rig/common/anatomy/roles.h"
 #include "rig/edit/pose_edits.h"
 
 namespace pinion {

@@ -1,4 +1,4 @@
-#include "rig/body/templates.h"
+#include "rig/common/anatomy/templates.h"
 
 #include <nlohmann/json.hpp>
 #include <set>

@@ -1,7 +1,7 @@
-#include "rig/body/fit/roles.h"
+#include "rig/common/anatomy/roles.h"
 
-#include "rig/body/fit/chains.h"
 #include "rig/build/rest_shape.h"
+#include "rig/common/anatomy/chains.h"
 #include "rig/document/names.h"
 #include "rig/document/unscaler.h"
 

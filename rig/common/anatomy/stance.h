@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/shape/interior.h"
-#include "rig/body/templates.h"
+#include "rig/common/anatomy/templates.h"
 
 namespace pinion {
 

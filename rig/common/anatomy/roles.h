@@ -1,7 +1,7 @@
 #pragma once
 
-#include "rig/body/fit/fit.h"
 #include "rig/build/scene.h"
+#include "rig/common/anatomy/fit.h"
 
 namespace pinion {
 

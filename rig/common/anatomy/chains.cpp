@@ -1,4 +1,4 @@
-#include "rig/body/fit/chains.h"
+#include "rig/common/anatomy/chains.h"
 
 #include "core/mesh/topology.h"
 

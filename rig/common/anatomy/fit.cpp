@@ -1,7 +1,7 @@
-#include "rig/body/fit/fit.h"
+#include "rig/common/anatomy/fit.h"
 
 #include "core/progress.h"
-#include "rig/body/fit/chains.h"
+#include "rig/common/anatomy/chains.h"
 
 namespace pinion {
 namespace {

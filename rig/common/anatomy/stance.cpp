@@ -1,4 +1,4 @@
-#include "rig/body/fit/stance.h"
+#include "rig/common/anatomy/stance.h"
 
 #include "core/mesh/topology.h"
 #include "core/progress.h"

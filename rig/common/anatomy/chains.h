@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rig/body/fit/stance.h"
+#include "rig/common/anatomy/stance.h"
 
 // Placing one part's guides, in the creature's own axes.
 namespace pinion {
