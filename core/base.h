@@ -19,6 +19,14 @@ class Error : public std::runtime_error {
       : std::runtime_error(fmt::format(text, std::forward<Arguments>(arguments)...)) {}
 };
 
+// A request that is incomplete or malformed, as against one that could not be met. The command line exits with 2.
+class UsageError : public Error {
+  using Error::Error;
+};
+
+// What to tell the artist of anything that was thrown.
+std::string message_of(const std::exception& error);
+
 // Indices are ints throughout, with -1 for "none".
 template <class Container>
 constexpr int count(const Container& container) {
@@ -48,7 +56,10 @@ int best_index(int size, Score score) {
   double highest = 0;
   for (int i = 0; i < size; ++i) {
     const double value = score(i);
-    if (best < 0 || value > highest) best = i, highest = value;
+    if (best < 0 || value > highest) {
+      best = i;
+      highest = value;
+    }
   }
   return best;
 }

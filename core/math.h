@@ -105,7 +105,10 @@ struct Ray {
 struct Box {
   Vec3 low{kInfinity};
   Vec3 high{-kInfinity};
-  void add(Vec3 point) { low = glm::min(low, point), high = glm::max(high, point); }
+  void add(Vec3 point) {
+    low = glm::min(low, point);
+    high = glm::max(high, point);
+  }
   bool empty() const { return low.x > high.x; }
   Vec3 centre() const { return empty() ? Vec3(0) : (low + high) / 2.F; }
   Vec3 extent() const { return empty() ? Vec3(0) : high - low; }

@@ -29,6 +29,12 @@ class ProgressScope {
   Progress* outer_;
 };
 
+// For work that cannot tell how far it is.
+inline void stop_if_cancelled() {
+  if (const Progress* progress = ProgressScope::current(); progress != nullptr && progress->cancelled)
+    throw Cancelled();
+}
+
 // Throws Cancelled if the watcher asked for that.
 inline void report_progress(float share_done) {
   if (Progress* progress = ProgressScope::current()) {

@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "io/limits.h"
-#include "rig/document/names.h"
+#include "rig/framework/document/names.h"
 
 #include "io/system.h"
 

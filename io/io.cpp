@@ -5,9 +5,9 @@
 #include "io/import/import_model.h"
 #include "io/import/sequence.h"
 #include "io/project/project_file.h"
-#include "rig/bake/restructure.h"
-#include "rig/build/playback.h"
-#include "rig/document/names.h"
+#include "rig/framework/bake/restructure.h"
+#include "rig/framework/document/names.h"
+#include "rig/framework/scene/playback.h"
 
 namespace pinion {
 
@@ -21,7 +21,7 @@ auto parse_file(const FilePath& path, Parse parse) {
   } catch (const Cancelled&) {
     throw;
   } catch (const std::exception& error) {
-    std::string cause = error.what();
+    std::string cause = message_of(error);
     std::ranges::replace_if(cause, [](unsigned char letter) { return letter < ' '; }, ' ');
     throw Error("{}: {}", path.string(), cause);
   }
@@ -30,11 +30,25 @@ auto parse_file(const FilePath& path, Parse parse) {
 }  // namespace
 
 Document open_document(const FilePath& path, Notes& notes) {
-  if (std::error_code ignored; path.filename().string().contains("{}") && !exists(path, ignored))
-    return import_sequence(path, notes);
-  return parse_file(path, [&](std::string_view bytes) {
-    return extension_of(path) == ".pinion" ? read_project(bytes) : import_model(path, bytes, notes);
-  });
+  if (extension_of(path) == ".pinion")
+    return parse_file(path, [&](std::string_view bytes) { return read_project(bytes, path.stem().string()); });
+  std::error_code ignored;
+  const std::size_t slot = path.stem().string().find("{}");
+  const bool is_sequence = slot != std::string::npos && !exists(path, ignored);
+  Document model = is_sequence
+                       ? import_sequence(path, notes)
+                       : parse_file(path, [&](std::string_view bytes) { return import_model(path, bytes, notes); });
+  std::string name = path.stem().string().substr(0, is_sequence ? slot : std::string::npos);
+  if (is_sequence) name.erase(name.find_last_not_of("_-. ") + 1);
+  find_creatures(model, name);
+  return model;
+}
+
+const FileReaders& local_files() {
+  static const FileReaders readers{[](const std::string& path, Notes& notes) { return open_document(path, notes); },
+                                   [](const std::string& path) { return open_weights(path); },
+                                   [](const std::string& path) { return read_file(path); }};
+  return readers;
 }
 
 std::vector<MeshItem> open_weights(const FilePath& path) { return parse_file(path, read_weights); }
@@ -55,14 +69,14 @@ void add_model_file(const BakedScene& scene, const FilePath& path, OutputFiles& 
 }
 
 void write_outputs(const Document& document, const Scene& scene, const std::vector<FilePath>& paths,
-                   const BakeRequest& request, Notes& notes) {
+                   const BakeRequest& request, Notes& notes, const Document* project) {
   std::ranges::for_each(paths, check_output_format);
   OutputFiles files;
   std::optional<BakedScene> baked;
   for (const FilePath& path : paths) {
     const std::string extension = extension_of(path);
     if (extension == ".pinion") {
-      files.add(path, write_project(document));
+      files.add(path, write_project(project != nullptr ? *project : document));
     } else if (const std::size_t slot = path.filename().string().find("{}");
                slot != std::string::npos && extension != ".obj") {
       const std::vector<Clip> clips = clips_to_export(document, scene, request.clip, notes);

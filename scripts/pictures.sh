@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes the manual's pictures and its tables of settings and shortcuts afresh, from the built programs.
+# Makes the manual's pictures and its tables of settings, edits and shortcuts afresh, from the built programs.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -8,6 +8,7 @@ trap 'rm -rf "$work"' EXIT
 
 mkdir -p docs/pictures
 build/pinion settings >docs/settings.md
+build/pinion commands >docs/edits.md
 xvfb-run --auto-servernum --server-args="-screen 0 1600x1000x24" build/pinion_editor_tests --screenshots "$work"
 cp "$work/shortcuts.md" docs
 build/pinion example hawk -o "$work/hawk.pinion"

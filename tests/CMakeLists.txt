@@ -1,54 +1,64 @@
 find_package(Catch2 2 REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Test)
-find_program(XVFB_RUN xvfb-run)
-if(XVFB_RUN)
-  set(display "${XVFB_RUN}" --auto-servernum "--server-args=-screen 0 1600x1000x24")
-endif()
+include(Catch)
 
 set(PINION_MODELS "${PROJECT_SOURCE_DIR}/../shared/assets" CACHE PATH "Real models, which the tests read in place")
-set(test_environment "PINION_MODELS=${PINION_MODELS}" "PINION_SAMPLES=${CMAKE_CURRENT_SOURCE_DIR}/samples")
+
+# A test that needs other programs. It is always there, and is skipped where one of them is not.
+function(pinion_test name)
+  cmake_parse_arguments(ARG "" "" "TOOLS;COMMAND;PROPERTIES" ${ARGN})
+  add_test(NAME ${name} COMMAND "${PROJECT_SOURCE_DIR}/tests/scripts/with_tools.sh" ${ARG_TOOLS} -- ${ARG_COMMAND})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 SKIP_REGULAR_EXPRESSION "skipped: "
+                       ENVIRONMENT "PINION_MODELS=${PINION_MODELS}" ${ARG_PROPERTIES})
+  if(xvfb-run IN_LIST ARG_TOOLS)
+    # Two that start at once may choose the same display.
+    set_tests_properties(${name} PROPERTIES RESOURCE_LOCK display)
+  endif()
+endfunction()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(pinion_test_support STATIC ${support})
 pinion_configure(pinion_test_support)
 target_link_libraries(pinion_test_support PUBLIC pinion_io)
+set_source_files_properties(support/samples.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                            COMPILE_DEFINITIONS "PINION_SAMPLES=\"${CMAKE_CURRENT_SOURCE_DIR}/samples\"")
 
-file(GLOB units CONFIGURE_DEPENDS main.cpp core/*.cpp rig/*.cpp io/*.cpp cli/*.cpp viewport/*.cpp)
+add_library(pinion_test_main OBJECT main.cpp)
+pinion_configure(pinion_test_main QUICK)
+target_link_libraries(pinion_test_main PUBLIC pinion_test_support pinion_cli Catch2::Catch2)
+
+file(GLOB units CONFIGURE_DEPENDS core/*.cpp rig/*.cpp scene/*.cpp io/*.cpp cli/*.cpp viewport/*.cpp)
 add_executable(pinion_tests ${units})
 pinion_configure(pinion_tests QUICK)
-target_link_libraries(pinion_tests PRIVATE pinion_test_support pinion_cli Catch2::Catch2 nlohmann_json::nlohmann_json TBB::tbb)
-foreach(area core edits files exports body binding wings coats gaits swarms crowds motion cloth shots cli viewport)
-  add_test(NAME ${area} COMMAND pinion_tests "[${area}]~[models]")
-  set_tests_properties(${area} PROPERTIES ENVIRONMENT "${test_environment}")
-endforeach()
-foreach(area files exports body binding wings coats gaits swarms crowds motion jobs)
-  add_test(NAME ${area}_on_models COMMAND pinion_tests "[${area}][models]")
-  set_tests_properties(${area}_on_models PROPERTIES ENVIRONMENT "${test_environment}" SKIP_REGULAR_EXPRESSION "the models are absent")
-endforeach()
+target_link_libraries(pinion_tests PRIVATE pinion_test_main pinion_resources nlohmann_json::nlohmann_json TBB::tbb)
+catch_discover_tests(pinion_tests TEST_SPEC "~[player]"
+                     PROPERTIES ENVIRONMENT "PINION_MODELS=${PINION_MODELS}" SKIP_REGULAR_EXPRESSION "skipped: ")
+pinion_test(player TOOLS xvfb-run COMMAND $<TARGET_FILE:pinion_tests> "[player]")
 
-add_test(NAME manual COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/scripts/run_manual.sh" $<TARGET_FILE:pinion> "${PINION_MODELS}")
-set_tests_properties(manual PROPERTIES SKIP_REGULAR_EXPRESSION "the models are absent")
-add_test(NAME player COMMAND ${display} $<TARGET_FILE:pinion_tests> "[player]")
+# A program of its own, because a kind that is added to the catalog stays there.
+add_executable(pinion_outside_tests outside/horn.cpp outside/horn_test.cpp)
+pinion_configure(pinion_outside_tests QUICK)
+target_link_libraries(pinion_outside_tests PRIVATE pinion_test_main)
+catch_discover_tests(pinion_outside_tests)
 
-find_program(BLENDER blender)
-if(BLENDER)
-  add_test(NAME anchors_in_blender COMMAND "${BLENDER}" --background --factory-startup --python-exit-code 1
-           --python "${CMAKE_CURRENT_SOURCE_DIR}/scripts/live_anchors.py" -- $<TARGET_FILE:pinion>)
-  # Node finds its packages beside the script.
-  set(readers "${PROJECT_BINARY_DIR}/readers")
-  configure_file(readers/package.json "${readers}/package.json" COPYONLY)
-  configure_file(readers/three_pose.js "${readers}/three_pose.js" COPYONLY)
-  add_test(NAME install_readers COMMAND npm install --no-package-lock --no-audit --no-fund WORKING_DIRECTORY "${readers}")
-  set_tests_properties(install_readers PROPERTIES FIXTURES_SETUP readers)
-  foreach(example hawk dragon spider crowd bedroom)
-    add_test(NAME ${example}_in_readers COMMAND "${BLENDER}" --background --factory-startup --python-exit-code 1
-             --python "${CMAKE_CURRENT_SOURCE_DIR}/readers/agree.py" -- $<TARGET_FILE:pinion> "${readers}/three_pose.js" ${example})
-    set_tests_properties(${example}_in_readers PROPERTIES FIXTURES_REQUIRED readers)
-  endforeach()
-else()
-  add_test(NAME anchors_in_blender COMMAND "${CMAKE_COMMAND}" -E echo "Blender is absent")
-  set_tests_properties(anchors_in_blender PROPERTIES SKIP_REGULAR_EXPRESSION "is absent")
-endif()
+pinion_test(manual TOOLS parallel ffmpeg
+            COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/scripts/run_manual.sh" $<TARGET_FILE:pinion> "${PINION_MODELS}")
+pinion_test(layers_are_enforced COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_layers.sh" "${CMAKE_COMMAND}")
+
+set(blender blender --background --factory-startup --python-exit-code 1 --python)
+pinion_test(anchors_in_blender TOOLS blender
+            COMMAND ${blender} "${CMAKE_CURRENT_SOURCE_DIR}/scripts/live_anchors.py" -- $<TARGET_FILE:pinion>)
+# Node finds its packages beside the script.
+set(readers "${PROJECT_BINARY_DIR}/readers")
+configure_file(readers/package.json "${readers}/package.json" COPYONLY)
+configure_file(readers/three_pose.js "${readers}/three_pose.js" COPYONLY)
+pinion_test(install_readers TOOLS npm COMMAND npm install --no-package-lock --no-audit --no-fund
+            PROPERTIES WORKING_DIRECTORY "${readers}" FIXTURES_SETUP readers)
+foreach(example hawk dragon spider crowd bedroom)
+  pinion_test(${example}_in_readers TOOLS blender node npm
+              COMMAND ${blender} "${CMAKE_CURRENT_SOURCE_DIR}/readers/agree.py" -- $<TARGET_FILE:pinion> "${readers}/three_pose.js" ${example}
+              PROPERTIES FIXTURES_REQUIRED readers)
+endforeach()
 
 file(GLOB windows CONFIGURE_DEPENDS editor/*.cpp editor/*.h)
 add_executable(pinion_editor_tests ${windows})
@@ -56,8 +66,13 @@ pinion_configure(pinion_editor_tests QUICK)
 set_target_properties(pinion_editor_tests PROPERTIES AUTOMOC ON)
 target_link_libraries(pinion_editor_tests PRIVATE pinion_test_support pinion_editor Qt6::Test)
 add_dependencies(pinion_editor_tests pinion)
-add_test(NAME editor COMMAND ${display} $<TARGET_FILE:pinion_editor_tests>)
-set_tests_properties(editor PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 900)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS editor/window_tests.h)
+file(STRINGS editor/window_tests.h slots REGEX "^  void [a-z_]+\\(\\)")
+list(TRANSFORM slots REPLACE "^  void ([a-z_]+).*" "\\1")
+list(REMOVE_ITEM slots init "")
+foreach(slot IN LISTS slots)
+  pinion_test(editor_${slot} TOOLS xvfb-run COMMAND $<TARGET_FILE:pinion_editor_tests> ${slot} PROPERTIES TIMEOUT 600)
+endforeach()
 
 file(GLOB jobs CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(pinion_bench ${jobs})

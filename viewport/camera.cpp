@@ -47,8 +47,11 @@ void Camera::look_from(std::string_view view) {
 void Camera::look_through(const Lens& lens) {
   const Vec3 back = -lens.aim.forward();
   orthographic = false;
-  distance = lens.aim.distance, target = lens.aim.place - back * distance;
-  yaw = std::atan2(back.x, back.z), pitch = std::asin(std::clamp(back.y, -1.F, 1.F)), roll = 0;
+  distance = lens.aim.distance;
+  target = lens.aim.place - back * distance;
+  yaw = std::atan2(back.x, back.z);
+  pitch = std::asin(std::clamp(back.y, -1.F, 1.F));
+  roll = 0;
   roll = signed_angle(rotation() * kX, lens.aim.rotation * kX, back);
   half_height = kFilmWidthMillimetres / 2 / lens.focal_millimetres * size.y / size.x;
   aperture = lens.f_stop > 0 ? 0.001F * lens.focal_millimetres / (2 * lens.f_stop) : 0;

@@ -19,7 +19,10 @@ Mat4 jittered_projection(const Picture& picture, int number) {
   const float angle = 2.3999632F * static_cast<float>(number);
   const Vec2 on_lens = camera.aperture * std::sqrt(spread_evenly(number, 5)) * Vec2(std::cos(angle), std::sin(angle));
   Mat4 shear(1);
-  if (camera.aperture > 0) shear[2] = {-on_lens / camera.focus_distance, 1, 0}, shear[3] = {-on_lens, 0, 1};
+  if (camera.aperture > 0) {
+    shear[2] = {-on_lens / camera.focus_distance, 1, 0};
+    shear[3] = {-on_lens, 0, 1};
+  }
   const Vec2 in_pixel = Vec2(spread_evenly(number, 2), spread_evenly(number, 3)) - 0.5F;
   return to_matrix({Vec3(2.F * in_pixel / Vec2(picture.pixels()), 0)}) * camera.projection() * shear;
 }
@@ -44,12 +47,18 @@ void Exposure::note_surfaces(const Picture& picture, const Mat4& projection, flo
 
 void Exposure::add(const Picture& picture, const FilmSample& sample) {
   const gl::FramebufferScope scope;
-  glDisable(GL_BLEND), glEnable(GL_DEPTH_TEST), glDepthMask(GL_TRUE);
-  if (sample.number == 0 || sample.moved) meshes_.lay_out(picture, true), lights_.set_up(picture, meshes_);
+  glDisable(GL_BLEND);
+  glEnable(GL_DEPTH_TEST);
+  glDepthMask(GL_TRUE);
+  if (sample.number == 0 || sample.moved) {
+    meshes_.lay_out(picture, true);
+    lights_.set_up(picture, meshes_);
+  }
   const Mat4 projection = jittered_projection(picture, sample.number);
   note_surfaces(picture, projection, std::max(spread_evenly(sample.number, 7), 0.02F));
   if (sample.number == 0) {
-    samples_ = 0, has_passes_ = sample.passes;
+    samples_ = 0;
+    has_passes_ = sample.passes;
     sums_.start(picture.pixels(), std::vector<GLenum>(has_passes_ ? 4 : 1, GL_RGBA32F), false);
   }
   sums_.resume();
@@ -58,13 +67,17 @@ void Exposure::add(const Picture& picture, const FilmSample& sample) {
   const gl::Program& program = programs_.try_emplace(defines, "screen.vert", "lighting.frag", defines).first->second;
   program.use();
   for (int unit = 0; const char* name : {"albedos", "places", "normals", "glows", "finishes"}) {
-    surfaces_.bind(unit, unit), program.set(name, unit);
+    surfaces_.bind(unit, unit);
+    program.set(name, unit);
     ++unit;
   }
   lights_.apply(program, kSurfaceBuffers, kSurfaceBuffers + 1);
-  program.set("projection", projection), program.set("sample_number", sample.number);
+  program.set("projection", projection);
+  program.set("sample_number", sample.number);
   program.set("occlusion", Vec2(picture.occlusion, picture.occlusion_reach));
-  glDisable(GL_DEPTH_TEST), glEnable(GL_BLEND), glBlendFunc(GL_ONE, GL_ONE);
+  glDisable(GL_DEPTH_TEST);
+  glEnable(GL_BLEND);
+  glBlendFunc(GL_ONE, GL_ONE);
   screen_.cover_screen();
   glDisable(GL_BLEND);
   ++samples_;
@@ -77,7 +90,10 @@ std::map<Pass, FloatImage> Exposure::mean() const {
     return image;
   };
   std::map<Pass, FloatImage> passes;
-  if (!has_passes_) return passes[Pass::full] = mean_of(0), passes;
+  if (!has_passes_) {
+    passes[Pass::full] = mean_of(0);
+    return passes;
+  }
   const FloatImage& colour = passes[Pass::colour] = mean_of(0);
   FloatImage &shadow = passes[Pass::shadow] = mean_of(1), &ao = passes[Pass::ao] = mean_of(2);
   passes[Pass::fur] = mean_of(3);
@@ -91,7 +107,9 @@ std::map<Pass, FloatImage> Exposure::mean() const {
 
 std::map<Pass, FloatImage> Exposure::surfaces(const Picture& picture) {
   const gl::FramebufferScope scope;
-  glDisable(GL_BLEND), glEnable(GL_DEPTH_TEST), glDepthMask(GL_TRUE);
+  glDisable(GL_BLEND);
+  glEnable(GL_DEPTH_TEST);
+  glDepthMask(GL_TRUE);
   meshes_.lay_out(picture, false);
   note_surfaces(picture, picture.camera.projection(), 0.5F);
   const std::vector<Vec4> finishes = surfaces_.read(kFinishes);

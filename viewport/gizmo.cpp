@@ -54,7 +54,10 @@ std::vector<Line> Gizmo::lines(const Camera& camera, int lit_handle) const {
   std::vector<Line> result;
   for (int handle = 0; handle <= kCentre; ++handle) {
     for (Line line : lines_of(camera, handle)) {
-      if (handle == lit_handle) line.colour = {1, 0.95F, 0.4F, 1}, line.width += 1;
+      if (handle == lit_handle) {
+        line.colour = {1, 0.95F, 0.4F, 1};
+        line.width += 1;
+      }
       result.push_back(line);
     }
   }
@@ -67,8 +70,10 @@ int Gizmo::handle_at(const Camera& camera, Vec2 pixel) const {
   float nearest = 7;
   for (int handle = 0; handle <= kCentre; ++handle) {
     for (const Line& line : lines_of(camera, handle)) {
-      if (const float pixels = distance_on_screen(camera, line, pixel); pixels < nearest)
-        nearest = pixels, found = handle;
+      if (const float pixels = distance_on_screen(camera, line, pixel); pixels < nearest) {
+        nearest = pixels;
+        found = handle;
+      }
     }
   }
   return found;

@@ -4,7 +4,7 @@
 
 #include "core/image.h"
 #include "core/math.h"
-#include "rig/document/items.h"
+#include "rig/framework/document/items.h"
 
 // OpenGL objects that free themselves.
 namespace pinion::gl {
@@ -69,7 +69,10 @@ class Vertices : Unique {
   }
   void draw(int first_triangle, int triangles, int instances = 1) const;
   // For "screen.vert", which needs no attributes.
-  void cover_screen() const { bind(), glDrawArrays(GL_TRIANGLES, 0, 3); }
+  void cover_screen() const {
+    bind();
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+  }
 
  private:
   static void point_at_instances(int attribute, int stride, std::initializer_list<int> widths);
@@ -81,8 +84,14 @@ class Vertices : Unique {
 // An array that shaders read by index.
 class BufferTexture : Unique {
  public:
-  BufferTexture() { glGenBuffers(1, &buffer_), glGenTextures(1, &texture_); }
-  ~BufferTexture() { glDeleteTextures(1, &texture_), glDeleteBuffers(1, &buffer_); }
+  BufferTexture() {
+    glGenBuffers(1, &buffer_);
+    glGenTextures(1, &texture_);
+  }
+  ~BufferTexture() {
+    glDeleteTextures(1, &texture_);
+    glDeleteBuffers(1, &buffer_);
+  }
   void set(std::span<const Vec4> texels) const;
   void bind(int unit) const;
 
@@ -99,7 +108,9 @@ class Texture : Unique {
   explicit Texture(const Pixels& pixels);
   ~Texture() { glDeleteTextures(1, &id_); }
   void bind(int unit) const {
-    glActiveTexture(GL_TEXTURE0 + unit), glBindTexture(GL_TEXTURE_2D, id_), glActiveTexture(GL_TEXTURE0);
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_2D, id_);
+    glActiveTexture(GL_TEXTURE0);
   }
   float aspect() const { return aspect_; }
 

@@ -38,7 +38,8 @@ void TextureArray::make_depths(int size, int layers) {
 void Framebuffer::draw_depth_into(const TextureArray& depths, int layer) const {
   bind();
   glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depths.id(), 0, layer);
-  glDrawBuffer(GL_NONE), glReadBuffer(GL_NONE);
+  glDrawBuffer(GL_NONE);
+  glReadBuffer(GL_NONE);
   if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
     throw Error("the graphics driver has no room for the shadow maps; lower render.shadow_size");
 }
@@ -70,7 +71,8 @@ void Target::start(glm::ivec2 size, const std::vector<GLenum>& formats, bool wit
     glDrawBuffers(count(places), places.data());
     glReadBuffer(GL_COLOR_ATTACHMENT0);
     require_complete(size);
-    size_ = size, formats_ = formats;
+    size_ = size;
+    formats_ = formats;
   }
   resume();
   glClearColor(0, 0, 0, 0);

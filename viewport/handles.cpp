@@ -2,8 +2,8 @@
 
 #include "rig/stage/stage.h"
 
-#include "rig/body/body.h"
-#include "rig/gait/gait_module.h"
+#include "rig/common/anatomy/body.h"
+#include "rig/gait/gait_feature.h"
 
 namespace pinion {
 namespace {
@@ -16,13 +16,18 @@ void draw_shape(ControlShape shape, const Pen& pen) {
     case ControlShape::ring:
       return pen.circle({}, kX, kY);
     case ControlShape::sphere:
-      return pen.circle({}, kX, kY, 14), pen.circle({}, kY, kZ, 14), pen.circle({}, kZ, kX, 14);
+      pen.circle({}, kX, kY, 14);
+      pen.circle({}, kY, kZ, 14);
+      return pen.circle({}, kZ, kX, 14);
     case ControlShape::diamond:
-      return pen.loop({kX, kY, -kX, -kY}), pen.loop({kY, kZ, -kY, -kZ}), pen.loop({kZ, kX, -kZ, -kX});
+      pen.loop({kX, kY, -kX, -kY});
+      pen.loop({kY, kZ, -kY, -kZ});
+      return pen.loop({kZ, kX, -kZ, -kX});
     case ControlShape::paddle:
       return pen.loop({{-0.3F, 0, 0}, {0.3F, 0, 0}, {0.6F, 0, 1}, {0, 0, 1.5F}, {-0.6F, 0, 1}});
     case ControlShape::pin:
-      return pen.line({}, kZ * 0.6F), pen.circle(kZ, kX * 0.4F, kZ * 0.4F, 8);
+      pen.line({}, kZ * 0.6F);
+      return pen.circle(kZ, kX * 0.4F, kZ * 0.4F, 8);
     case ControlShape::box:
       for (const float z : {-1.F, 1.F}) pen.loop({{-1, -1, z}, {1, -1, z}, {1, 1, z}, {-1, 1, z}});
       for (const Vec2 corner : {Vec2(-1, -1), Vec2(1, -1), Vec2(1, 1), Vec2(-1, 1)})
@@ -37,8 +42,9 @@ void draw_shape(ControlShape shape, const Pen& pen) {
     if (shape == ControlShape::arrows) {
       pen.loop({out * 1.25F, out * 1.05F + side * 0.15F, out * 1.05F - side * 0.15F});
     } else {
-      pen.line((out - side) / 3.F, out - side / 3.F), pen.line(out - side / 3.F, out + side / 3.F),
-          pen.line(out + side / 3.F, (out + side) / 3.F);
+      pen.line((out - side) / 3.F, out - side / 3.F);
+      pen.line(out - side / 3.F, out + side / 3.F);
+      pen.line(out + side / 3.F, (out + side) / 3.F);
     }
   }
   if (shape == ControlShape::arrows) pen.circle({}, kX, kZ, 40);
@@ -49,7 +55,8 @@ void draw_bone(const Pen& pen, const Mat4& joint, Vec3 end, float widest) {
   const Quat frame = look_along(along, Vec3(joint[1]));
   const float radius = std::min(0.09F * length(along), widest);
   const Vec3 waist = start + along * 0.15F, u = frame * kX * radius, v = frame * kY * radius;
-  pen.loop({start, waist + u, end, waist - u}), pen.loop({start, waist + v, end, waist - v});
+  pen.loop({start, waist + u, end, waist - u});
+  pen.loop({start, waist + v, end, waist - v});
 }
 
 }  // namespace
@@ -92,7 +99,7 @@ void Handles::add_controls(const Scene& scene, const Pose& pose, const std::vect
   }
 }
 
-void Handles::add_guides(const Module& body) {
+void Handles::add_guides(const Body& body) {
   for (const Part& part : body.parts) {
     const Vec4 colour = part.doubtful ? Vec4(1, 0.4F, 1, 1) : colour_of(part.side);
     for (int g = 0; g < count(part.guides); ++g) {
@@ -112,7 +119,9 @@ void Handles::add_marker(const Marker& marker) {
   if (marker.kind == waypoint) return Pen{lines_, kPathColour, 11}.dot(place);
   if (marker.kind == trouble) {
     const Pen pen{lines_, {1, 0.15F, 0.1F, 1}, 5};
-    return pen.line(place - u, place + u), pen.line(place - v, place + v), pen.circle(place, u, v);
+    pen.line(place - u, place + u);
+    pen.line(place - v, place + v);
+    return pen.circle(place, u, v);
   }
   if (marker.kind == zone || marker.kind == feature) {
     const Vec4 colour = marker.kind == feature     ? Vec4(1, 0.5F, 0.9F, 1)
@@ -129,7 +138,7 @@ void Handles::add_marker(const Marker& marker) {
 
 std::vector<Line> walk_lines(const Scene& scene) {
   std::vector<Line> lines;
-  for (const auto& plan : scene.walks) {
+  for (const auto& plan : scene.products.all<PlannedWalk>()) {
     const std::vector<Walk::Frame>& frames = plan->walk.frames;
     const Vec3 above = kY * (0.08F * plan->walker.leg_length);
     const int stride = 4 + count(frames) / 2000;
@@ -142,7 +151,10 @@ std::vector<Line> walk_lines(const Scene& scene) {
 void Handles::recolour(const std::function<bool(const Id&)>& chosen, Vec4 colour) {
   for (int h = 0; h < count(handles_); ++h) {
     if (!chosen(handles_[h].item)) continue;
-    for (int i = handles_[h].first_line; i < end_of(h); ++i) lines_[i].colour = colour, lines_[i].width += 0.6F;
+    for (int i = handles_[h].first_line; i < end_of(h); ++i) {
+      lines_[i].colour = colour;
+      lines_[i].width += 0.6F;
+    }
   }
 }
 
@@ -160,8 +172,10 @@ Id Handles::pick(const Camera& camera, Vec2 pixel, const std::vector<Id>& locked
       const float pixels = distance_on_screen(camera, lines_[i], pixel);
       // A dot beats the lines that end on it.
       const float rank = pixels - (lines_[i].start == lines_[i].end ? 5 : 0) + (handles_[h].joint ? 7 : 0);
-      if (pixels < kPickPixels && rank < nearest && !contains(locked, handles_[h].item))
-        nearest = rank, found = handles_[h].item;
+      if (pixels < kPickPixels && rank < nearest && !contains(locked, handles_[h].item)) {
+        nearest = rank;
+        found = handles_[h].item;
+      }
     }
   }
   return found;
@@ -183,22 +197,24 @@ std::vector<Id> Handles::inside(const Camera& camera, Vec2 corner, Vec2 opposite
 std::vector<Line> stage_lines(const Document& document, const Scene& scene, const Pose& pose,
                               const Id& looked_through) {
   std::vector<Line> lines;
-  for (const Module& module : document.setup.modules) {
-    const bool is_camera = module.kind == "camera";
-    if ((!is_camera && module.kind != "light") || module.id == looked_through || scene.node(stand_id(module)) < 0 ||
-        contains(document.hidden, stand_id(module)))
+  for (const Stand* stand : document.setup.features.all<Stand>()) {
+    const auto* camera = dynamic_cast<const StageCamera*>(stand);
+    const auto* lamp = dynamic_cast<const StageLight*>(stand);
+    const bool is_camera = camera != nullptr;
+    if (stand->id == looked_through || scene.node(stand_id(stand->id)) < 0 ||
+        contains(document.hidden, stand_id(stand->id)))
       continue;
-    const Aim aim = is_camera ? lens_at(module, scene, pose).aim : light_at(module, scene, pose).aim;
+    const Aim aim = is_camera ? lens_at(*camera, scene, pose).aim : light_at(*lamp, scene, pose).aim;
     const Pen pen{lines, is_camera ? Vec4(0.6F, 0.85F, 1, 0.8F) : Vec4(1, 0.9F, 0.55F, 0.8F), 1,
                   to_matrix({aim.place, aim.rotation, Vec3(0.12F * aim.distance)})};
     pen.line(Vec3(0), -kZ / 0.12F);
     if (is_camera) {
       const Vec2 half =
-          Vec2(1, 9.F / 16) * (kFilmWidthMillimetres / 2 / lens_at(module, scene, pose).focal_millimetres);
+          Vec2(1, 9.F / 16) * (kFilmWidthMillimetres / 2 / lens_at(*camera, scene, pose).focal_millimetres);
       pen.loop({{half, -1}, {-half.x, half.y, -1}, {-half, -1}, {half.x, -half.y, -1}});
       for (const Vec2 corner : {Vec2(1, 1), Vec2(-1, 1), Vec2(-1, -1), Vec2(1, -1)})
         pen.line(Vec3(0), {half * corner, -1});
-    } else if (const Light light = light_at(module, scene, pose); light.kind == LightKind::spot) {
+    } else if (const Light light = light_at(*lamp, scene, pose); light.kind == LightKind::spot) {
       const float radius = std::sin(light.half_cone);
       const Vec3 middle = -kZ * std::cos(light.half_cone);
       pen.circle(middle, kX * radius, kY * radius);
@@ -218,7 +234,8 @@ std::vector<Line> grid_lines(const Camera& camera) {
   for (int i = -half; i <= half; ++i) {
     const Pen pen{lines, {1, 1, 1, i == 0 ? 0.2F : i % 5 == 0 ? 0.11F : 0.05F}, 1};
     const auto at = static_cast<float>(i);
-    pen.line(u * at - v * reach, u * at + v * reach), pen.line(v * at - u * reach, v * at + u * reach);
+    pen.line(u * at - v * reach, u * at + v * reach);
+    pen.line(v * at - u * reach, v * at + u * reach);
   }
   return lines;
 }

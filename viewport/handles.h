@@ -1,6 +1,7 @@
 #pragma once
 
-#include "rig/build/scene.h"
+#include "rig/common/anatomy/body.h"
+#include "rig/framework/scene/scene.h"
 #include "viewport/camera.h"
 #include "viewport/lines.h"
 
@@ -18,7 +19,7 @@ class Handles {
  public:
   void add_joints(const Scene& scene, const Pose& pose, const std::vector<bool>& hidden);
   void add_controls(const Scene& scene, const Pose& pose, const std::vector<bool>& hidden);
-  void add_guides(const Module& body);
+  void add_guides(const Body& body);
   // Waypoints, footprints, zones, features and warnings.
   void add_marker(const Marker& marker);
   void recolour(const std::function<bool(const Id&)>& chosen, Vec4 colour);

@@ -2,8 +2,8 @@
 
 #include <glm/ext/matrix_clip_space.hpp>
 
+#include "rig/common/instances/instance_set.h"
 #include "rig/stage/composite.h"
-#include "rig/troupe/troupe.h"
 
 namespace pinion {
 namespace {
@@ -15,8 +15,8 @@ Box box_around(const Picture& picture) {
   for (const Picture::Item& item : picture.items) {
     for (const Vec3 position : item.deformed->positions) box.add(position);
   }
-  for (const Picture::PlacedTroupe& placed : picture.troupes) {
-    for (const Vec3 position : troupe_outline(*placed.troupe, placed.seconds)) box.add(position);
+  for (const Picture::PlacedInstanceSet& placed : picture.instance_sets) {
+    for (const Vec3 position : instances_outline(*placed.instances, placed.seconds)) box.add(position);
   }
   return box;
 }
@@ -69,13 +69,17 @@ void LightRig::set_up(const Picture& picture, MeshDrawer& meshes) {
   const Mat4 from_view = inverse_affine(picture.camera.view());
   std::vector<MeshPass> maps;
   std::vector<Image> images;
-  to_lights_.clear(), colours_.clear(), lenses_.clear(), shapes_.clear(), gobo_shifts_.clear();
+  to_lights_.clear();
+  colours_.clear();
+  lenses_.clear();
+  shapes_.clear();
+  gobo_shifts_.clear();
   defines_ = fmt::format("#define LIGHTS {}\n#define ALL_LIGHTS", count(lights));
   for (const Light& light : lights) {
     const bool is_sun = light.kind == LightKind::sun,
-               casts = light.kind != LightKind::sky && light.role != LightRole::light_only;
+               variant_sets = light.kind != LightKind::sky && light.role != LightRole::light_only;
     defines_ += fmt::format(" shine({}, {}, {}, {}, {});", count(colours_), static_cast<int>(light.kind),
-                            casts ? count(maps) : -1, light.gobo.empty() ? -1 : count(images),
+                            variant_sets ? count(maps) : -1, light.gobo.empty() ? -1 : count(images),
                             light.role == LightRole::shadow_only);
     if (!light.gobo.empty()) images.push_back(light.gobo);
     const auto [origin, lens] = map_for(light, picture.camera, box);
@@ -83,8 +87,8 @@ void LightRig::set_up(const Picture& picture, MeshDrawer& meshes) {
     const float half = is_sun ? lens.x : lens.x * lens.y;
     const Mat4 projection = is_sun ? glm::ortho(-half, half, -half, half, lens.y, lens.z)
                                    : glm::frustum(-half, half, -half, half, lens.y, lens.z);
-    if (casts && light.kind != LightKind::point) maps.push_back({MeshPass::Kind::depth, to_own, projection});
-    for (int face = 0; face < 6 && casts && light.kind == LightKind::point; ++face)
+    if (variant_sets && light.kind != LightKind::point) maps.push_back({MeshPass::Kind::depth, to_own, projection});
+    for (int face = 0; face < 6 && variant_sets && light.kind == LightKind::point; ++face)
       maps.push_back({MeshPass::Kind::depth, to_face(face) * to_own, projection});
     to_lights_.push_back(to_own * from_view);
     colours_.emplace_back(light.colour * light.intensity, light.aim.distance);
@@ -106,10 +110,15 @@ void LightRig::set_up(const Picture& picture, MeshDrawer& meshes) {
 }
 
 void LightRig::apply(const gl::Program& program, int shadow_unit, int gobo_unit) const {
-  shadows_.bind(shadow_unit), gobos_.bind(gobo_unit);
-  program.set("shadows", shadow_unit), program.set("gobos", gobo_unit);
-  program.set("to_lights", to_lights_), program.set("light_colours", colours_), program.set("light_lenses", lenses_);
-  program.set("light_shapes", shapes_), program.set("gobo_shifts", gobo_shifts_);
+  shadows_.bind(shadow_unit);
+  gobos_.bind(gobo_unit);
+  program.set("shadows", shadow_unit);
+  program.set("gobos", gobo_unit);
+  program.set("to_lights", to_lights_);
+  program.set("light_colours", colours_);
+  program.set("light_lenses", lenses_);
+  program.set("light_shapes", shapes_);
+  program.set("gobo_shifts", gobo_shifts_);
 }
 
 }  // namespace pinion

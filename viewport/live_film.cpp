@@ -4,8 +4,10 @@ namespace pinion {
 
 bool LiveFilm::draw(Renderer& renderer, const Picture& picture, const Document& document) {
   if (std::exchange(camera_, picture.camera) != picture.camera) restart();
-  if (const std::pair wanted(document.settings, document.film.plate); !developer_ || wanted != developed_with_)
-    developer_.emplace(document.settings, document.film.plate), developed_with_ = wanted;
+  if (const std::pair wanted(document.settings, document.film.plate); !developer_ || wanted != developed_with_) {
+    developer_.emplace(document.settings, document.film.plate);
+    developed_with_ = wanted;
+  }
   const int samples = std::max(Settings(document.settings).integer("render.samples"), 1);
   if (samples_ < samples) {
     renderer.expose(picture, {samples_++});

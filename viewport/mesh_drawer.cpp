@@ -3,7 +3,7 @@
 #include "core/mesh/ground.h"
 #include "core/random.h"
 #include "rig/coat/pieces.h"
-#include "rig/troupe/troupe.h"
+#include "rig/common/instances/instance_set.h"
 
 namespace pinion {
 namespace {
@@ -19,7 +19,7 @@ void MeshDrawer::lay_out(const Picture& picture, bool shadows) {
   instances_.clear();
   for (const Picture::Item& item : picture.items) upload(item, picture.shading);
   for (const Picture::PlacedCoat& coat : picture.coats) upload(coat);
-  troupes_.lay_out(picture, shadows);
+  instance_sets_.lay_out(picture, shadows);
   for (int k = 0; const Light& light : studio_lights(picture.camera)) {
     studio_ways_[k] = conjugate(picture.camera.rotation()) * -light.aim.forward();
     studio_colours_[k++] = light.colour;
@@ -31,7 +31,9 @@ void MeshDrawer::upload(const Picture::Item& item, Shading shading) {
   const auto [uploaded, fresh] = meshes_.get(item.deformer);
   gl::Vertices& vertices = uploaded.vertices;
   if (fresh) {
-    vertices.set(kUv, split.uvs), vertices.set(kColour, split.colours), vertices.set(kRest, split.positions);
+    vertices.set(kUv, split.uvs);
+    vertices.set(kColour, split.colours);
+    vertices.set(kRest, split.positions);
     vertices.set_triangles(split.triangles);
     uploaded.is_room = faces_inwards(split.positions, split.triangles);
     uploaded.metres_per_unit =
@@ -57,8 +59,11 @@ void MeshDrawer::upload(const Picture::PlacedCoat& placed) {
     const auto [uploaded, fresh] = meshes_.get(coat.pieces[p].deformer);
     gl::Vertices& vertices = uploaded.vertices;
     if (fresh) {
-      vertices.set(kPosition, split.positions), vertices.set(kNormal, split.normals), vertices.set(kUv, split.uvs);
-      vertices.set(kColour, split.colours), vertices.set_triangles(split.triangles);
+      vertices.set(kPosition, split.positions);
+      vertices.set(kNormal, split.normals);
+      vertices.set(kUv, split.uvs);
+      vertices.set(kColour, split.colours);
+      vertices.set_triangles(split.triangles);
     }
     vertices.set_instances(kFirstOfInstance, by_piece[p], {3, 4, 3, 2, 3});
     instances_[coat.pieces[p].deformer.get()] = count(by_piece[p]);
@@ -106,15 +111,20 @@ const gl::Program& MeshDrawer::use(const Material& material, const MeshPass& pas
   const gl::Program& program = entry->second;
   program.use();
   for (int map = 0; map < Material::kMaps && is_new; ++map) program.set(fmt::format("maps[{}]", map).c_str(), map);
-  program.set("view", pass.view), program.set("projection", pass.projection);
-  program.set("colour", material.colour), program.set("emission", material.emission);
-  program.set("roughness", material.roughness), program.set("metallic", material.metallic);
+  program.set("view", pass.view);
+  program.set("projection", pass.projection);
+  program.set("colour", material.colour);
+  program.set("emission", material.emission);
+  program.set("roughness", material.roughness);
+  program.set("metallic", material.metallic);
   program.set("alpha_cutoff", !blends ? 0.5F : pass.kind == working ? 0.02F : pass.blend_cutoff);
   program.set("weathering", Vec4(material.dirt, 0.08F * material.bump * material.grain,
                                  style.metres_per_unit / std::max(material.grain, 1e-6F), 0));
-  program.set("least_alpha", blends ? 0.F : 1.F), program.set("opacity", style.opacity),
-      program.set("highlight", style.highlight);
-  program.set("studio_ways", studio_ways_), program.set("studio_colours", studio_colours_);
+  program.set("least_alpha", blends ? 0.F : 1.F);
+  program.set("opacity", style.opacity);
+  program.set("highlight", style.highlight);
+  program.set("studio_ways", studio_ways_);
+  program.set("studio_colours", studio_colours_);
   program.set("object", Vec3(Vec2(style.object), style.object.z == kSolid && is_fur(material) ? kFur : style.object.z));
   glVertexAttrib4f(kColour, 1, 1, 1, 1);
   return program;
@@ -128,9 +138,10 @@ void MeshDrawer::draw_item(const Picture& picture, const Picture::Item& item, co
   const bool wire = picture.shading == Shading::wireframe, ghostly = wire || picture.shading == Shading::xray;
   style->defines = wire ? "UNLIT" : picture.shading == Shading::weights ? "WEIGHTS" : "";
   style->opacity = wire ? 0.5F : ghostly ? 0.3F : 1;
-  style->highlight = item.highlight, style->metres_per_unit = uploaded.metres_per_unit;
+  style->highlight = item.highlight;
+  style->metres_per_unit = uploaded.metres_per_unit;
   glPolygonMode(GL_FRONT_AND_BACK, wire ? GL_LINE : GL_FILL);
-  if (item.is_terrain && uploaded.is_room) glEnable(GL_CULL_FACE);
+  if (item.is_scenery && uploaded.is_room) glEnable(GL_CULL_FACE);
   for (int slot = 0; slot < split.slot_count(); ++slot) {
     const Material& material = !wire && slot < count(item.mesh->materials) ? item.mesh->materials[slot] : plain_;
     if (see_through != (pass.kind == MeshPass::Kind::working && (ghostly || material.alpha == AlphaMode::blend)))
@@ -163,10 +174,10 @@ void MeshDrawer::draw_coat(const Picture& picture, const Coat& coat, const MeshP
 void MeshDrawer::draw(const Picture& picture, const MeshPass& pass) {
   for (const Picture::Item& item : picture.items) draw_item(picture, item, pass, false);
   for (const Picture::PlacedCoat& coat : picture.coats) draw_coat(picture, *coat.coat, pass);
-  troupes_.draw([&](const Troupe& troupe, const Material& material) -> const gl::Program* {
-    std::vector<Id> ids{troupe.module};
-    append(ids, troupe.bases);
-    std::optional<Style> style = style_of(picture, pass, ids, troupe.name);
+  instance_sets_.draw([&](const InstanceSet& instances, const Material& material) -> const gl::Program* {
+    std::vector<Id> ids{instances.feature};
+    append(ids, instances.bases);
+    std::optional<Style> style = style_of(picture, pass, ids, instances.name);
     if (!style) return nullptr;
     style->defines = "MEMBER";
     return &use(material, pass, *style);
@@ -183,8 +194,9 @@ void MeshDrawer::draw_see_through(const Picture& picture, const MeshPass& pass) 
     std::ranges::transform(uvs, corners.begin(), [&](Vec2 uv) {
       return transform_point(to_matrix(reference.placement), {(uv.x - 0.5F) * aspect, 0.5F - uv.y, 0});
     });
-    plane_.set(kPosition, corners), plane_.set(kUv, uvs),
-        plane_.set_triangles(std::array<Triangle, 2>{{{0, 1, 2}, {0, 2, 3}}});
+    plane_.set(kPosition, corners);
+    plane_.set(kUv, uvs);
+    plane_.set_triangles(std::array<Triangle, 2>{{{0, 1, 2}, {0, 2, 3}}});
     plane_.draw(0, 2);
   }
   for (const Picture::Item& item : picture.items) draw_item(picture, item, pass, true);

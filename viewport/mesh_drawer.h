@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewport/troupe_renderer.h"
+#include "viewport/instance_renderer.h"
 #include "viewport/uploads.h"
 
 namespace pinion {
@@ -23,7 +23,7 @@ class MeshDrawer {
   void draw(const Picture& picture, const MeshPass& pass);
   // What the working view blends: reference images, and see-through meshes.
   void draw_see_through(const Picture& picture, const MeshPass& pass);
-  const MemberCounts& members() const { return troupes_.counts(); }
+  const MemberCounts& members() const { return instance_sets_.counts(); }
 
  private:
   struct Uploaded {
@@ -50,7 +50,7 @@ class MeshDrawer {
   void draw_item(const Picture& picture, const Picture::Item& item, const MeshPass& pass, bool see_through);
   void draw_coat(const Picture& picture, const Coat& coat, const MeshPass& pass);
 
-  TroupeRenderer troupes_;
+  InstanceRenderer instance_sets_;
   std::map<std::string, gl::Program> programs_;
   std::array<Vec3, 4> studio_ways_{}, studio_colours_{};
   gl::Vertices plane_;

@@ -1,7 +1,7 @@
 #include "viewport/moment.h"
 
-#include "rig/edit/module_lookup.h"
-#include "rig/troupe/troupe.h"
+#include "rig/common/instances/instance_set.h"
+#include "rig/framework/document/document.h"
 #include "viewport/handles.h"
 
 namespace pinion {
@@ -9,7 +9,7 @@ namespace pinion {
 void add_lighting(Picture& picture, const Document& document, const Scene& scene, const Pose& pose) {
   const Settings settings(document.settings);
   picture.lights = lights_at(document, scene, pose);
-  picture.occlusion = settings.number("render.occlusion"),
+  picture.occlusion = settings.number("render.occlusion");
   picture.occlusion_reach = settings.number("render.occlusion_reach");
   picture.shadow_size = settings.integer("render.shadow_size");
 }
@@ -21,12 +21,13 @@ Moment::Moment(const Document& document, const Scene& scene, const Playback& pla
   picture.shading =
       static_cast<Shading>(index_of(setting_for("render.shading").choices, settings.choice("render.shading")));
   add_lighting(picture, document, scene, pose);
-  const auto troupes = shown_troupes(document, scene);
-  for (const auto& troupe : troupes) picture.troupes.push_back({troupe, troupe_seconds(*troupe, scene, pose)});
+  const auto instance_sets = shown_instance_sets(document, scene);
+  for (const auto& instances : instance_sets)
+    picture.instance_sets.push_back({instances, instances_seconds(*instances, scene, pose)});
   for (int m = 0; m < count(meshes); ++m) {
-    if (contains(document.hidden, scene.meshes[m].id) || is_replaced(troupes, scene, m)) continue;
+    if (contains(document.hidden, scene.meshes[m].id) || is_replaced(instance_sets, scene, m)) continue;
     picture.add_mesh(scene, m, meshes[m]);
-    picture.items.back().is_terrain = is_terrain(document, scene.meshes[m].id);
+    picture.items.back().is_scenery = is_scenery(document, scene.meshes[m].id);
   }
   if (picture.shading == Shading::shaded) picture.add_coats(document, scene, playback, seconds, pose, meshes);
   Handles handles;

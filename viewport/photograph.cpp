@@ -1,9 +1,9 @@
 #include "viewport/photograph.h"
 
 #include "core/progress.h"
-#include "rig/edit/module_lookup.h"
+#include "rig/common/instances/instance_set.h"
+#include "rig/framework/document/document.h"
 #include "rig/stage/stage_edits.h"
-#include "rig/troupe/troupe.h"
 
 namespace pinion {
 
@@ -14,7 +14,8 @@ Camera Photograph::camera_at(const Pose& pose, float seconds) const {
   const auto& [document, scene, playback, own, framed, size] = take_;
   const Settings settings(document.settings);
   Camera camera{.size = size, .scene_size = scene.size()};
-  if (!scene.troupes.empty()) camera.scene_size = std::max(scene.size(), bounds_of(framed).diagonal());
+  if (!scene.products.all<InstanceSet>().empty())
+    camera.scene_size = std::max(scene.size(), bounds_of(framed).diagonal());
   if (own != nullptr) {
     camera.look_through(lens_at(*own, scene, pose));
   } else {
@@ -45,7 +46,10 @@ const FloatImage& Photograph::pass(const std::string& layer, Pass pass) {
   if (known.contains(pass)) return known.at(pass);
   const RenderLayer objects = now_->picture.layer = layer_named(take_.document, layer);
   Renderer& renderer = renderer_.renderer();
-  if (pass >= Pass::depth) return known.merge(renderer.surfaces(now_->picture)), known.at(pass);
+  if (pass >= Pass::depth) {
+    known.merge(renderer.surfaces(now_->picture));
+    return known.at(pass);
+  }
   const Settings settings(take_.document.settings);
   const int samples = std::max(settings.integer("render.samples"), 1);
   const float open =
@@ -82,18 +86,19 @@ Pixels Photograph::pixels(const std::string& layer, Pass pass) {
 
 std::vector<Vec3> points_to_frame(const Document& document, const Scene& scene, const Playback& playback,
                                   std::span<const float> times) {
-  const auto troupes = shown_troupes(document, scene);
+  const auto instance_sets = shown_instance_sets(document, scene);
   const bool follows = Settings(document.settings).on("render.follow");
   std::vector<Vec3> points;
   for (const float seconds : times) {
     Pose pose = playback.pose_at(seconds);
     const std::vector<DeformedMesh> meshes = deform_all(scene, pose);
     for (int m = 0; m < count(meshes); ++m) {
-      if (is_replaced(troupes, scene, m) || (follows && is_terrain(document, scene.meshes[m].id))) continue;
+      if (is_replaced(instance_sets, scene, m) || (follows && is_scenery(document, scene.meshes[m].id))) continue;
       const std::vector<Vec3>& positions = meshes[m].positions;
       for (int v = 0; v < count(positions); v += 1 + count(positions) / 4000) points.push_back(positions[v]);
     }
-    for (const auto& troupe : troupes) append(points, troupe_outline(*troupe, troupe_seconds(*troupe, scene, pose)));
+    for (const auto& instances : instance_sets)
+      append(points, instances_outline(*instances, instances_seconds(*instances, scene, pose)));
     for (int n = 0; n < count(pose.world) && scene.meshes.empty(); ++n) points.push_back(origin_of(pose.world[n]));
   }
   return points;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rig/stage/stage.h"
 #include "viewport/moment.h"
 #include "viewport/offscreen.h"
 
@@ -10,8 +11,8 @@ struct Take {
   const Document& document;
   const Scene& scene;
   const Playback& playback;
-  const Module* camera = nullptr;  // of the scene's own
-  std::vector<Vec3> framed;        // or else what must be in view, from where the `render` settings say
+  const StageCamera* camera = nullptr;  // of the scene's own
+  std::vector<Vec3> framed;             // or else what must be in view, from where the `render` settings say
   Vec2 size{1280, 720};
 };
 

@@ -2,8 +2,9 @@
 
 #include <glm/ext/vector_int2.hpp>
 
-#include "rig/build/scene.h"
 #include "rig/coat/coat.h"
+#include "rig/common/instances/instance_set.h"
+#include "rig/framework/scene/scene.h"
 #include "rig/stage/stage.h"
 #include "viewport/camera.h"
 #include "viewport/lines.h"
@@ -20,7 +21,7 @@ struct Picture {
     std::shared_ptr<const Deformer> deformer;
     const DeformedMesh* deformed;
     Vec4 highlight{0};
-    bool is_terrain = false;     // if it is a room, its near walls are left out
+    bool is_scenery = false;     // if it is a room, its near walls are left out
     int weight_joint = -1;       // of the mesh's skin, for weight shading
     std::vector<float> weights;  // or else these, for each vertex
   };
@@ -30,8 +31,8 @@ struct Picture {
     std::vector<Placement> placed;
   };
 
-  struct PlacedTroupe {
-    std::shared_ptr<const Troupe> troupe;
+  struct PlacedInstanceSet {
+    std::shared_ptr<const InstanceSet> instances;
     float seconds;
     int chosen = 0;  // the number of a member to light up
   };
@@ -43,7 +44,7 @@ struct Picture {
   bool moving = false;  // a software rasteriser then leaves edges unsmoothed, which nearly halves its time
   std::vector<Item> items;
   std::vector<PlacedCoat> coats;  // drawn as instances
-  std::vector<PlacedTroupe> troupes;
+  std::vector<PlacedInstanceSet> instance_sets;
   std::vector<ReferenceImage> references;
   std::vector<Line> lines;      // hidden by meshes in front of them
   std::vector<Line> top_lines;  // never hidden
@@ -57,14 +58,15 @@ struct Picture {
 
   glm::ivec2 pixels() const { return round(camera.size * pixel_ratio); }
 
-  // Those that the document does not hide. Add meshes and troupes first: members carry their base's coats themselves.
+  // Those that the document does not hide. Add meshes and instance sets first: members carry their base's coats
+  // themselves.
   void add_coats(const Document& document, const Scene& scene, const Playback& playback, float seconds,
                  const Pose& pose, std::span<const DeformedMesh> meshes) {
-    for (const auto& coat : scene.coats) {
+    for (const auto& coat : scene.products.all<Coat>()) {
       const bool is_on_show = std::ranges::any_of(items, [&](const Item& item) {
         return !coat->patches.empty() && item.mesh->id == coat->patches.front().skin;
       });
-      if (!contains(document.hidden, coat->control()) && (troupes.empty() || is_on_show))
+      if (!contains(document.hidden, coat->control()) && (instance_sets.empty() || is_on_show))
         place_coat(*coat, scene, playback, seconds, pose, meshes, coats.emplace_back(coat.get()).placed);
     }
   }
@@ -73,7 +75,7 @@ struct Picture {
   }
 };
 
-// What was drawn of the troupes in a picture.
+// What was drawn of the instance sets in a picture.
 struct MemberCounts {
   int members = 0;
   std::int64_t triangles = 0;

@@ -4,12 +4,24 @@
 
 #include "app/cli/commands.h"
 #include "rig/common/anatomy/templates.h"
-#include "rig/edit/document_edits.h"
-#include "rig/edit/model_edits.h"
+#include "rig/common/terrain/route.h"
 #include "rig/examples/examples.h"
+#include "rig/framework/authoring/document_edits.h"
+#include "rig/framework/authoring/model_edits.h"
 
 namespace pinion {
 namespace {
+
+// The library's own check would print the largest number that there is.
+CLI::Validator number_from_zero(bool or_zero) {
+  const auto complaint = [or_zero](const std::string& text) {
+    const Numbers numbers = numbers_in(text).value_or(Numbers());
+    const bool fits =
+        count(numbers) == 1 && std::isfinite(numbers[0]) && (numbers[0] > 0 || (or_zero && numbers[0] == 0));
+    return fits ? "" : fmt::format("it must be a number {}, not '{}'", or_zero ? "of 0 or more" : "above 0", text);
+  };
+  return {complaint, or_zero ? "0 or more" : "above 0"};
+}
 
 class Parser {
  public:
@@ -29,10 +41,11 @@ class Parser {
     CLI::App& example = command("example", "Write a bundled example", run_example);
     example.add_option("NAME", request.name, "Which one")->required()->check(CLI::IsMember(example_names()));
     add_outputs(example);
-    add_report(command("info", "List meshes, joints, morphs, clips, modules and settings", run_info));
+    add_report(command("info", "List creatures, meshes, joints, morphs, clips, features and settings", run_info));
     CLI::App& check =
         command("check", "List what would go wrong on export or in motion; exit 1 if anything would", run_check);
-    add_report(check), add_settings(check);
+    add_report(check);
+    add_settings(check);
     CLI::App& convert = add_outputs(add_input(
         command("export", "Convert a project or a model; with {} in a name, a file for each clip", run_export)));
     convert.add_option("--take", request.takes, "Load this file's clips over those of the same names")
@@ -88,19 +101,26 @@ class Parser {
     play.add_option("--clip", request.clip, "Start with this clip or shot");
     play.add_flag("--once", request.once, "Close at its end");
     add_settings(play);
+    CLI::App& any = add_outputs(add_input(command("do", "Run any edit; 'pinion commands' lists them", run_do)));
+    any.add_option("COMMAND", request.name, "Its name")->required();
+    any.add_option("ARGUMENTS", request.assignments, "KEY=VALUE, for its parameters and for any setting");
+    command("commands", "List every edit that 'do' runs, with its parameters", run_commands)
+        .add_flag("--json", request.json, "Print JSON");
     command("settings", "List every setting, as a Markdown table", run_settings);
   }
 
  private:
   CLI::App& command(const char* name, const char* help, int (*run)(const Request&, Console)) {
-    return *app.add_subcommand(name, help)->callback([this, run] { chosen = run; });
+    CLI::App& added = *app.add_subcommand(name, help)->callback([this, run] { chosen = run; });
+    added.add_option("--creature", request.creature, "Which one, where the scene has several");
+    return added;
   }
 
   CLI::App& add_input(CLI::App& to) {
     to.add_option("IN", request.input, "A .pinion project, or a model")->required();
     const auto axes = CLI::IsMember(std::vector<std::string>(kAxisNames.begin(), kAxisNames.end()));
     if (to.get_name() == "info" || to.get_name() == "check") return to;
-    to.add_option("--scale", request.scale, "Correct the model's size by this factor")->check(CLI::PositiveNumber);
+    to.add_option("--scale", request.scale, "Correct the model's size by this factor")->check(number_from_zero(false));
     to.add_option("--up", request.up, "The axis that is up in the model")->check(axes);
     to.add_option("--facing", request.facing, "The axis that it faces along")->check(axes);
     return to;
@@ -111,7 +131,7 @@ class Parser {
     to.add_option("--path", request.path,
                   "\"X,Y,Z X,Y,Z ...\": add the clip 'flight', which flaps through these points");
     to.add_option("--speed", request.speed, "Along the path, in metres a second; 0 is a natural speed")
-        ->check(CLI::NonNegativeNumber);
+        ->check(number_from_zero(true));
     to.add_option(
           "--feather", request.feather_meshes,
           "ROLE=FILE: your own mesh for a group (primary), a side of it (primary_L) or a feather (primary_03_L)")
@@ -141,8 +161,9 @@ class Parser {
 
   void add_walk_options(CLI::App& to) {
     add_terrain_options(to);
-    shorthand(to, "--gait", "gait.pattern"), shorthand(to, "--speed", "gait.speed"),
-        shorthand(to, "--cycle", "gait.cycle");
+    shorthand(to, "--gait", "gait.pattern");
+    shorthand(to, "--speed", "gait.speed");
+    shorthand(to, "--cycle", "gait.cycle");
     to.add_option("--pause", request.pauses, "POINT=SECONDS: stop at a point of the path, counted from 1")
         ->allow_extra_args(false);
     to.add_option("--face", request.turns, "POINT=DEGREES: from that point on, face so far left of the path")
@@ -153,8 +174,9 @@ class Parser {
 
   void add_swarm_options(CLI::App& to) {
     add_terrain_options(to);
-    shorthand(to, "--count", "swarm.count"), shorthand(to, "--seed", "swarm.seed"),
-        shorthand(to, "--seconds", "swarm.seconds");
+    shorthand(to, "--count", "swarm.count");
+    shorthand(to, "--seed", "swarm.seed");
+    shorthand(to, "--seconds", "swarm.seconds");
     for (int kind = 0; kind < count(kZoneNames); ++kind)
       to.add_option(std::string("--") + kZoneNames[kind], request.zones[kind],
                     "X,Y,Z[,RADIUS]: a zone of that kind; may be repeated")
@@ -166,7 +188,8 @@ class Parser {
   void add_crowd_options(CLI::App& to) {
     CrowdRequest& crowd = request.crowd;
 
-    shorthand(to, "--count", "crowd.count"), shorthand(to, "--seed", "crowd.seed");
+    shorthand(to, "--count", "crowd.count");
+    shorthand(to, "--seed", "crowd.seed");
     to.add_option("--shard", crowd.shard, "I/N: write only part I of N of the members' files, counting from 0");
     to.add_option("--table", crowd.table,
                   "For an engine: the outputs hold the shared character, and this .json file what makes each member");
@@ -177,7 +200,7 @@ class Parser {
     repeated(to, "--duplicate", crowd.duplicated, "Add a copy of the member of this number");
     repeated(to, "--remove", crowd.removed, "Leave out the member of this number");
     repeated(to, "--promote", request.members, "Give the member of this number a rig of its own");
-    repeated(to, "--type", crowd.breeds, "NAME=SHARE[,FILE]: a type of member, with that model as its base");
+    repeated(to, "--type", crowd.types, "NAME=SHARE[,FILE]: a type of member, with that model as its base");
     to.add_flag("--face", crowd.face, "Fit the features of a face, even to what does not seem to have one");
     repeated(to, "--feature", crowd.features,
              "NAME=X,Y,Z,RADIUS[,GROW[,X,Y,Z]]: a modelling joint that grows and moves the skin around it");
@@ -206,7 +229,8 @@ class Parser {
   void add_render_options(CLI::App& to) {
     RenderRequest& render = request.render;
     to.add_option("--size", request.size, "WIDTHxHEIGHT in pixels")->capture_default_str();
-    shorthand(to, "--view", "render.view"), shorthand(to, "--samples", "render.samples");
+    shorthand(to, "--view", "render.view");
+    shorthand(to, "--samples", "render.samples");
     to.add_option("--shot", render.shot, "Only this shot")->excludes("--clip");
     to.add_option("--camera", render.camera, "Look through this camera");
     to.add_option("--layer", render.layer, "Only this layer, with nothing behind it");
@@ -243,7 +267,8 @@ class Parser {
 
   void add_cloth_options(CLI::App& to) {
     to.add_option("--meshes", request.meshes, "The meshes whose names fit this pattern, with * and ?")->required();
-    shorthand(to, "--wind", "cloth.wind"), shorthand(to, "--seconds", "cloth.seconds");
+    shorthand(to, "--wind", "cloth.wind");
+    shorthand(to, "--seconds", "cloth.seconds");
     repeated(to, "--pin", request.stage.pins, "X,Y,Z,RADIUS[,WEIGHT]: hold it there");
     repeated(to, "--collide", request.stage.colliders, "Collide only with the meshes whose names fit this pattern");
     to.add_option("--during", request.stage.driver, "A clip that the scene plays meanwhile");
@@ -289,7 +314,7 @@ class Parser {
         ->allow_extra_args(false);
     add_settings(to);
     to.add_option("--clip", request.clip, "Only this clip");
-    to.add_option("--time", request.seconds, "Hold the pose of this moment, in seconds")->check(CLI::NonNegativeNumber);
+    to.add_option("--time", request.seconds, "Hold the pose of this moment, in seconds")->check(number_from_zero(true));
     to.add_option("--anchors", request.anchors_out,
                   "Also write the coats' anchors to this .json file, with scripts for Blender and Maya beside it");
     shorthand(to, "--fps", "export.fps");
@@ -316,8 +341,8 @@ int run_command_line(std::vector<std::string> arguments, Console console,
     }
     return parser.chosen != nullptr ? parser.chosen(parser.request, console) : open_editor(parser.start);
   } catch (const std::exception& error) {
-    console.errors << "pinion: " << error.what() << '\n';
-    return 1;
+    console.errors << "pinion: " << message_of(error) << '\n';
+    return dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1;
   }
 }
 

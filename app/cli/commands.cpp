@@ -1,38 +1,24 @@
 #include "app/cli/commands.h"
 
-#include <ostream>
-#include <sstream>
-
 #include "app/cli/job.h"
-#include "io/io.h"
 #include "io/project/project_file.h"
-#include "rig/body/body_edits.h"
-#include "rig/build/playback.h"
-#include "rig/coat/coat_edits.h"
-#include "rig/edit/document_edits.h"
-#include "rig/edit/model_edits.h"
+#include "rig/common/anatomy/templates.h"
+#include "rig/common/skin/weight_edits.h"
 #include "rig/examples/examples.h"
-#include "rig/skin/bind.h"
-#include "rig/skin/weight_edits.h"
-#include "rig/wing/wing_edits.h"
 
 namespace pinion {
 namespace {
 
-void change_feathers(Document& document, const Id& wings, const Request& request, Notes& notes) {
-  const auto number = [](const Setting& setting, const std::string& text) {
-    return static_cast<float>(std::get<double>(setting.parse(text)));
+void change_feathers(const Run& run, const Id& wings, const Request& request) {
+  const auto tweak = [&](const std::string& role, const char* key, const std::string& text) {
+    run("tweak_feathers", on_feature(wings, {{"role", role}, parsed("tweak_feathers", key, text)}));
   };
   each_assignment(request.feather_meshes, [&](const auto& role, const auto& file) {
-    set_feather_mesh(document, wings, role, open_document(file, notes), file);
+    run("feather_mesh", on_feature(wings, {{"role", role}, {"mesh", file}}));
   });
-  each_assignment(request.feather_scales, [&](const auto& role, const auto& text) {
-    feather_tweak(document, wings, role).scale = number(feather_scale_setting(), text);
-  });
-  each_assignment(request.feather_turns, [&](const auto& role, const auto& text) {
-    feather_tweak(document, wings, role).turn_degrees = number(feather_turn_setting(), text);
-  });
-  for (const std::string& role : request.removed_feathers) feather_tweak(document, wings, role).removed = true;
+  each_assignment(request.feather_scales, [&](const auto& role, const auto& text) { tweak(role, "scale", text); });
+  each_assignment(request.feather_turns, [&](const auto& role, const auto& text) { tweak(role, "turn", text); });
+  for (const std::string& role : request.removed_feathers) tweak(role, "removed", "true");
 }
 
 }  // namespace
@@ -43,82 +29,81 @@ int run_example(const Request& request, Console console) {
   return job.finish();
 }
 
+int run_do(const Request& request, Console console) {
+  Arguments arguments = parse_arguments(command_named(request.name), request.assignments);
+  Job job = opened_for_export(request, console);
+  job.run(request.name, std::move(arguments));
+  return job.finish();
+}
+
 int run_export(const Request& request, Console console) {
   Job job = opened_for_export(request, console);
   each_assignment(request.replaced, [&](const auto& mesh, const auto& file) {
-    job.edit([&](Document& document, const Scene& scene) {
-      replace_mesh(document, scene, meshes_matching(document, mesh).front(), open_document(file, job.notes), job.notes);
-    });
+    job.run("replace_mesh", {{"mesh", mesh}, {"file", file}});
   });
-  for (const std::string& file : request.takes)
-    job.edit([&](Document& document, const Scene& scene) {
-      load_takes(document, scene, open_document(file, job.notes), file);
-    });
+  for (const std::string& file : request.takes) job.run("load_take", {{"take", file}});
+  job.leave_other_creatures();
   return job.finish();
 }
 
 int run_rig(const Request& request, Console console) {
   Job job = opened_for_export(request, console);
+  Arguments arguments = job.settings_in("body");
   if (request.name == "existing") {
-    job.edit([&](Document& document, const Scene& scene) { rig_existing(document, scene, job.notes); });
+    job.run("rig_existing", arguments);
   } else {
-    const BodyTemplate shape = extension_of(request.name) == ".json"
-                                   ? parse_template(read_file(request.name), request.name)
-                                   : find_template(request.name);
-    job.edit([&](Document& document, const Scene& scene) {
-      rig_from_template(document, scene, shape, {}, job.settings_in("body"), job.notes);
-    });
+    const bool is_file = extension_of(request.name) == ".json";
+    arguments["template"] = is_file ? request.name : find_template(request.name).name;
+    job.run(is_file ? "fit_file" : "rig", arguments);
   }
-  for (const std::string& clip : request.baked_clips)
-    job.edit([&](Document& document, const Scene& scene) { bake_onto_controls(document, scene, clip); });
+  for (const std::string& clip : request.baked_clips) job.run("bake_clip", {{"clip", clip}});
   return job.finish();
 }
 
 int run_bind(const Request& request, Console console) {
   Job job = opened_for_export(request, console);
   if (request.weights_in.empty()) {
-    job.edit([](Document& document, const Scene& scene) { bind_meshes(document, scene, {}); });
+    job.run("bind", {{"keep_painted", false}});
   } else {
-    const std::vector<MeshItem> saved = open_weights(request.weights_in);
-    job.edit([&](Document& document, const Scene& scene) { load_weights(document, scene, saved, {}, job.notes); });
+    job.run("load_weights", {{"file", request.weights_in}});
   }
   const int status = job.finish();
-  if (!request.weights_out.empty())
-    write_file(request.weights_out, write_weights(weights_by_name(job.snapshot.document, *job.snapshot.scene, {})));
+  if (request.weights_out.empty()) return status;
+  job.leave_other_creatures();
+  write_file(request.weights_out, write_weights(weights_by_name(job.snapshot.document, *job.snapshot.scene, {})));
   return status;
 }
 
 int run_wing(const Request& request, Console console) {
-  Job job = opened_for_export(request, console);
+  Job job = opened_for_export(request, console, "wing");
   Id wings;
-  job.edit([&](Document& document, const Scene& scene) {
-    wings = add_wings(document, scene, "", job.settings_in("wing"), job.notes);
-    change_feathers(document, wings, request, job.notes);
+  job.edit([&](const Run& run) {
+    wings = run("add_wings", job.settings_in("wing")).feature;
+    change_feathers(run, wings, request);
   });
   if (!request.path.empty())
-    job.edit([&](Document& document, const Scene& scene) {
-      fly_along(document, scene, wings, parse_path(request.path), request.speed);
-    });
+    job.run("fly",
+            on_feature(wings, {parsed("fly", "points", request.path), {"speed", static_cast<double>(request.speed)}}));
   return job.finish();
 }
 
 int run_anchor(const Request& request, Console console) {
   Job job = opened_for_export(request, console, "coat");
-  job.edit([&](Document& document, const Scene& scene) {
-    const SettingValues settings = job.settings_in("coat");
-    std::vector<Id> region;
-    for (const std::string& pattern : request.regions) append(region, joints_matching(scene, pattern));
-    const Id coat =
-        request.meshes.empty()
-            ? add_coat(document, request.skins.empty() ? std::vector<Id>() : meshes_matching(document, request.skins),
-                       region, settings)
-            : anchor_meshes(document, scene, meshes_matching(document, request.meshes), settings);
-    if (!request.piece.empty()) set_coat_piece(document, coat, open_document(request.piece, job.notes), request.piece);
-    for (int row = 0; row < count(request.rows); ++row) {
-      for (const Vec3 point : parse_path(request.rows[row]))
-        coat_named(document, coat).marks.edit().push_back({Mark::Kind::row, point, kY, Vec3(row)});
-    }
+  job.edit([&](const Run& run) {
+    Arguments arguments = job.settings_in("coat");
+    if (!request.meshes.empty()) arguments["meshes"] = request.meshes;
+    if (request.meshes.empty()) arguments["region"] = request.regions;
+    if (request.meshes.empty() && !request.skins.empty()) arguments["skins"] = request.skins;
+    const Id coat = run(request.meshes.empty() ? "add_coat" : "anchor_meshes", arguments).feature;
+    if (!request.piece.empty()) run("coat_piece", on_feature(coat, {{"piece", request.piece}}));
+    for (const std::string& row : request.rows) run("coat_row", on_feature(coat, {parsed("coat_row", "points", row)}));
   });
+  return job.finish();
+}
+
+int run_retarget(const Request& request, Console console) {
+  Job job = opened_for_export(request, console);
+  for (const std::string& file : request.motions) job.run("retarget", {{"motion", file}, {"loop", request.loops}});
   return job.finish();
 }
 

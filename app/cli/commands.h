@@ -12,7 +12,7 @@ namespace pinion {
 // The options of `crowd`. docs/commands.md gives the form of each.
 struct CrowdRequest {
   std::string shard, table, rest_clip;
-  std::vector<std::string> bounds, values, breeds, features, examples, accessories, palettes, tints, patterns, clips;
+  std::vector<std::string> bounds, values, types, features, examples, accessories, palettes, tints, patterns, clips;
   std::vector<int> rerolled, duplicated, removed, learnt;
   bool face = false;
 };
@@ -61,6 +61,8 @@ struct Request {
   StageRequest stage;
   RenderRequest render;
   std::vector<std::string> passes;
+  std::string creature;
+  std::vector<std::string> assignments;  // of `do`, whose command is `name`
   bool once = false;
   bool json = false;
 };
@@ -81,6 +83,8 @@ int run_walk(const Request& request, Console console);
 int run_swarm(const Request& request, Console console);
 int run_crowd(const Request& request, Console console);
 int run_retarget(const Request& request, Console console);
+int run_do(const Request& request, Console console);
+int run_commands(const Request& request, Console console);
 int run_info(const Request& request, Console console);
 int run_check(const Request& request, Console console);
 int run_settings(const Request& request, Console console);

@@ -1,114 +1,63 @@
 #pragma once
 
-#include <ostream>
-
 #include "app/cli/commands.h"
-#include "io/export/anchor_files.h"
 #include "io/io.h"
-#include "rig/build/playback.h"
-#include "rig/edit/document_edits.h"
-#include "rig/edit/model_edits.h"
+#include "rig/edit/workspace.h"
 
 namespace pinion {
 
-// One command's way from its input to its outputs.
+// Runs a command of the table.
+using Run = std::function<Outcome(const std::string& command, Arguments arguments)>;
+
+// One subcommand's way from its input to its outputs. Errors name the input.
 class Job {
  public:
-  Job(const Request& request, Console console) : request_(request), console_(console) {}
+  // Settings of the `own_section` are left for the subcommand to give to what it makes.
+  Job(const Request& request, Console console, std::string own_section = "");
 
-  // Settings for modules that do not exist yet wait until `finish`.
-  void start(Document document) {
-    for (const auto& [key, value] : request_.settings) {
-      if (has_owner(document, key) && setting_for(key).section() != left_section_) set_setting(document, key, value);
-    }
-    named([&] { snapshot = {std::move(document)}; });
-  }
-  void open() {
-    Document document = open_document(request_.input, notes);
-    if (request_.scale || !request_.up.empty() || !request_.facing.empty()) {
-      const int up = request_.up.empty() ? Correction().up : index_of(kAxisNames, request_.up);
-      // A model that stands along Z usually faces along Y.
-      const int facing = !request_.facing.empty() ? index_of(kAxisNames, request_.facing)
-                         : up / 2 == 2            ? 7 - up
-                                                  : Correction().facing;
-      named([&] { correct_model(document, {request_.scale.value_or(1), up, facing}); });
-    }
-    start(std::move(document));
-  }
-  void leave_section(const std::string& section) { left_section_ = section; }
-  void edit(const Edit& change) {
-    named([&] { snapshot.apply(change); });
-  }
-  SettingValues settings_in(const std::string& section) const {
-    SettingValues values;
-    for (const auto& [key, value] : request_.settings) {
-      if (setting_for(key).section() == section) values[key] = value;
-    }
-    return values;
-  }
+  void open();
+  // Settings for features that do not exist yet wait until `finish`.
+  void start(Document document);
 
-  void apply_settings() {
-    edit([&](Document& document, const Scene&) {
-      for (const auto& [key, value] : request_.settings) {
-        if (setting_for(key).section() != left_section_) set_setting(document, key, value);
-      }
-    });
-    if (!request_.clip.empty())
-      named([&] { clips_to_export(snapshot.document, *snapshot.scene, request_.clip, notes); });
-  }
+  // Commands that are run together see the scene as it was before the first, and it is built once after the last.
+  void edit(const std::function<void(const Run&)>& commands);
+  Outcome run(const std::string& command, Arguments arguments);
+  Arguments settings_in(const std::string& section) const;
+  void apply_settings();
+  // From here on the job holds only the creature that was named, if one was. A project is still written whole.
+  void leave_other_creatures();
+  // The one that was asked for, as it is shown.
+  std::string clip() const;
 
-  int finish() {
-    apply_settings();
-    write_outputs(snapshot.document, *snapshot.scene, {request_.outputs.begin(), request_.outputs.end()},
-                  {request_.clip, request_.seconds}, notes);
-    if (!request_.anchors_out.empty()) write_anchors(snapshot.document, *snapshot.scene, request_.anchors_out);
-    return report();
-  }
-
-  int report() {
-    append(notes, snapshot.scene->notes);
-    for (int i = 0; i < count(notes); ++i) {
-      if (index_of(notes, notes[i]) == i) console_.errors << "note: " << notes[i] << '\n';
-    }
-    return 0;
-  }
+  int finish();
+  int report();
 
   Snapshot snapshot;
   Notes notes;
 
  private:
-  void named(const std::function<void()>& work) const {
-    try {
-      work();
-    } catch (const Error& error) {
-      throw Error("{}: {}", request_.input.empty() ? request_.name : request_.input, error.what());
-    }
-  }
+  void named(const std::function<void()>& work) const;
 
   const Request& request_;
   Console console_;
-  std::string left_section_;
+  std::string own_section_;
+  Id creature_;
+  std::optional<Document> whole_;
 };
 
-// Settings of the `own_section` are left for the command to apply.
-inline Job opened_for_export(const Request& request, Console console, const std::string& own_section = "") {
-  for (const std::string& output : request.outputs) check_output_format(output);
-  Job job(request, console);
-  job.leave_section(own_section);
-  job.open();
-  return job;
-}
+// Refuses outputs that cannot be written before any work is done.
+Job opened_for_export(const Request& request, Console console, const std::string& own_section = "");
 
-// "X,Y,Z X,Y,Z ..."
-std::vector<Vec3> parse_path(const std::string& text);
-// Numbers with commas between. Throws, naming `what`, unless there are from `least` to `most`.
+// One argument, read as the command's parameter is.
+Arguments::value_type parsed(const std::string& command, const std::string& key, const std::string& text);
+// Throws, naming `what`, unless there are from `least` to `most`.
 Numbers parse_numbers(const std::string& text, const std::string& what, int least, int most);
 // Calls `apply` with both sides of each "NAME=VALUE".
 void each_assignment(const std::vector<std::string>& assignments,
                      const std::function<void(const std::string&, const std::string&)>& apply);
-
-// From --terrain and --path, and from the zones' options.
-void set_terrain_and_path(Document& document, const Id& director, const Request& request, Notes& notes);
-void add_zones(Module& module, const Request& request);
+// From --terrain and --path.
+void set_terrain_and_path(const Run& run, const std::string& kind, const Id& feature, const Request& request);
+// From "X,Y,Z[,RADIUS]".
+Arguments parse_zone(const std::string& text, const std::string& flag);
 
 }  // namespace pinion

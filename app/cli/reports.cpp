@@ -2,12 +2,14 @@
 #include <ostream>
 
 #include "app/cli/commands.h"
+#include "app/cli/job.h"
 #include "io/io.h"
-#include "rig/build/playback.h"
-#include "rig/check/check.h"
-#include "rig/document/unscaler.h"
-#include "rig/edit/document_edits.h"
-#include "rig/troupe/troupe.h"
+#include "rig/common/anatomy/body.h"
+#include "rig/common/instances/instance_set.h"
+#include "rig/framework/authoring/document_edits.h"
+#include "rig/framework/check/check.h"
+#include "rig/framework/document/unscaler.h"
+#include "rig/framework/scene/playback.h"
 
 namespace pinion {
 namespace {
@@ -20,9 +22,36 @@ Json to_json(const SettingValues& values) {
   return json;
 }
 
+Json describe_parts(const Body& body, const Scene& scene) {
+  Json parts = Json::array();
+  for (const Part& part : body.parts) {
+    Json joints = Json::array();
+    for (int g = 0; g < count(part.guides); ++g) {
+      const Node& node = scene.nodes[scene.node(joint_id(body, part, g))];
+      if (node.kind == NodeKind::joint && (!node.end || g < count(part.joints))) joints.push_back(node.name);
+    }
+    parts.push_back({{"name", part.id},
+                     {"role", kPartNames[static_cast<int>(part.kind)]},
+                     {"doubtful", part.doubtful},
+                     {"joints", joints}});
+  }
+  return parts;
+}
+
 Json describe(const Document& document, const Scene& scene, Notes& notes) {
   Json json;
-  for (const char* list : {"meshes", "joints", "controls", "morphs", "clips", "modules"}) json[list] = Json::array();
+  const Ownership ownership(document.setup);
+  const auto name_of_creature = [&](const Id& id) {
+    const Creature* creature = find_by_id(document.setup.creatures, id);
+    return creature != nullptr ? creature->name : "";
+  };
+  for (const char* list : {"creatures", "meshes", "joints", "controls", "morphs", "clips", "modules"})
+    json[list] = Json::array();
+  for (const Creature* creature : creatures_of(document)) {
+    Json meshes = Json::array();
+    for (const Id& mesh : skins_of(document, *creature)) meshes.push_back(scene.name_of(mesh));
+    json["creatures"].push_back({{"name", creature->name}, {"meshes", meshes}});
+  }
   for (int m = 0; m < count(scene.meshes); ++m) {
     const MeshItem& mesh = scene.meshes[m];
     json["meshes"].push_back({{"name", mesh.name},
@@ -42,22 +71,21 @@ Json describe(const Document& document, const Scene& scene, Notes& notes) {
           {{"name", node.name}, {"parent", scene.name_of(parent)}, {"position", {at.x, at.y, at.z}}});
   }
   for (const Clip& clip : all_clips(document, scene, &notes))
-    json["clips"].push_back({{"name", clip.name}, {"seconds", clip.seconds}, {"loops", clip.loops}});
-  for (const Module& module : document.setup.modules) {
-    Json parts = Json::array();
-    for (const Part& part : module.parts) {
-      Json joints = Json::array();
-      for (const Id& joint : part.joints) joints.push_back(scene.name_of(joint));
-      parts.push_back({{"name", part.id},
-                       {"role", kPartNames[static_cast<int>(part.kind)]},
-                       {"doubtful", part.doubtful},
-                       {"joints", joints}});
-    }
-    json["modules"].push_back(
-        {{"name", module.name}, {"kind", module.kind}, {"settings", to_json(module.settings)}, {"parts", parts}});
+    json["clips"].push_back({{"name", clip.name},
+                             {"seconds", clip.seconds},
+                             {"loops", clip.loops},
+                             {"creature", name_of_creature(clip.creature)}});
+  for (const Feature& feature : document.setup.features) {
+    const auto* body = dynamic_cast<const Body*>(&feature);
+    json["modules"].push_back({{"name", feature.name},
+                               {"kind", feature.kind().name},
+                               {"id", feature.id},
+                               {"creature", name_of_creature(ownership.creature_of(feature.id + "/"))},
+                               {"settings", to_json(feature.settings)},
+                               {"parts", body != nullptr ? describe_parts(*body, scene) : Json::array()}});
   }
-  for (const auto& troupe : scene.troupes) {
-    for (const Trait& trait : troupe->casts.front()->traits)
+  for (const auto& instances : scene.products.all<InstanceSet>()) {
+    for (const Trait& trait : instances->variant_sets.front()->traits)
       json["traits"].push_back({{"name", trait.name}, {"low", trait.bounds.low}, {"high", trait.bounds.high}});
   }
   json["settings"] = to_json(document.settings);
@@ -77,13 +105,14 @@ void print_plainly(const Json& report, std::ostream& out) {
   };
   out << fmt::format("size: {} x {} x {} m\n", plain(report["size"][0]), plain(report["size"][1]),
                      plain(report["size"][2]));
-  for (const char* list : {"meshes", "joints", "morphs", "clips", "modules", "traits"}) {
+  for (const char* list : {"creatures", "meshes", "joints", "morphs", "clips", "modules", "traits"}) {
     if (!report.contains(list)) continue;
     out << list << ": " << report[list].size() << '\n';
     for (const Json& item : report[list]) {
       out << "  " << plain(item["name"]);
       for (const auto& [key, value] : item.items()) {
-        if (key != "name" && !value.is_array() && !value.empty()) out << ", " << key << ' ' << plain(value);
+        if (key != "name" && !value.is_array() && !value.empty() && value != "")
+          out << ", " << key << ' ' << plain(value);
       }
       out << '\n';
     }
@@ -94,8 +123,11 @@ void print_plainly(const Json& report, std::ostream& out) {
 }  // namespace
 
 int run_info(const Request& request, Console console) {
-  Notes notes;
-  const Snapshot snapshot{open_document(request.input, notes)};
+  Job job(request, console);
+  job.open();
+  job.leave_other_creatures();
+  const Snapshot& snapshot = job.snapshot;
+  Notes& notes = job.notes;
   append(notes, snapshot.scene->notes);
   Json report = describe(snapshot.document, *snapshot.scene, notes);
   report["notes"] = notes;
@@ -109,10 +141,11 @@ int run_info(const Request& request, Console console) {
 }
 
 int run_check(const Request& request, Console console) {
-  Notes notes;
-  Document document = open_document(request.input, notes);
-  for (const auto& [key, value] : request.settings) set_setting(document, key, value);
-  const Snapshot snapshot{std::move(document)};
+  Job job(request, console);
+  job.open();
+  job.leave_other_creatures();
+  job.apply_settings();
+  const Snapshot& snapshot = job.snapshot;
   const std::vector<Finding> findings = check(snapshot.document, *snapshot.scene);
   Json list = Json::array();
   for (const Finding& finding : findings) {

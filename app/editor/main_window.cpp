@@ -13,6 +13,7 @@
 
 #include "app/editor/messages.h"
 #include "app/editor/panels/panels.h"
+#include "app/editor/state/selected.h"
 #include "app/editor/view/viewport.h"
 #include "app/editor/widgets/parts.h"
 
@@ -38,11 +39,13 @@ MainWindow::MainWindow()
   pages_->addWidget(make_view());
   auto* middle = new QWidget;
   QVBoxLayout* layout = column(middle, {make_recovery_offers(files_), make_messages(editor_, *this), pages_}, 0);
-  layout->setSpacing(0), layout->setStretch(2, 1);
+  layout->setSpacing(0);
+  layout->setStretch(2, 1);
   setCentralWidget(middle);
 
   QToolBar* steps = addToolBar("Steps");
-  steps->setObjectName("Steps"), steps->setMovable(false);
+  steps->setObjectName("Steps");
+  steps->setMovable(false);
   QWidget* bar = make_step_bar(commands_);
   bar->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
   steps->addWidget(bar);
@@ -80,12 +83,8 @@ void MainWindow::show_workspace() {
   const bool has_controls = std::ranges::count(scene.nodes, NodeKind::control, &Node::kind) > 0;
   editor_.modes.view.joints = !has_controls;
   if (has_controls)
-    editor_.modes.step = std::ranges::count(editor_.document().setup.modules, "wing", &Module::kind) > 0
-                             ? WorkStep::features
-                             : WorkStep::animate;
-  for (const Module& module : editor_.document().setup.modules) {
-    turn_to(editor_, module.id);
-  }
+    editor_.modes.step = chosen_feature(editor_, "wing") != nullptr ? WorkStep::features : WorkStep::animate;
+  for (const Feature* feature : features_on_show(editor_)) turn_to(editor_, feature->id);
   editor_.changed(kModes);
   viewport_->frame();
   viewport_->setFocus();
@@ -123,13 +122,17 @@ QDockWidget* MainWindow::add_dock(const QString& title, QWidget* panel, Qt::Dock
   dock->setObjectName(title);
   dock->setWidget(panel);
   addDockWidget(area, dock);
-  commands_.add({qPrintable("show_" + title), title, "Show this panel"}, [dock] { dock->show(), dock->raise(); });
+  commands_.add({qPrintable("show_" + title), title, "Show this panel"}, [dock] {
+    dock->show();
+    dock->raise();
+  });
   return dock;
 }
 
 void MainWindow::add_docks() {
   commands_.menu("Window");
-  setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea), setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+  setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+  setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
   setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::South);
   QDockWidget* step = add_dock("Tools", make_step_pages(), Qt::LeftDockWidgetArea);
   QDockWidget* outliner = add_dock("Outliner", make_outliner(editor_), Qt::RightDockWidgetArea);

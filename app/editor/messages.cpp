@@ -22,7 +22,8 @@ QWidget* as_banner(QWidget* line) {
 void add_progress(Editor& editor, QStatusBar& status) {
   auto* label = new QLabel;
   auto* bar = new QProgressBar;
-  bar->setTextVisible(false), bar->setFixedWidth(160);
+  bar->setTextVisible(false);
+  bar->setFixedWidth(160);
   QPushButton* cancel = button("Cancel", "Stop the job; nothing is changed", [&editor] { editor.cancel(); });
   cancel->setStyleSheet("QPushButton { padding: 1px 8px }");
   QWidget* progress = row({label, bar, cancel});
@@ -45,8 +46,10 @@ void add_progress(Editor& editor, QStatusBar& status) {
 QWidget* make_messages(Editor& editor, QMainWindow& window) {
   add_progress(editor, *window.statusBar());
   auto* text = new QLabel;
-  text->setObjectName("message"), text->setWordWrap(true), text->setTextFormat(Qt::PlainText),
-      text->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  text->setObjectName("message");
+  text->setWordWrap(true);
+  text->setTextFormat(Qt::PlainText);
+  text->setTextInteractionFlags(Qt::TextSelectableByMouse);
   QWidget* banner = as_banner(row({text, button("Dismiss", "", [text] { text->parentWidget()->hide(); })}));
   banner->hide();
   auto said_at = std::make_shared<const Document*>();
@@ -75,7 +78,10 @@ QWidget* make_recovery_offers(ProjectFiles& files) {
     auto* text =
         new QLabel(QString("Pinion did not close properly. It kept your work on %1 (%2).").arg(name, orphan.when));
     const auto recover = [=, &files] { files.recover(orphan, [text] { text->parentWidget()->hide(); }); };
-    const auto discard = [=] { Recovery::discard(orphan.copy), text->parentWidget()->hide(); };
+    const auto discard = [=] {
+      Recovery::discard(orphan.copy);
+      text->parentWidget()->hide();
+    };
     list->addWidget(as_banner(row({text, main_button(button("Recover", "Open the work as it was", recover)),
                                    button("Discard", "Delete the kept copy", discard)})));
   }

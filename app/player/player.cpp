@@ -19,17 +19,29 @@ class PlayerWindow {
  public:
   explicit PlayerWindow(const std::string& title) {
     if (glfwInit() == GLFW_FALSE) throw Error("the player needs a display; 'pinion render' does not");
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3), glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     handle = glfwCreateWindow(1280, 720, title.c_str(), nullptr, nullptr);
-    if (handle == nullptr) glfwTerminate(), throw Error("the graphics driver does not offer OpenGL 3.3");
-    glfwMakeContextCurrent(handle), glfwSwapInterval(1);
+    if (handle == nullptr) {
+      glfwTerminate();
+      throw Error("the graphics driver does not offer OpenGL 3.3");
+    }
+    glfwMakeContextCurrent(handle);
+    glfwSwapInterval(1);
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
-    ImGui::GetStyle().WindowRounding = ImGui::GetStyle().FrameRounding = 4, ImGui::GetStyle().WindowBorderSize = 0;
-    ImGui_ImplGlfw_InitForOpenGL(handle, true), ImGui_ImplOpenGL3_Init("#version 330 core");
+    ImGui::GetStyle().WindowRounding = ImGui::GetStyle().FrameRounding = 4;
+    ImGui::GetStyle().WindowBorderSize = 0;
+    ImGui_ImplGlfw_InitForOpenGL(handle, true);
+    ImGui_ImplOpenGL3_Init("#version 330 core");
   }
-  ~PlayerWindow() { ImGui_ImplOpenGL3_Shutdown(), ImGui_ImplGlfw_Shutdown(), ImGui::DestroyContext(), glfwTerminate(); }
+  ~PlayerWindow() {
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
+    glfwTerminate();
+  }
   PlayerWindow(const PlayerWindow&) = delete;
   PlayerWindow& operator=(const PlayerWindow&) = delete;
 
@@ -42,10 +54,9 @@ class Player {
       : document_(document), scene_(scene), once_(start.once) {
     const float rate = Settings(document.settings).number("export.fps");
     for (const Shot& shot : document.film.shots) {
-      const Module* camera = find_by_id(document.setup.modules, shot.camera);
-      entries_.push_back({shot.name, shot_clip(document, scene, shot),
-                          camera != nullptr && camera->kind == "camera" ? camera : nullptr,
-                          static_cast<float>(shot.first_frame) / rate});
+      const StageCamera* camera = document.setup.features.find<StageCamera>(shot.camera);
+      entries_.push_back(
+          {shot.name, shot_clip(document, scene, shot), camera, static_cast<float>(shot.first_frame) / rate});
     }
     for (const Clip& clip : all_clips(document, scene)) entries_.push_back({clip.name, clip});
     entries_.push_back({"(still pose)", {.seconds = 0}});
@@ -56,7 +67,9 @@ class Player {
 
   // False when it is time to close.
   bool draw(GLFWwindow* window, Renderer& renderer) {
-    ImGui_ImplOpenGL3_NewFrame(), ImGui_ImplGlfw_NewFrame(), ImGui::NewFrame();
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplGlfw_NewFrame();
+    ImGui::NewFrame();
     const ImGuiIO& io = ImGui::GetIO();
     camera_.size = {std::max(io.DisplaySize.x, 1.F), std::max(io.DisplaySize.y, 1.F)};
     const float before = seconds_, end = entry_->clip.seconds;
@@ -71,10 +84,12 @@ class Player {
     Moment moment(document_, scene_, *playback_, seconds_);
     if (through_ != nullptr) camera_.look_through(lens_at(*through_, scene_, moment.pose));
     moment.picture.moving = seconds_ != before || ImGui::IsAnyMouseDown();
-    moment.picture.camera = camera_, moment.picture.pixel_ratio = io.DisplayFramebufferScale.x;
+    moment.picture.camera = camera_;
+    moment.picture.pixel_ratio = io.DisplayFramebufferScale.x;
     const bool is_improving =
         lit_ ? film_.draw(renderer, moment.picture, document_) : (renderer.draw(moment.picture), false);
-    ImGui::Render(), ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    ImGui::Render();
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
     glfwSwapBuffers(window);
     (playing_ && (end > 0 || once_)) || is_improving ? glfwPollEvents() : glfwWaitEventsTimeout(0.2);
     return glfwWindowShouldClose(window) == 0 && !ImGui::IsKeyPressed(GLFW_KEY_ESCAPE) && !(once_ && has_ended);
@@ -84,12 +99,14 @@ class Player {
   struct Entry {
     std::string name;
     Clip clip;
-    const Module* camera = nullptr;
+    const StageCamera* camera = nullptr;
     float start = 0;
   };
 
   void choose(const Entry& entry) {
-    entry_ = &entry, seconds_ = entry.start, through_ = entry.camera;
+    entry_ = &entry;
+    seconds_ = entry.start;
+    through_ = entry.camera;
     playback_.emplace(document_, scene_, entry.clip);
     const std::vector<Vec3> points = points_to_frame(
         document_, scene_, *playback_, frame_times(entry.clip.seconds, 8 / std::max(entry.clip.seconds, 1.F)));
@@ -100,7 +117,8 @@ class Player {
 
   void show_controls() {
     constexpr int kFixed = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove;
-    ImGui::SetNextWindowPos({8, 8}), ImGui::SetNextWindowBgAlpha(0.5F);
+    ImGui::SetNextWindowPos({8, 8});
+    ImGui::SetNextWindowBgAlpha(0.5F);
     ImGui::SetNextWindowSizeConstraints({140, 0}, {320, std::max(camera_.size.y - 64, 40.F)});
     ImGui::Begin("clips", nullptr, kFixed | ImGuiWindowFlags_AlwaysAutoResize);
     for (const Entry& entry : entries_) {
@@ -109,12 +127,16 @@ class Player {
       ImGui::PopID();
     }
     ImGui::End();
-    ImGui::SetNextWindowPos({8, camera_.size.y - 44}), ImGui::SetNextWindowSize({camera_.size.x - 16, 36}),
-        ImGui::SetNextWindowBgAlpha(0.5F);
+    ImGui::SetNextWindowPos({8, camera_.size.y - 44});
+    ImGui::SetNextWindowSize({camera_.size.x - 16, 36});
+    ImGui::SetNextWindowBgAlpha(0.5F);
     ImGui::Begin("time", nullptr, kFixed);
     if (ImGui::Button(playing_ ? "Pause" : "Play", {56, 0}) || ImGui::IsKeyPressed(GLFW_KEY_SPACE, false))
       playing_ = !playing_;
-    ImGui::SameLine(), ImGui::Checkbox("Lit", &lit_), ImGui::SameLine(), ImGui::SetNextItemWidth(-1);
+    ImGui::SameLine();
+    ImGui::Checkbox("Lit", &lit_);
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(-1);
     if (ImGui::SliderFloat("##seconds", &seconds_, entry_->start, entry_->clip.seconds, "%.2f s")) playing_ = false;
     ImGui::End();
   }
@@ -135,7 +157,7 @@ class Player {
   bool once_;
   std::vector<Entry> entries_;
   const Entry* entry_ = nullptr;
-  const Module* through_ = nullptr;
+  const StageCamera* through_ = nullptr;
   std::optional<Playback> playback_;
   Camera camera_;
   LiveFilm film_;

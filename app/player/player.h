@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rig/build/scene.h"
+#include "rig/framework/scene/scene.h"
 
 namespace pinion {
 

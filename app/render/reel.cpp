@@ -29,16 +29,16 @@ Reel::Reel(const Document& document, const Scene& scene, const RenderRequest& re
   frame_takes();
 }
 
-const Module* Reel::chosen_camera() const {
-  if (!request_.camera.empty()) return &stage_module(document_, "camera", request_.camera);
+const StageCamera* Reel::chosen_camera() const {
+  if (!request_.camera.empty()) return &camera_named(document_, request_.camera);
   const Settings settings(document_.settings);
-  const auto first = std::ranges::find(document_.setup.modules, "camera", &Module::kind);
+  const std::vector<const StageCamera*> cameras = document_.setup.features.all<StageCamera>();
   const bool is_wanted =
       settings.choice("render.view") == "perspective" && !settings.on("render.follow") && request_.turntable == 0;
-  return is_wanted && first != document_.setup.modules.end() ? &*first : nullptr;
+  return is_wanted && !cameras.empty() ? cameras.front() : nullptr;
 }
 
-void Reel::add_take(Clip clip, const Module* camera, const std::vector<float>& times) {
+void Reel::add_take(Clip clip, const StageCamera* camera, const std::vector<float>& times) {
   takes_.push_back({document_, scene_, playbacks_.emplace_back(document_, scene_, std::move(clip)), camera, {}, size_});
   for (const float seconds : times) frames.push_back({&takes_.back(), seconds});
 }
@@ -55,8 +55,8 @@ void Reel::add_shots(Kind kind) {
   }
   first_number = shots.front().first_frame;
   for (const Shot& shot : shots) {
-    const Module* own = find_by_id(document_.setup.modules, shot.camera);
-    if (own == nullptr || own->kind != "camera") throw Error("the shot '{}' has lost its camera", shot.name);
+    const auto* own = document_.setup.features.find<StageCamera>(shot.camera);
+    if (own == nullptr) throw Error("the shot '{}' has lost its camera", shot.name);
     std::vector<float> times;
     for (int frame = shot.first_frame; frame <= shot.last_frame; ++frame)
       times.push_back(static_cast<float>(frame) / rate_);

@@ -25,8 +25,8 @@ class Reel {
   int first_number = 0;
 
  private:
-  const Module* chosen_camera() const;
-  void add_take(Clip clip, const Module* camera, const std::vector<float>& times);
+  const StageCamera* chosen_camera() const;
+  void add_take(Clip clip, const StageCamera* camera, const std::vector<float>& times);
   void add_shots(Kind kind);
   void add_turntable();
   void thin_out(Kind kind);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/files.h"
-#include "rig/build/scene.h"
+#include "rig/framework/scene/scene.h"
 
 // Stills, sequences, contact sheets and movies: what the editor and the command line both call.
 namespace pinion {

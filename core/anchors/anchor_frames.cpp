@@ -64,7 +64,10 @@ AnchorFrames::AnchorFrames(const TriangleMesh& rest, const Weights& weights, std
     anchors_[a].corners = rest.triangles[points[a].triangle];
     for (int k = 0; k < 3; ++k) {
       int& fan = fan_of[welded[anchors_[a].corners[k]]];
-      if (fan < 0) fan = count(fans), fans.emplace_back();
+      if (fan < 0) {
+        fan = count(fans);
+        fans.emplace_back();
+      }
       anchors_[a].fans[k] = fan;
     }
   }
@@ -73,8 +76,10 @@ AnchorFrames::AnchorFrames(const TriangleMesh& rest, const Weights& weights, std
       if (fan_of[welded[v]] >= 0) fans[fan_of[welded[v]]].push_back(triangle);
     }
   }
-  for (const std::vector<Triangle>& fan : fans)
-    append(fan_triangles_, fan), fan_starts_.push_back(count(fan_triangles_));
+  for (const std::vector<Triangle>& fan : fans) {
+    append(fan_triangles_, fan);
+    fan_starts_.push_back(count(fan_triangles_));
+  }
 
   parallel_each(count(points), 256, [&](int a) {
     thread_local WeightSum sum;
@@ -99,8 +104,11 @@ AnchorFrames::AnchorFrames(const TriangleMesh& rest, const Weights& weights, std
     anchor.axis_point = weights.empty() ? patches_[anchor.axis_carrier].middle : place;
     for (float nearest = kInfinity; const Bone& bone : axes) {
       const Vec3 point = nearest_on_segment(place, bone.start, bone.end);
-      if (distance(point, place) < nearest)
-        nearest = distance(point, place), anchor.axis_point = point, anchor.axis_carrier = bone.joint;
+      if (distance(point, place) < nearest) {
+        nearest = distance(point, place);
+        anchor.axis_point = point;
+        anchor.axis_carrier = bone.joint;
+      }
     }
     anchor.from_axis = place - anchor.axis_point;
   });
@@ -118,9 +126,10 @@ void AnchorFrames::prepare(std::span<const Vec3> positions, const Palette& palet
     const Quat turn = state.turns.emplace_back(best_turn(moments));
     state.carriers.push_back(to_matrix({middle - turn * patch.middle * scale, turn, Vec3(scale)}));
   }
-  if (patches_.empty())
-    state.carriers = palette.matrices,
+  if (patches_.empty()) {
+    state.carriers = palette.matrices;
     std::ranges::transform(palette.matrices, std::back_inserter(state.turns), rotation_of);
+  }
   state.normals.resize(fan_starts_.size() - 1);
   const float per_area = 1 / std::max(square(scale), 1e-20F);
   parallel_each(count(state.normals), 512,
@@ -130,9 +139,10 @@ void AnchorFrames::prepare(std::span<const Vec3> positions, const Palette& palet
 Transform AnchorFrames::follow(int index, std::span<const Vec3> positions, const State& state, float by_axis) const {
   const Anchor& anchor = anchors_[index];
   Vec3 place(0), normal(0);
-  for (int k = 0; k < 3; ++k)
-    place += positions[anchor.corners[k]] * anchor.barycentric[k],
-        normal += state.normals[anchor.fans[k]] * anchor.normal_shares[k];
+  for (int k = 0; k < 3; ++k) {
+    place += positions[anchor.corners[k]] * anchor.barycentric[k];
+    normal += state.normals[anchor.fans[k]] * anchor.normal_shares[k];
+  }
   const Quat heaviest = state.turns[anchor.carriers[0].joint];
   Quat turn(0, 0, 0, 0);
   for (const auto& [joint, weight] : anchor.carriers)

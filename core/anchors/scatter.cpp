@@ -108,7 +108,9 @@ Scattered scatter(const TriangleMesh& mesh, const std::function<bool(const Surfa
       if (candidate.clearance < radius) continue;
       candidate.clearance = chosen.clearance(candidate);
       if (candidate.clearance < radius) continue;
-      chosen.add(candidate), result.points.push_back(candidate.point), candidate.clearance = 0;
+      chosen.add(candidate);
+      result.points.push_back(candidate.point);
+      candidate.clearance = 0;
     }
   }
   std::ranges::stable_sort(result.points, {}, &SurfacePoint::triangle);

@@ -76,7 +76,8 @@ std::vector<Sample> smoothed(std::span<const Sample> samples, float seconds) {
     for (auto other = std::ranges::lower_bound(samples, time - reach, {}, &Sample::time);
          other != samples.end() && other->time <= time + reach; ++other) {
       const float weight = std::exp(-2 * square((other->time - time) / reach));
-      sum += weight * other->value, total += weight;
+      sum += weight * other->value;
+      total += weight;
     }
     result[i].value = sum / total;
   }

@@ -19,7 +19,8 @@ Path::Path(std::span<const Vec3> corners) {
 }
 
 void Path::set_spline(std::span<const Vec3> points) {
-  points_.clear(), distances_.clear();
+  points_.clear();
+  distances_.clear();
   add(points.front());
   for (int span = 0; span + 1 < count(points); ++span) {
     for (int step = 1; step <= kStepsPerSpan; ++step) {

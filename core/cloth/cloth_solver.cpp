@@ -70,12 +70,15 @@ void ClothSolver::add_links_and_hinges() {
     for (int k = 0; k < 2; ++k) {
       const double along = dot(places_[wings[k]] - places_[a], places_[b] - places_[a]) / (span * span);
       const double height = std::max(distance(places_[wings[k]], mix(places_[a], places_[b], along)), 0.05 * span);
-      hinge.shares[0] -= (1 - along) / height, hinge.shares[1] -= along / height, hinge.shares[2 + k] = 1 / height;
+      hinge.shares[0] -= (1 - along) / height;
+      hinge.shares[1] -= along / height;
+      hinge.shares[2 + k] = 1 / height;
       heights += height;
     }
     Point bend(0);
     for (int k = 0; k < 4; ++k) bend += places_[hinge.corners[k]] * hinge.shares[k];
-    hinge.rest = length(bend), hinge.compliance = heights / (2 * span * rigidity);
+    hinge.rest = length(bend);
+    hinge.compliance = heights / (2 * span * rigidity);
     hinges_.push_back(hinge);
   }
   // Neighbours in the list share no vertex, so the processor need not wait for one to start the next.
@@ -90,12 +93,16 @@ void ClothSolver::add_links_and_hinges() {
     }
     return mixed;
   };
-  links_ = interleaved(links), hinges_ = interleaved(hinges_);
+  links_ = interleaved(links);
+  hinges_ = interleaved(hinges_);
 }
 
 void ClothSolver::add_tethers() {
   std::vector<std::vector<std::pair<int, double>>> neighbours(places_.size());
-  for (const auto& [a, b, span] : links_) neighbours[a].emplace_back(b, span), neighbours[b].emplace_back(a, span);
+  for (const auto& [a, b, span] : links_) {
+    neighbours[a].emplace_back(b, span);
+    neighbours[b].emplace_back(a, span);
+  }
   using Reach = std::tuple<double, int, int>;  // how far along the sheet, to which vertex, from which pin
   std::priority_queue<Reach, std::vector<Reach>, std::greater<>> waiting;
   for (int v = 0; v < count(pins_); ++v) {
@@ -158,9 +165,10 @@ void ClothSolver::find_contacts(double seconds, float whole_seconds, float share
     parallel_each(probes, 1024, [&, &surface = surface, &travel = travel](int p) {
       Contact contact{p < vertices ? Triangle{p, p, p} : triangles_[p - vertices], p < vertices ? kX : Vec3(1.F / 3)};
       Vec3 place(0), velocity(0);
-      for (int k = 0; k < 3; ++k)
-        place += Vec3(places_[contact.corners[k]]) * contact.shares[k],
-            velocity += Vec3(velocities_[contact.corners[k]]) * contact.shares[k];
+      for (int k = 0; k < 3; ++k) {
+        place += Vec3(places_[contact.corners[k]]) * contact.shares[k];
+        velocity += Vec3(velocities_[contact.corners[k]]) * contact.shares[k];
+      }
       found[p].reset();
       const float within = 1.5F * fabric_.thickness + farthest + 1.5F * length(velocity) * static_cast<float>(seconds);
       std::optional<SurfaceHit> hit =
@@ -205,8 +213,10 @@ void ClothSolver::solve_hinges() {
     Point &a = places_[corners[0]], &b = places_[corners[1]], &c = places_[corners[2]], &d = places_[corners[3]];
     Point bend = a * shares[0] + b * shares[1] + c * shares[2] + d * shares[3];
     if (rest > kFlat) bend *= 1 - rest / std::max(length(bend), 1e-9);
-    a -= bend * double{pushes[0]}, b -= bend * double{pushes[1]};
-    c -= bend * double{pushes[2]}, d -= bend * double{pushes[3]};
+    a -= bend * double{pushes[0]};
+    b -= bend * double{pushes[1]};
+    c -= bend * double{pushes[2]};
+    d -= bend * double{pushes[3]};
   }
 }
 
@@ -229,7 +239,8 @@ void ClothSolver::solve_lengths(double seconds) {
     const Point pull =
         apart *
         ((span - rest) / (span * (inverse_masses_[a] + inverse_masses_[b] + (span > rest ? stretching : shortening))));
-    places_[a] += pull * inverse_masses_[a], places_[b] -= pull * inverse_masses_[b];
+    places_[a] += pull * inverse_masses_[a];
+    places_[b] -= pull * inverse_masses_[b];
   }
 }
 
@@ -242,7 +253,8 @@ void ClothSolver::limit_strain() {
       const double squared = dot(apart, apart);
       if (squared <= most * most) continue;
       const Point pull = apart * ((1 - most / std::sqrt(squared)) / (inverse_masses_[a] + inverse_masses_[b]));
-      places_[a] += pull * inverse_masses_[a], places_[b] -= pull * inverse_masses_[b];
+      places_[a] += pull * inverse_masses_[a];
+      places_[b] -= pull * inverse_masses_[b];
     }
   }
 }
@@ -255,8 +267,9 @@ void ClothSolver::solve_contacts(double seconds) {
     for (int k = 0; k < 3; ++k) {
       const int v = contact.corners[k];
       const double share = contact.shares[k];
-      place += places_[v] * share, slid += (places_[v] - before_[v]) * share,
-          give += inverse_masses_[v] * share * share;
+      place += places_[v] * share;
+      slid += (places_[v] - before_[v]) * share;
+      give += inverse_masses_[v] * share * share;
     }
     const double depth = contact.height - dot(contact.normal, place);
     if (depth <= 0 || give == 0) continue;
@@ -318,8 +331,10 @@ void ClothSolver::undo_crossings(std::span<const Vec3> before, std::span<const C
       const Vec3 move = Vec3(places_[v]) - before[v];
       const float far = length(move);
       if (collider.travel.empty() && far > 0 && inverse_masses_[v] > 0 &&
-          collider.surface->cast({before[v], move / far}, 0, far))
-        places_[v] = before[v], velocities_[v] = Point(0);
+          collider.surface->cast({before[v], move / far}, 0, far)) {
+        places_[v] = before[v];
+        velocities_[v] = Point(0);
+      }
     }
   });
 }

@@ -136,29 +136,30 @@ void Deformer::lay_out_targets() {
     for (int t = 0; t < target_count(); ++t) {
       if (next[t] == count(moved_blocks[t]) || moved_blocks[t][next[t]].place != place) continue;
       const MovedBlock& moved = moved_blocks[t][next[t]++];
-      blocks_.targets.push_back({t, moved.step}), blocks_.offsets.push_back(moved.offsets);
+      blocks_.targets.push_back({t, moved.step});
+      blocks_.offsets.push_back(moved.offsets);
     }
     blocks_.target_starts.push_back(count(blocks_.targets));
   }
 }
 
-void Deformer::deform(const Palette& palette, std::span<const float> target_shares, DeformedMesh& result) const {
+void Deformer::deform(const Palette& palette, std::span<const float> target_weights, DeformedMesh& result) const {
   result.positions.resize(blocks_.vertex_count);
   result.normals.resize(blocks_.vertex_count);
   const auto work = [&](int begin, int end) {
-    skin_blocks(blocks_, begin, end, palette, target_shares.data(), result.positions.data(), result.normals.data());
+    skin_blocks(blocks_, begin, end, palette, target_weights.data(), result.positions.data(), result.normals.data());
   };
   parallel_ranges(count(blocks_.rest), kBlocksPerTask, std::ref(work));
 }
 
 std::pair<Vec3, Vec3> Deformer::position_and_normal(int split_vertex, const Palette& palette,
-                                                    std::span<const float> target_shares) const {
+                                                    std::span<const float> target_weights) const {
   Vec3 position = split_.positions[split_vertex], normal = split_.normals[split_vertex];
   const int source = split_.source_vertices[split_vertex];
   for (int t = 0; t < target_count(); ++t) {
-    if (target_shares[t] == 0) continue;
-    position += offset_at(target(t), source) * target_shares[t];
-    normal += offset_at(normal_targets_[t], source) * target_shares[t];
+    if (target_weights[t] == 0) continue;
+    position += offset_at(target(t), source) * target_weights[t];
+    normal += offset_at(normal_targets_[t], source) * target_weights[t];
   }
   const Mat4 matrix = skinning_matrix(palette, weights_of(split_vertex));
   return {transform_point(matrix, position), unit_or(transform_vector(matrix, normal), Vec3(0))};

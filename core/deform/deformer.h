@@ -29,10 +29,10 @@ class Deformer {
   const MorphTarget& target_normals(int index) const { return normal_targets_[index]; }
   const VertexWeights& weights_of(int split_vertex) const;
 
-  void deform(const Palette& palette, std::span<const float> target_shares, DeformedMesh& result) const;
+  void deform(const Palette& palette, std::span<const float> target_weights, DeformedMesh& result) const;
   // The plain reference, one vertex at a time: for tests, and for sampling a few points of a large mesh.
   std::pair<Vec3, Vec3> position_and_normal(int split_vertex, const Palette& palette,
-                                            std::span<const float> target_shares) const;
+                                            std::span<const float> target_weights) const;
 
  private:
   void lay_out();

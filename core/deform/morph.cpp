@@ -4,7 +4,7 @@
 
 namespace pinion {
 
-void target_shares(const Morph& morph, float weight, std::span<float> shares) {
+void target_weights(const Morph& morph, float weight, std::span<float> shares) {
   std::ranges::fill(shares, 0.F);
   // The unsculpted mesh is one more stop on the way, at weight 0.
   const int base =
@@ -39,7 +39,10 @@ void refit_morphs(std::span<Morph> morphs, const Mesh& old, std::span<const Vec3
       target = {target.full_weight};
       for (int v = 0; const std::optional<SurfaceHit>& hit : nearest) {
         const Vec3 offset = hit ? hit->point.interpolate(offsets, surface.mesh().triangles) : Vec3(0);
-        if (offset != Vec3(0)) target.vertices.push_back(v), target.offsets.push_back(offset);
+        if (offset != Vec3(0)) {
+          target.vertices.push_back(v);
+          target.offsets.push_back(offset);
+        }
         ++v;
       }
     }

@@ -16,7 +16,7 @@ struct MorphTarget {
 using Morph = std::vector<MorphTarget>;
 
 // How much of each target shows at `weight`. Outside the targets' range the nearest span is carried on.
-void target_shares(const Morph& morph, float weight, std::span<float> shares);
+void target_weights(const Morph& morph, float weight, std::span<float> shares);
 
 MorphTarget target_between(std::span<const Vec3> base, std::span<const Vec3> sculpted);
 

@@ -43,7 +43,8 @@ Mat4 skinning_matrix(const Palette& palette, const VertexWeights& weights) {
     sum += motion.stretch * weight;
   }
   const float size = length(real);
-  real /= size, dual /= size;
+  real /= size;
+  dual /= size;
   const Quat shift = dual * conjugate(real) * 2.F;
   return to_matrix({{shift.x, shift.y, shift.z}, real}) * sum;
 }

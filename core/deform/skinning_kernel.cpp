@@ -59,12 +59,12 @@ struct Slice {
 };
 
 // `part` is 0 for positions and 1 for normals.
-HWY_INLINE Triple morphed(const Slice& slice, int part, const float* target_shares) {
+HWY_INLINE Triple morphed(const Slice& slice, int part, const float* target_weights) {
   const SkinningBlocks& blocks = slice.blocks;
   Triple sum = load(blocks.rest[slice.block], 3 * part, slice.lane);
   for (int i = blocks.target_starts[2 * slice.block + part]; i < blocks.target_starts[2 * slice.block + part + 1];
        ++i) {
-    const float share = target_shares[blocks.targets[i].index];
+    const float share = target_weights[blocks.targets[i].index];
     if (share == 0) continue;
     const auto& steps = blocks.offsets[i].steps;
     sum = add_scaled({load(&steps[0][slice.lane]), load(&steps[1][slice.lane]), load(&steps[2][slice.lane])},
@@ -127,14 +127,14 @@ HWY_INLINE void store(const Triple& value, Vec3* output, int room) {
 
 }  // namespace
 
-void skin(const SkinningBlocks& blocks, int begin, int end, const Palette& palette, const float* target_shares,
+void skin(const SkinningBlocks& blocks, int begin, int end, const Palette& palette, const float* target_weights,
           Vec3* positions, Vec3* normals) {
   for (int block = begin; block < end; ++block) {
     for (int lane = 0; lane < SkinningBlocks::kWidth; lane += static_cast<int>(hn::Lanes(Tag()))) {
       const int vertex = block * SkinningBlocks::kWidth + lane;
       if (vertex >= blocks.vertex_count) break;
       const Slice slice{blocks, block, lane};
-      Triple position = morphed(slice, 0, target_shares), normal = morphed(slice, 1, target_shares);
+      Triple position = morphed(slice, 0, target_weights), normal = morphed(slice, 1, target_weights);
       if (palette.method == SkinningMethod::linear) {
         blend_matrices<false>(slice, palette, position, normal);
       } else {
@@ -156,9 +156,9 @@ namespace pinion {
 
 HWY_EXPORT(skin);
 
-void skin_blocks(const SkinningBlocks& blocks, int begin, int end, const Palette& palette, const float* target_shares,
+void skin_blocks(const SkinningBlocks& blocks, int begin, int end, const Palette& palette, const float* target_weights,
                  Vec3* positions, Vec3* normals) {
-  HWY_DYNAMIC_DISPATCH(skin)(blocks, begin, end, palette, target_shares, positions, normals);
+  HWY_DYNAMIC_DISPATCH(skin)(blocks, begin, end, palette, target_weights, positions, normals);
 }
 
 }  // namespace pinion

@@ -34,7 +34,7 @@ struct SkinningBlocks {
 };
 
 // Morphs and skins blocks [begin, end) with the widest instructions that this processor has.
-void skin_blocks(const SkinningBlocks& blocks, int begin, int end, const Palette& palette, const float* target_shares,
+void skin_blocks(const SkinningBlocks& blocks, int begin, int end, const Palette& palette, const float* target_weights,
                  Vec3* positions, Vec3* normals);
 
 }  // namespace pinion

@@ -64,7 +64,9 @@ bool faces_inwards(std::span<const Vec3> positions, std::span<const Triangle> tr
   float area = 0, volume = 0;
   for (const Triangle& triangle : triangles) {
     const Vec3 normal = area_normal(positions, triangle);
-    sum += normal, area += length(normal), volume += dot(normal, positions[triangle[0]] - box.centre()) / 3;
+    sum += normal;
+    area += length(normal);
+    volume += dot(normal, positions[triangle[0]] - box.centre()) / 3;
   }
   // A wall or two may be missing.
   return length(sum) < 0.4F * area && volume < -0.3F * box.extent().x * box.extent().y * box.extent().z;

@@ -7,8 +7,11 @@ namespace {
 
 template <class Visit>
 void each_corner_array(Mesh& mesh, Visit visit) {
-  visit(mesh.corner_vertices), visit(mesh.corner_normals), visit(mesh.corner_uvs);
-  visit(mesh.corner_second_uvs), visit(mesh.corner_colours);
+  visit(mesh.corner_vertices);
+  visit(mesh.corner_normals);
+  visit(mesh.corner_uvs);
+  visit(mesh.corner_second_uvs);
+  visit(mesh.corner_colours);
 }
 
 }  // namespace
@@ -38,7 +41,8 @@ void triangulate_polygon(const Mesh& mesh, int polygon, std::vector<Triangle>& c
       ring.erase(ring.begin() + tip);
       failures = 0;
     } else {
-      ++tip, ++failures;
+      ++tip;
+      ++failures;
     }
     tip %= count(ring);
   }

@@ -39,7 +39,10 @@ std::vector<SurfacePoint> texel_owners(const SplitMesh& mesh, int slot, int size
         SurfaceHit hit;
         try_nearer(Vec3(x, y, 0) + Vec3(0.5F, 0.5F, 0), corners, std::array<Triangle, 1>{{{0, 1, 2}}}, 0, hit);
         const int texel = (y % size + size) % size * size + (x % size + size) % size;
-        if (hit.distance < gaps[texel]) gaps[texel] = hit.distance, owners[texel] = {t, hit.point.barycentric};
+        if (hit.distance < gaps[texel]) {
+          gaps[texel] = hit.distance;
+          owners[texel] = {t, hit.point.barycentric};
+        }
       }
     }
   }

@@ -71,16 +71,20 @@ Simplified simplify(const Deformer& fine, float share, bool roughly) {
     result.error = std::max(result.error, error * scale);
     for (const unsigned corner : corners) {
       const int source = split.source_vertices[corner];
-      if (places[source] < 0)
-        places[source] = count(result.sources), result.sources.push_back(source),
+      if (places[source] < 0) {
+        places[source] = count(result.sources);
+        result.sources.push_back(source);
         mesh.positions.push_back(split.positions[corner]);
+      }
       mesh.corner_vertices.push_back(places[source]);
       mesh.corner_normals.push_back(unit_or(normals[corner], split.normals[corner]));
       if (!split.uvs.empty()) mesh.corner_uvs.push_back(split.uvs[corner]);
       if (!split.second_uvs.empty()) mesh.corner_second_uvs.push_back(split.second_uvs[corner]);
       if (!split.colours.empty()) mesh.corner_colours.push_back(split.colours[corner]);
-      if (count(mesh.corner_vertices) % 3 == 0)
-        mesh.polygon_starts.push_back(count(mesh.corner_vertices)), mesh.polygon_slots.push_back(slot);
+      if (count(mesh.corner_vertices) % 3 == 0) {
+        mesh.polygon_starts.push_back(count(mesh.corner_vertices));
+        mesh.polygon_slots.push_back(slot);
+      }
     }
   }
   return result;
@@ -96,8 +100,10 @@ MorphTarget Simplified::target_from(const MorphTarget& fine) const {
   MorphTarget target{fine.full_weight};
   for (int v = 0; v < count(sources); ++v) {
     const auto found = std::ranges::lower_bound(fine.vertices, sources[v]);
-    if (found != fine.vertices.end() && *found == sources[v])
-      target.vertices.push_back(v), target.offsets.push_back(fine.offsets[found - fine.vertices.begin()]);
+    if (found != fine.vertices.end() && *found == sources[v]) {
+      target.vertices.push_back(v);
+      target.offsets.push_back(fine.offsets[found - fine.vertices.begin()]);
+    }
   }
   return target;
 }

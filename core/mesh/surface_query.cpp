@@ -58,7 +58,9 @@ void try_nearer(Vec3 place, std::span<const Vec3> positions, std::span<const Tri
     return;
   }
   const float ab = share_along(place, a, b), bc = share_along(place, b, c), ca = share_along(place, c, a);
-  offer({1 - ab, ab, 0}), offer({0, 1 - bc, bc}), offer({ca, 0, 1 - ca});
+  offer({1 - ab, ab, 0});
+  offer({0, 1 - bc, bc});
+  offer({ca, 0, 1 - ca});
 }
 
 SurfaceQuery::SurfaceQuery(TriangleMesh mesh) : mesh_(std::move(mesh)), scene_(rtcNewScene(device()), rtcReleaseScene) {

@@ -44,7 +44,8 @@ int Groups::leader(int item) {
 }
 
 void Groups::join(int a, int b) {
-  a = leader(a), b = leader(b);
+  a = leader(a);
+  b = leader(b);
   parents_[std::max(a, b)] = std::min(a, b);
 }
 
@@ -57,10 +58,16 @@ std::vector<int> Groups::labels() {
 
 Adjacency::Adjacency(int size, std::span<const std::array<int, 2>> links) : starts_(size + 1, 0) {
   std::vector<int> ends(size + 1, 0);
-  for (const auto& [a, b] : links) ++ends[a + 1], ++ends[b + 1];
+  for (const auto& [a, b] : links) {
+    ++ends[a + 1];
+    ++ends[b + 1];
+  }
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
   std::vector<int> all(ends.back());
-  for (const auto& [a, b] : links) all[ends[a]++] = b, all[ends[b]++] = a;
+  for (const auto& [a, b] : links) {
+    all[ends[a]++] = b;
+    all[ends[b]++] = a;
+  }
   for (int item = 0; item < size; ++item) {
     const auto begin = all.begin() + (item > 0 ? ends[item - 1] : 0), end = all.begin() + ends[item];
     std::sort(begin, end);

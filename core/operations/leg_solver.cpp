@@ -22,8 +22,10 @@ Vec3 turned_in_plane(Vec3 bone, float angle) {
 LegSolver::LegSolver(std::span<const Vec3> points, Vec3 knee, Shape shape)
     : count_(count(points) - 1), to_plane_(conjugate(plane_of(points.back() - points.front(), knee))) {
   float total = 0, curl = 0;
-  for (int i = 0; i < count_; ++i)
-    links_[i].bone = to_plane_ * (points[i + 1] - points[i]), total += length(links_[i].bone);
+  for (int i = 0; i < count_; ++i) {
+    links_[i].bone = to_plane_ * (points[i + 1] - points[i]);
+    total += length(links_[i].bone);
+  }
 
   // A stub of a bone, such as a claw, is held in line with the one before it.
   std::array<float, kMostBones> bends{}, senses{};
@@ -37,7 +39,9 @@ LegSolver::LegSolver(std::span<const Vec3> points, Vec3 knee, Shape shape)
     }
     const bool bent = shape != Shape::arch && std::abs(bends[i]) > kStraightJoint;
     senses[i] = bent ? glm::sign(bends[i]) : next_sense;
-    next_sense = shape == Shape::arch ? -1 : -senses[i], curl += senses[i], any_bent = any_bent || bent;
+    next_sense = shape == Shape::arch ? -1 : -senses[i];
+    curl += senses[i];
+    any_bent = any_bent || bent;
   }
 
   const float tightest = std::min(kTightestJoint, 2 * kPi / (std::abs(curl) + 1.2F));
@@ -73,11 +77,13 @@ float LegSolver::amount_for(float reach, float fold) const {
   if (kept_excess * latest_excess >= 0) return std::abs(kept_excess) < std::abs(latest_excess) ? kept : latest;
   for (int round = 0; round < 30 && std::abs(latest_excess) > 2e-6F * reach; ++round) {
     const float next = mix(kept, latest, kept_excess / (kept_excess - latest_excess)), next_excess = excess(next);
-    if (next_excess * latest_excess < 0)
-      kept = latest, kept_excess = latest_excess;
-    else
+    if (next_excess * latest_excess < 0) {
+      kept = latest;
+      kept_excess = latest_excess;
+    } else
       kept_excess /= 2;
-    latest = next, latest_excess = next_excess;
+    latest = next;
+    latest_excess = next_excess;
   }
   return latest;
 }

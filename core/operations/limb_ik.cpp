@@ -75,7 +75,10 @@ void bend_many_bones(const LimbIk& ik, const Evaluation& now, float reach) {
   std::vector<float>& bends = now.pose.scratch.numbers;
   bends.assign(joints, 0);
   float curl = 0;
-  for (int i = 1; i + 1 < joints; ++i) bends[i] = bend_of(ik, locals, i), curl += ik.senses[i];
+  for (int i = 1; i + 1 < joints; ++i) {
+    bends[i] = bend_of(ik, locals, i);
+    curl += ik.senses[i];
+  }
   // Joints that all curl one way close into a ring; a zigzag closes flat.
   const float closed = std::min(kTightestBend, 2 * kPi / (std::abs(curl) + 1));
   const auto bent = [&](int i, float amount) {
@@ -107,7 +110,8 @@ void LimbIk::set_hinges(std::span<const Mat4> rest_worlds, Vec3 bend_hint) {
   const bool straight = length(turn_at(knee)) < kStraightBelow;
   Vec3 normal = unit_or(cross(straight ? bend_hint : at(knee) - at(0), line), any_perpendicular(line));
   if (length(turn_at(1)) >= kStraightBelow && dot(turn_at(1), normal) < 0) normal = -normal;
-  hinges.clear(), senses.clear();
+  hinges.clear();
+  senses.clear();
   for (int i = 0; i <= interior; ++i) {
     hinges.push_back(conjugate(rotation_of(rest_worlds[chain[i]])) * normal);
     senses.push_back(i > 0 && dot(turn_at(i), normal) < -kStraightBelow ? -1 : 1);

@@ -25,7 +25,8 @@ void SplineIk::set_rest(std::span<const Mat4> rest_worlds) {
   std::vector<Vec3> points;
   Path path;
   trace(controls, rest_worlds, points, path);
-  control_frames_.clear(), seats_.clear();
+  control_frames_.clear();
+  seats_.clear();
   Quat frame = look_along(path.tangent(0), kY);
   for (int i = 0; i < count(controls); ++i) {
     frame = rotation_between(frame * kZ, path.tangent(path.distance_nearest(points[i]))) * frame;

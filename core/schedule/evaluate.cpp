@@ -51,8 +51,8 @@ void prepare_deformation(const Evaluation& now, int mesh) {
   scratch.numbers.resize(skin.deformer->target_count());
   for (int m = 0, first = 0; m < count(skin.morph_channels); ++m) {
     const Morph& morph = *skin.deformer->morphs()[m];
-    target_shares(morph, now.pose.channels[skin.morph_channels[m]],
-                  std::span(scratch.numbers).subspan(first, morph.size()));
+    target_weights(morph, now.pose.channels[skin.morph_channels[m]],
+                   std::span(scratch.numbers).subspan(first, morph.size()));
     first += count(morph);
   }
 }

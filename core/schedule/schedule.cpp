@@ -93,11 +93,4 @@ std::vector<Step> schedule(const Rig& rig) {
   return graph.order(all);
 }
 
-std::vector<Step> schedule_for(const Rig& rig, std::span<const int> nodes) {
-  const Graph graph(rig);
-  std::vector<int> wanted;
-  for (const int node : nodes) wanted.push_back(graph.world_task(node));
-  return graph.order(wanted);
-}
-
 }  // namespace pinion

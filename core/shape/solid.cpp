@@ -28,7 +28,8 @@ struct Sightlines {
       const int cell = first + kCells * (ahead > 0 ? words - 1 - i : i);
       const Word sees = at(borders + cell) | (at(clears + cell) & at(opens + cell + ahead)),
                  sum = at(sums + cell) + sees;
-      std::memcpy(opens + cell, &sees, kCells), std::memcpy(sums + cell, &sum, kCells);
+      std::memcpy(opens + cell, &sees, kCells);
+      std::memcpy(sums + cell, &sum, kCells);
     }
   }
 };

@@ -15,7 +15,7 @@ void write_anchors(const Document& document, const Scene& scene, const FilePath&
   const std::vector<DeformedMesh> meshes = deform_all(scene, pose);
   const auto listed = [](Vec3 vector) { return Json{vector.x, vector.y, vector.z}; };
   Json anchors = Json::array();
-  for (const auto& coat : scene.coats) {
+  for (const auto& coat : scene.products.all<Coat>()) {
     for (const Coat::Patch& patch : coat->patches) {
       const int mesh = scene.mesh(patch.skin);
       for (int f = 0; f < count(patch.feathers) && coat->exports_joints; ++f) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/files.h"
-#include "rig/build/scene.h"
+#include "rig/framework/scene/scene.h"
 
 namespace pinion {
 

@@ -5,10 +5,12 @@
 #include "core/parallel.h"
 #include "core/progress.h"
 #include "io/export/writers.h"
-#include "rig/bake/targets.h"
-#include "rig/build/build.h"
-#include "rig/crowd/clip_player.h"
+#include "rig/common/instances/clip_player.h"
 #include "rig/crowd/staging.h"
+#include "rig/framework/bake/targets.h"
+#include "rig/framework/document/creatures.h"
+#include "rig/framework/scene/build.h"
+#include "rig/swarm/swarm_feature.h"
 
 namespace pinion {
 namespace {
@@ -23,27 +25,31 @@ std::string as_text(const Table& table) { return table.dump(1, ' ', false, Table
 struct Unsteered {
   Document document;
   std::shared_ptr<const Scene> rebuilt;
-  const Module* crowd = nullptr;
-  const Troupe* troupe = nullptr;
+  const Crowd* crowd = nullptr;
+  const InstanceSet* instances = nullptr;
 
-  Unsteered(Document whole, const Scene& scene) : document(std::move(whole)) {
-    std::vector<Module>& modules = document.setup.modules;
-    if (std::erase_if(modules, [](const Module& module) { return module.kind == "swarm"; }) > 0)
+  Unsteered(Document whole, const Scene& scene, const std::string& creature) : document(std::move(whole)) {
+    Features& features = document.setup.features;
+    if (features.remove_if([](const Feature& feature) { return dynamic_cast<const Swarm*>(&feature) != nullptr; }))
       rebuilt = build(document);
-    const auto found = std::ranges::find(modules, "crowd", &Module::kind);
-    if (found == modules.end()) throw Error("there is no crowd whose members could be written");
-    crowd = &*found;
-    troupe = std::ranges::find((rebuilt ? *rebuilt : scene).troupes, crowd->id, &Troupe::module)->get();
+    std::vector<const Crowd*> crowds = features.all<Crowd>();
+    const Ownership ownership(document.setup);
+    std::erase_if(crowds, [&](const Crowd* each) {
+      return !creature.empty() && ownership.creature_of(each->id + "/") != creature_named(document, creature).id;
+    });
+    if (crowds.empty()) throw Error("there is no crowd whose members could be written");
+    crowd = crowds.front();
+    instances = &instances_named(rebuilt ? *rebuilt : scene, crowd->id);
   }
 };
 
-Table member_entry(const Module& crowd, const Troupe& troupe, int member) {
-  const Member& own = troupe.members[member];
-  const Role role = role_of(crowd, troupe, member);
-  const Transform placed = troupe.performance->placement(troupe, member, 0);
-  Table entry{{"name", troupe.name_of(member)},
+Table member_entry(const Crowd& crowd, const InstanceSet& instances, int member) {
+  const Member& own = instances.members[member];
+  const Role role = role_of(crowd, instances, member);
+  const Transform placed = instances.motion->placement(instances, member, 0);
+  Table entry{{"name", instances.name_of(member)},
               {"number", own.number},
-              {"type", troupe.breeds[own.breed]},
+              {"type", instances.types[own.type]},
               {"size", own.size},
               {"position", listed(placed.translation)},
               {"rotation", {placed.rotation.x, placed.rotation.y, placed.rotation.z, placed.rotation.w}},
@@ -51,42 +57,43 @@ Table member_entry(const Module& crowd, const Troupe& troupe, int member) {
               {"phase", role.phase},
               {"speed", role.speed}};
   for (int t = 1; t < count(own.values); ++t)
-    entry["shape_weights"][troupe.cast_of(member).traits[t].name] = own.values[t];
+    entry["shape_weights"][instances.variants_of(member).traits[t].name] = own.values[t];
   return entry;
 }
 
-void add_build(const Troupe& troupe, int member, Table& entry) {
-  const Cast& cast = troupe.cast_of(member);
-  const BakedScene& base = cast.figure->baked;
-  Member unsized = troupe.members[member];
+void add_build(const InstanceSet& instances, int member, Table& entry) {
+  const Variants& variants = instances.variants_of(member);
+  const BakedScene& base = variants.prototype->baked;
+  Member unsized = instances.members[member];
   unsized.size = 1;
   MemberPose pose;
-  rest_member(cast, unsized, pose);
-  entry["stride"] = troupe.players[unsized.cast]->stride_of(unsized);
+  rest_member(variants, unsized, pose);
+  entry["stride"] = instances.players[unsized.variants]->stride_of(unsized);
   entry["joint_offsets"] = entry["meshes"] = Table::object();
   for (int n = 0; n < count(base.nodes); ++n) {
     if (const Vec3 offset = pose.local[n].translation - base.nodes[n].local.translation; offset != Vec3(0))
       entry["joint_offsets"][base.nodes[n].name] = listed(offset);
   }
   for (int m = 0; m < count(base.meshes); ++m) {
-    if (!troupe.wears(member, m)) continue;
+    if (!instances.wears(member, m)) continue;
     Table& mesh = entry["meshes"][base.meshes[m].name];
-    for (int slot = 0; slot < count(cast.paints[m]); ++slot) {
-      const Look look = look_of(cast, unsized, m, slot);
+    for (int slot = 0; slot < count(variants.paints[m]); ++slot) {
+      const Look look = look_of(variants, unsized, m, slot);
       mesh["colours"].push_back(listed(look.colour));
     }
   }
 }
 
-BakedScene shared_model(const Cast& cast) {
-  BakedScene model = cast.figure->baked;
-  const int traits = count(cast.traits) - 1;
+BakedScene shared_model(const Variants& variants) {
+  BakedScene model = variants.prototype->baked;
+  const int traits = count(variants.traits) - 1;
   for (int m = 0; m < count(model.meshes); ++m) {
     BakedScene::Mesh& mesh = model.meshes[m];
     std::vector<Shared<Morph>> morphs = mesh.deformer->morphs();
-    for (const Trait& trait : std::span(cast.traits).subspan(1)) {
+    for (const Trait& trait : std::span(variants.traits).subspan(1)) {
       morphs.emplace_back(Morph{trait.shapes[m]});
-      mesh.target_names.push_back("shape_" + trait.name), mesh.target_shares.push_back(0);
+      mesh.target_names.push_back("shape_" + trait.name);
+      mesh.target_weights.push_back(0);
     }
     mesh.deformer = std::make_shared<Deformer>(mesh.deformer->mesh(), mesh.deformer->weights(), morphs);
     for (BakedScene::Clip& clip : model.clips) {
@@ -98,24 +105,25 @@ BakedScene shared_model(const Cast& cast) {
 
 }  // namespace
 
-void write_members(const Document& document, const Scene& scene, const FilePath& pattern, Shard shard) {
+void write_members(const Document& document, const Scene& scene, const FilePath& pattern, Shard shard,
+                   const std::string& creature) {
   const std::string name = pattern.filename().string();
   const std::size_t slot = name.find("{}");
   if (slot == std::string::npos || extension_of(pattern) == ".pinion")
     throw Error("{}: a file for each member needs {{}} in its name, which must end in .glb, .gltf, .fbx or .obj",
                 pattern.string());
-  const Unsteered plain(document, scene);
-  const Troupe& troupe = *plain.troupe;
+  const Unsteered plain(document, scene, creature);
+  const InstanceSet& instances = *plain.instances;
   if (std::error_code ignored; pattern.has_parent_path()) create_directories(pattern.parent_path(), ignored);
 
   const auto file_of = [&](int member) {
-    return std::string(name).replace(slot, 2, plain_name(troupe.name_of(member)));
+    return std::string(name).replace(slot, 2, plain_name(instances.name_of(member)));
   };
   Table manifest{{"seed", Settings(plain.crowd->settings).integer("crowd.seed")}, {"members", Table::array()}};
   std::vector<int> own;
-  for (int m = 0; m < count(troupe.members); ++m) {
-    if (troupe.left_out[m]) continue;
-    manifest["members"].push_back(member_entry(*plain.crowd, troupe, m));
+  for (int m = 0; m < count(instances.members); ++m) {
+    if (instances.left_out[m]) continue;
+    manifest["members"].push_back(member_entry(*plain.crowd, instances, m));
     manifest["members"].back()["file"] = file_of(m);
     if (m % shard.of == shard.index) own.push_back(m);
   }
@@ -125,8 +133,8 @@ void write_members(const Document& document, const Scene& scene, const FilePath&
     parallel_each(std::min(kAtOnce, count(own) - first), 1, [&](int i) {
       OutputFiles files;
       Notes ignored;
-      BakedScene member = member_with_clips(troupe, own[first + i]);
-      finish_for_export(member, document, troupe.figure_of(own[first + i]).bounds.diagonal(), ignored);
+      BakedScene member = member_with_clips(instances, own[first + i]);
+      finish_for_export(member, document, instances.prototype_of(own[first + i]).bounds.diagonal(), ignored);
       add_model_file(member, pattern.parent_path() / file_of(own[first + i]), files);
       files.commit();
     });
@@ -135,26 +143,26 @@ void write_members(const Document& document, const Scene& scene, const FilePath&
 }
 
 void write_for_engine(const Document& document, const Scene& scene, const std::vector<FilePath>& models,
-                      const FilePath& table) {
-  const Unsteered plain(document, scene);
-  const Troupe& troupe = *plain.troupe;
+                      const FilePath& table, const std::string& creature) {
+  const Unsteered plain(document, scene, creature);
+  const InstanceSet& instances = *plain.instances;
   OutputFiles files;
   Table all{{"models", Table::array()}, {"members", Table::array()}};
-  for (int c = 0; c < count(troupe.casts); ++c) {
-    const BakedScene model = shared_model(*troupe.casts[c]);
+  for (int c = 0; c < count(instances.variant_sets); ++c) {
+    const BakedScene model = shared_model(*instances.variant_sets[c]);
     Table& names = all["models"].emplace_back(Table::array());
     for (FilePath path : models) {
-      if (count(troupe.casts) > 1)
+      if (count(instances.variant_sets) > 1)
         path.replace_filename(fmt::format("{}_{}{}", path.stem().string(), c, path.extension().string()));
       add_model_file(model, path, files);
       names.push_back(path.filename().string());
     }
   }
-  for (int m = 0; m < count(troupe.members); ++m) {
-    if (troupe.left_out[m]) continue;
-    Table& entry = all["members"].emplace_back(member_entry(*plain.crowd, troupe, m));
-    entry["model"] = troupe.members[m].cast;
-    add_build(troupe, m, entry);
+  for (int m = 0; m < count(instances.members); ++m) {
+    if (instances.left_out[m]) continue;
+    Table& entry = all["members"].emplace_back(member_entry(*plain.crowd, instances, m));
+    entry["model"] = instances.members[m].variants;
+    add_build(instances, m, entry);
   }
   files.add(table, as_text(all));
   files.commit();

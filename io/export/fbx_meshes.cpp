@@ -139,7 +139,7 @@ std::vector<ObjectId> add_morphs(const BakedScene::Mesh& mesh, ObjectId geometry
   objects.connect(blend_shape, geometry);
   for (int t = 0; t < count(mesh.target_names); ++t) {
     channels.push_back(objects.add("Deformer", mesh.target_names[t], "SubDeformer", "BlendShapeChannel"));
-    const double percent = 100.0 * mesh.target_shares[t];
+    const double percent = 100.0 * mesh.target_weights[t];
     objects.last().add("Version", {100});
     add_property(objects.last().add("Properties70"), "DeformPercent", "Number", "", "A", {percent});
     objects.last().add("DeformPercent", {percent});

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "io/fbx/record.h"
-#include "rig/bake/baked_scene.h"
+#include "rig/framework/bake/baked_scene.h"
 
 // The pieces of the FBX writer.
 namespace pinion::fbx {

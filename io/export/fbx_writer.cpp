@@ -115,9 +115,10 @@ NodeObject add_node(const BakedScene& scene, const std::vector<NodeObject>& earl
   if (oriented) object.order = RotationOrder::xyz;
   Vec3 pre_angles = oriented ? rest_angles : Vec3(0);
   if (!oriented) choose_order(pre_angles);
-  if (node.own_orient)
-    std::tie(object.pre_rotation, object.order) = *node.own_orient,
-                                  pre_angles = to_euler(object.pre_rotation, RotationOrder::xyz);
+  if (node.own_orient) {
+    std::tie(object.pre_rotation, object.order) = *node.own_orient;
+    pre_angles = to_euler(object.pre_rotation, RotationOrder::xyz);
+  }
 
   const auto camera = std::ranges::find(scene.cameras, index, &BakedScene::Camera::node);
   const std::string type = node.joint                      ? "LimbNode"

@@ -46,8 +46,10 @@ class GltfWriter {
 
   void write(bool binary, const Sink& sink) {
     const Contents data = [this](const Sink& into) {
-      for (int v = 0; v < count(views_); ++v)
-        views_[v](into), into(std::string(padding(model_.bufferViews[v].byteLength), '\0'));
+      for (int v = 0; v < count(views_); ++v) {
+        views_[v](into);
+        into(std::string(padding(model_.bufferViews[v].byteLength), '\0'));
+      }
     };
     if (!binary && size_ > 0) append(model_.buffers.emplace_back().data, gathered(data));
     std::ostringstream stream;
@@ -63,8 +65,17 @@ class GltfWriter {
     const std::size_t total = 20 + json.size() + (size_ > 0 ? 8 + size_ : 0);
     if (total > UINT32_MAX) throw Error("the scene is too large for a .glb file, which holds 4 GiB");
     const auto put = [&](std::uint32_t number) { sink({reinterpret_cast<const char*>(&number), sizeof number}); };
-    sink("glTF"), put(2), put(total), put(json.size()), sink("JSON"), sink(json);
-    if (size_ > 0) put(size_), sink(std::string("BIN") + '\0'), data(sink);
+    sink("glTF");
+    put(2);
+    put(total);
+    put(json.size());
+    sink("JSON");
+    sink(json);
+    if (size_ > 0) {
+      put(size_);
+      sink(std::string("BIN") + '\0');
+      data(sink);
+    }
   }
 
  private:
@@ -72,8 +83,12 @@ class GltfWriter {
 
   int add_view(Contents contents, std::size_t size, int target) {
     tinygltf::BufferView& view = model_.bufferViews.emplace_back();
-    view.buffer = 0, view.byteOffset = size_, view.byteLength = size, view.target = target;
-    views_.push_back(std::move(contents)), size_ += size + padding(size);
+    view.buffer = 0;
+    view.byteOffset = size_;
+    view.byteLength = size;
+    view.target = target;
+    views_.push_back(std::move(contents));
+    size_ += size + padding(size);
     return count(views_) - 1;
   }
 
@@ -83,7 +98,9 @@ class GltfWriter {
     tinygltf::Accessor& accessor = model_.accessors.emplace_back();
     accessor.bufferView =
         add_view(contents_of(rows, std::move(at)), rows * sizeof(std::invoke_result_t<At, int>), target);
-    accessor.componentType = component, accessor.type = type, accessor.count = rows;
+    accessor.componentType = component;
+    accessor.type = type;
+    accessor.count = rows;
     return count(model_.accessors) - 1;
   }
 
@@ -110,20 +127,25 @@ class GltfWriter {
   void add_camera(const BakedScene::Camera& source) {
     model_.nodes[source.node].camera = count(model_.cameras);
     tinygltf::Camera& camera = model_.cameras.emplace_back();
-    camera.name = scene_.nodes[source.node].name, camera.type = "perspective";
+    camera.name = scene_.nodes[source.node].name;
+    camera.type = "perspective";
     camera.perspective.aspectRatio = BakedScene::Camera::kAspect;
     camera.perspective.yfov =
         2 * std::atan(kFilmWidthMillimetres / BakedScene::Camera::kAspect / 2 / source.focal_millimetres);
-    camera.perspective.znear = source.nearest(), camera.perspective.zfar = source.farthest();
+    camera.perspective.znear = source.nearest();
+    camera.perspective.zfar = source.farthest();
   }
 
   void add_lamp(const BakedScene::Lamp& lamp) {
     model_.nodes[lamp.node].extensions["KHR_lights_punctual"] =
         tinygltf::Value(tinygltf::Value::Object{{"light", tinygltf::Value(count(model_.lights))}});
     tinygltf::Light& light = model_.lights.emplace_back();
-    light.name = scene_.nodes[lamp.node].name, light.type = lamp.type;
-    light.color = doubles(lamp.colour), light.intensity = lamp.intensity;
-    light.spot.innerConeAngle = lamp.inner_cone, light.spot.outerConeAngle = lamp.outer_cone;
+    light.name = scene_.nodes[lamp.node].name;
+    light.type = lamp.type;
+    light.color = doubles(lamp.colour);
+    light.intensity = lamp.intensity;
+    light.spot.innerConeAngle = lamp.inner_cone;
+    light.spot.outerConeAngle = lamp.outer_cone;
     model_.extensionsUsed = {"KHR_lights_punctual"};
   }
 
@@ -174,7 +196,10 @@ class GltfWriter {
     in_use.reserve(std::ranges::count(places, 1));
     Box box;
     for (int v = 0; v < count(places); ++v) {
-      if (std::exchange(places[v], count(in_use)) != 0) in_use.push_back(v), box.add(split.positions[v]);
+      if (std::exchange(places[v], count(in_use)) != 0) {
+        in_use.push_back(v);
+        box.add(split.positions[v]);
+      }
     }
     const Shared<std::vector<int>> vertices(std::move(in_use));
     tinygltf::Primitive primitive;
@@ -216,7 +241,7 @@ class GltfWriter {
       tinygltf::Value::Array names;
       for (const std::string& name : source.target_names) names.emplace_back(name);
       mesh.extras = tinygltf::Value(tinygltf::Value::Object{{"targetNames", tinygltf::Value(names)}});
-      append(mesh.weights, source.target_shares);
+      append(mesh.weights, source.target_weights);
     }
     model_.nodes[source.node].mesh = count(model_.meshes);
     model_.meshes.push_back(std::move(mesh));
@@ -245,7 +270,10 @@ class GltfWriter {
         skin.first.push_back(n);
         skin.second.push_back(usual_binds[n]);
       }
-      for (Mat4& matrix : skin.second) matrix[0][3] = matrix[1][3] = matrix[2][3] = 0, matrix[3][3] = 1;
+      for (Mat4& matrix : skin.second) {
+        matrix[0][3] = matrix[1][3] = matrix[2][3] = 0;
+        matrix[3][3] = 1;
+      }
       model_.nodes[mesh.node].skin = intern(skins, skin);
     }
     for (const auto& [joints, inverse_binds] : skins) {
@@ -273,7 +301,9 @@ class GltfWriter {
     const auto add = [&](int node, const char* path, const std::vector<float>& times, const auto& values, int type) {
       if (times.empty()) return;
       tinygltf::AnimationChannel& channel = animation.channels.emplace_back();
-      channel.sampler = count(animation.samplers), channel.target_node = node, channel.target_path = path;
+      channel.sampler = count(animation.samplers);
+      channel.target_node = node;
+      channel.target_path = path;
       tinygltf::AnimationSampler& sampler = animation.samplers.emplace_back();
       sampler.input = times_accessor(times);
       sampler.output = add_accessor(values, type);

@@ -61,7 +61,9 @@ void write_obj(const BakedScene& scene, const FilePath& path, OutputFiles& files
       }
       text += '\n';
     }
-    first_vertex += count(mesh.positions), first_normal += count(posed.normals), first_uv += count(split.uvs);
+    first_vertex += count(mesh.positions);
+    first_normal += count(posed.normals);
+    first_uv += count(split.uvs);
   }
   files.add(path, text);
   files.add(library, material_library(materials, path, files));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/files.h"
-#include "rig/bake/baked_scene.h"
+#include "rig/framework/bake/baked_scene.h"
 
 namespace pinion {
 

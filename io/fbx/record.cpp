@@ -39,14 +39,20 @@ struct ValueWriter {
     const std::size_t size = array.length * (array.is_double ? sizeof(double) : sizeof(std::int32_t));
     out += array.is_double ? 'd' : 'i';
     for (const std::size_t field : {array.length, std::size_t{0}, size}) put<std::uint32_t>(out, field);
-    draft.deferred.emplace_back(out.size(), &array), draft.deferred_size += size;
+    draft.deferred.emplace_back(out.size(), &array);
+    draft.deferred_size += size;
   }
 
   template <class Number>
   void operator()(Number number) const {
-    out += code, put(out, number);
+    out += code;
+    put(out, number);
   }
-  void operator()(const std::string& text) const { out += code, put<std::uint32_t>(out, text.size()), out += text; }
+  void operator()(const std::string& text) const {
+    out += code;
+    put<std::uint32_t>(out, text.size());
+    out += text;
+  }
   void operator()(const Bytes& bytes) const { (*this)(bytes.data); }
   template <class Number>
   void operator()(const std::vector<Number>& numbers) const {
@@ -60,7 +66,9 @@ struct ValueWriter {
 void put_record(Draft& draft, const Record& record) {
   std::string& out = draft.out;
   const std::size_t start = out.size();
-  put<std::uint32_t>(out, 0), put<std::uint32_t>(out, record.values.size()), put<std::uint32_t>(out, 0);
+  put<std::uint32_t>(out, 0);
+  put<std::uint32_t>(out, record.values.size());
+  put<std::uint32_t>(out, 0);
   put<std::uint8_t>(out, record.name.size());
   out += record.name;
   const std::size_t values_start = draft.size();
@@ -128,7 +136,8 @@ void serialise(const Record& root, const Sink& sink) {
   std::size_t written = 0;
   for (const auto& [place, array] : draft.deferred) {
     sink(std::string_view(out).substr(written, place - written));
-    array->contents(sink), written = place;
+    array->contents(sink);
+    written = place;
   }
   sink(std::string_view(out).substr(written));
 }

@@ -3,7 +3,7 @@
 #include "core/mesh/topology.h"
 #include "io/import/assimp_parts.h"
 #include "io/import/source_polygons.h"
-#include "rig/document/names.h"
+#include "rig/framework/document/names.h"
 
 namespace pinion {
 namespace {

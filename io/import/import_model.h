@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/files.h"
-#include "rig/document/document.h"
+#include "rig/framework/document/document.h"
 
 namespace pinion {
 

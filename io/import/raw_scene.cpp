@@ -5,8 +5,8 @@
 #include "core/animation/rotation_curves.h"
 #include "core/parallel.h"
 #include "core/schedule/rig.h"
-#include "rig/document/names.h"
-#include "rig/document/unscaler.h"
+#include "rig/framework/document/names.h"
+#include "rig/framework/document/unscaler.h"
 
 namespace pinion {
 namespace {
@@ -155,7 +155,8 @@ class Converter {
                                         inverse_affine(placement));
     }
     if (source.joints.empty()) item.carrier = nodes_[source.node].id;
-    item.skin.weights = std::move(source.weights), item.skin.method = source.method;
+    item.skin.weights = std::move(source.weights);
+    item.skin.method = source.method;
     item.mesh = std::move(source.mesh);
     item.materials = source.materials;
     item.morphs = source.morphs;
@@ -212,8 +213,10 @@ class Converter {
 
   void fill_clip(const RawScene::Clip& source, Clip& clip) const {
     float start = kInfinity, end = -kInfinity;
-    for (const Track& track : source.tracks)
-      start = std::min(start, track.times.front()), end = std::max(end, track.times.back());
+    for (const Track& track : source.tracks) {
+      start = std::min(start, track.times.front());
+      end = std::max(end, track.times.back());
+    }
     clip.seconds = end - start;
     const auto put = [&](const ChannelKey& key, const Curve& curve, float noise) {
       const Key& first = curve.keys().front();
@@ -287,7 +290,9 @@ class Converter {
 void WeightRepair::add(int vertex, int joint, float weight) {
   if (vertex < 0 || weight == 0) return;
   if (!(weight > 0 && weight < kInfinity)) return void(++unusable_);
-  sums_[vertex].add(joint, weight), totals_[vertex] += weight, ++influences_[vertex];
+  sums_[vertex].add(joint, weight);
+  totals_[vertex] += weight;
+  ++influences_[vertex];
 }
 
 Weights WeightRepair::finish(const std::string& mesh, Notes& notes) {
@@ -318,7 +323,8 @@ std::string morph_name(std::string name, int index) {
 }
 
 Document to_document(RawScene raw) {
-  tidy_names(raw), mark_joints(raw);
+  tidy_names(raw);
+  mark_joints(raw);
   return Converter(raw).run();
 }
 

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/limits.h"
-#include "rig/document/names.h"
+#include "rig/framework/document/names.h"
 
 namespace pinion {
 namespace {

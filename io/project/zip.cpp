@@ -22,7 +22,10 @@ Archive open(const Source& source, int flags) {
 // Zip stores local time, so this is the same date in every time zone.
 std::time_t fixed_date() {
   std::tm date{};
-  date.tm_year = 100, date.tm_mday = 1, date.tm_hour = 12, date.tm_isdst = -1;
+  date.tm_year = 100;
+  date.tm_mday = 1;
+  date.tm_hour = 12;
+  date.tm_isdst = -1;
   return std::mktime(&date);
 }
 

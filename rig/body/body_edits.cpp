@@ -1,79 +1,21 @@
 #include "rig/body/body_edits.h"
 
-#include "rig/build/build.h"
-#include "rig/build/rest_shape.h"
-#include "rig/common/anatomy/roles.h"
-#include "rig/document/names.h"
-#include "rig/document/unscaler.h"
-#include "rig/edit/module_lookup.h"
-#include "rig/edit/pose_edits.h"
-#include "rig/skin/bind.h"
+#include "core/animation/path.h"
+#include "rig/common/anatomy/templates.h"
+#include "rig/common/skin/bind.h"
+#include "rig/framework/authoring/pose_edits.h"
+#include "rig/framework/document/names.h"
 
 namespace pinion {
 namespace {
 
-Module& body_named(Document& document, const Id& id) {
-  return module_of_kind(document, id, "body", "there is no creature to change; rig one first");
-}
-
-Part& part_named(Module& body, const Id& id) {
+Part& part_named(Body& body, const Id& id) {
   Part* part = find_by_id(body.parts, id);
   if (part == nullptr) throw Error("'{}' has no part '{}'", body.name, id);
   return *part;
 }
 
-Module& add_body(Document& document, const std::string& name, BodyFit fit, std::vector<Id> meshes,
-                 SettingValues settings) {
-  if (!fit.symmetric) settings.try_emplace("body.symmetric", false);
-  return document.setup.modules.emplace_back(Module{unused_module_id(document, "body"), "body", name, "",
-                                                    std::move(settings), fit.frame, std::move(meshes),
-                                                    std::move(fit.parts)});
-}
-
-int top_of(const Scene& scene, int node, bool joints_only) {
-  for (int above = node;
-       above >= 0 && (!joints_only || scene.nodes[above].kind == NodeKind::joint || is_unscaler(scene.nodes[above].id));
-       above = scene.rig().nodes[above].parent)
-    node = above;
-  return node;
-}
-
-// Leaves the meshes in the world at rest, and removes the rigs and skeletons that moved only them.
-void strip_skeletons(Document& document, const Scene& scene, const std::vector<Id>& meshes, Notes& notes) {
-  Setup& setup = document.setup;
-  std::set<int> tops, still_used;
-  for (MeshItem& mesh : setup.meshes) {
-    for (const int joint : scene.rig().meshes[scene.mesh(mesh.id)].joints)
-      (contains(meshes, mesh.id) ? tops : still_used).insert(top_of(scene, joint, false));
-    if (contains(meshes, mesh.id)) mesh = RestPlacement(mesh, scene).frozen();
-  }
-  const auto goes = [&](const Id& id) {
-    return scene.node(id) >= 0 && tops.contains(top_of(scene, scene.node(id), false)) &&
-           !still_used.contains(top_of(scene, scene.node(id), false));
-  };
-  const auto authored_goes = [&](const Id& id) { return goes(id) && find_by_id(*setup.nodes, id) != nullptr; };
-  for (Clip& clip : document.clips) {
-    const auto removed =
-        std::erase_if(clip.curves.edit(), [&](const auto& entry) { return authored_goes(entry.first.item); });
-    if (removed == 0 || !clip.curves->empty()) continue;
-    notes.push_back(fmt::format("the clip '{}' moved the old skeleton, and went with it", clip.name));
-    clip.name.clear();
-  }
-  std::erase_if(document.clips, [](const Clip& clip) { return clip.name.empty(); });
-  std::erase_if(setup.constraints,
-                [&](const ConstraintItem& item) { return std::ranges::any_of(item.nodes, authored_goes); });
-  std::erase_if(setup.nodes.edit(), [&](const Node& node) { return goes(node.id); });
-  for (Module& module : setup.modules) std::erase_if(module.region, authored_goes);
-  std::vector<Id> bodies;
-  for (const Module& module : setup.modules) {
-    if (module.kind == "body" && std::ranges::any_of(module.meshes, [&](const Id& id) { return contains(meshes, id); }))
-      bodies.push_back(module.id);
-  }
-  std::erase_if(setup.modules,
-                [&](const Module& module) { return contains(bodies, module.id) || contains(bodies, module.input); });
-}
-
-void rebind(Document& document, const Scene& scene, const Module& body) {
+void rebind(Document& document, const Scene& scene, const Body& body) {
   if (!on_imported_skeleton(body) && !body.meshes.empty()) bind_body(document, scene, body.id);
 }
 
@@ -108,73 +50,12 @@ std::vector<Vec3> typical_guides(PartKind kind) {
 
 }  // namespace
 
-Id unused_module_id(const Document& document, const std::string& kind) {
-  UniqueNames ids;
-  for (const Module& module : document.setup.modules) ids.claim(module.id);
-  return ids.claim(kind);
-}
-
-Id rig_from_template(Document& document, const Scene& scene, const BodyTemplate& shape, std::vector<Id> meshes,
-                     const SettingValues& settings, Notes& notes) {
-  const auto fit_to = [&](const TriangleMesh& surface) { return fit_template(surface, shape); };
-  return rig_from_fit(document, scene, fit_to, std::move(meshes), settings, notes);
-}
-
-Id rig_from_fit(Document& document, const Scene& scene, const std::function<BodyFit(const TriangleMesh&)>& fit_to,
-                std::vector<Id> meshes, const SettingValues& settings, Notes& notes) {
-  std::vector<MeshItem> items = document.setup.meshes;
-  std::erase_if(items, [&](const MeshItem& mesh) {
-    return meshes.empty() ? is_terrain(document, mesh.id) : !contains(meshes, mesh.id);
-  });
-  require_surface(items);
-  meshes.clear();
-  for (const MeshItem& mesh : items) meshes.push_back(mesh.id);
-  BodyFit fit = fit_to(rest_surface(items, scene));
-  const std::string name = fit.template_name;
-  strip_skeletons(document, scene, meshes, notes);
-  const Module& body = add_body(document, name, std::move(fit), meshes, settings);
-  for (const Part& part : body.parts) {
-    if (part.doubtful)
-      notes.push_back(fmt::format("check the guides of '{}': the mesh gave no clear place for them", part.id));
-  }
-  bind_body(document, scene, body.id);
-  return body.id;
-}
-
-Id rig_existing(Document& document, const Scene& scene, Notes& notes) {
-  std::map<int, std::vector<MeshItem>> skeletons;
-  for (const MeshItem& mesh : document.setup.meshes) {
-    if (!mesh.skin.empty())
-      skeletons[top_of(scene, scene.node(mesh.skin.joints[(*mesh.skin.weights)[0][0].joint]), true)].push_back(mesh);
-  }
-  for (const Node& node : *document.setup.nodes) {
-    if (node.kind == NodeKind::joint && skeletons.empty()) skeletons[top_of(scene, scene.node(node.id), true)];
-  }
-  Id first;
-  for (const auto& [top, meshes] : skeletons) {
-    if (scene.nodes[top_of(scene, top, false)].kind == NodeKind::helper) continue;  // it has a root control already
-    BodyFit fit = recognise_roles(scene, top, meshes);
-    if (fit.parts.empty()) continue;
-    std::string roles;
-    for (const Part& part : fit.parts)
-      roles += part.kind <= PartKind::wing ? (roles.empty() ? "" : ", ") + part.id : "";
-    notes.push_back(fmt::format("the skeleton '{}' was taken to have: {}", scene.nodes[top].name, roles));
-    std::vector<Id> ids;
-    for (const MeshItem& mesh : meshes) ids.push_back(mesh.id);
-    const Id id =
-        add_body(document, meshes.empty() ? scene.nodes[top].name : meshes[0].name, std::move(fit), ids, {}).id;
-    if (first.empty()) first = id;
-  }
-  if (first.empty()) throw Error("there is no skeleton without controls; to fit a new one, choose a template");
-  return first;
-}
-
 std::optional<GuideRef> find_guide(const Document& document, const Id& id) {
   if (!id.contains("/guide/")) return std::nullopt;
-  for (const Module& body : document.setup.modules) {
-    for (const Part& part : body.parts) {
+  for (const Body* body : document.setup.features.all<Body>()) {
+    for (const Part& part : body->parts) {
       for (int g = 0; g < count(part.guides); ++g) {
-        if (guide_id(body, part, g) == id) return GuideRef{body.id, part.id, g};
+        if (guide_id(*body, part, g) == id) return GuideRef{body->id, part.id, g};
       }
     }
   }
@@ -182,7 +63,7 @@ std::optional<GuideRef> find_guide(const Document& document, const Id& id) {
 }
 
 void move_guide(Document& document, const GuideRef& guide, Vec3 position_in_world) {
-  Module& body = body_named(document, guide.body);
+  Body& body = document.setup.features.edit<Body>(guide.body);
   Part& part = part_named(body, guide.part);
   if (guide.guide < count(part.joints))
     throw Error("that guide is a joint of the imported skeleton, which rigging leaves as it is");
@@ -206,8 +87,8 @@ void move_guide(Document& document, const GuideRef& guide, Vec3 position_in_worl
 
 Id add_part(Document& document, const Scene& scene, const Id& body, PartKind kind, const Id& parent, int attach,
             bool both_sides) {
-  Module& module = body_named(document, body);
-  const Part above = part_named(module, parent);
+  Body& own = document.setup.features.edit<Body>(body);
+  const Part above = part_named(own, parent);
   attach = std::clamp(attach, 0, count(above.guides) - 2);
   Part part{.kind = kind,
             .side = above.side != Side::centre              ? above.side
@@ -221,59 +102,61 @@ Id add_part(Document& document, const Scene& scene, const Id& body, PartKind kin
     const auto clashes = [&](const Part& other) {
       return other.id == name + suffix_of(other.side) || contains(other.labels, name + "_tip");
     };
-    if (std::ranges::any_of(module.parts, clashes)) name.clear();
+    if (std::ranges::any_of(own.parts, clashes)) name.clear();
   }
   part.id = name + suffix_of(part.side);
-  const float size = Path(module.parts[0].guides).length() + 0.1F * scene.size();
+  const float size = Path(own.parts[0].guides).length() + 0.1F * scene.size();
   const std::vector<Vec3> typical = typical_guides(kind);
   for (int g = 0; g < count(typical); ++g) {
     part.labels.push_back(g + 1 < count(typical) ? fmt::format("{}_bone_{}", name, g + 1) : name + "_tip");
     part.guides.push_back(above.guides[attach] +
-                          module.frame.rotation *
+                          own.frame.rotation *
                               (typical[g] * Vec3(part.side == Side::centre ? 0 : sign_of(part.side), 1, 1)) * size);
   }
-  module.parts.push_back(part);
-  if (const Part twin = mirrored_part(part, module.mirror_plane());
-      both_sides && find_by_id(module.parts, twin.parent) != nullptr)
-    module.parts.push_back(twin);
-  rebind(document, scene, module);
+  own.parts.push_back(part);
+  if (const Part twin = mirrored_part(part, own.mirror_plane());
+      both_sides && find_by_id(own.parts, twin.parent) != nullptr)
+    own.parts.push_back(twin);
+  rebind(document, scene, own);
   return part.id;
 }
 
 void remove_part(Document& document, const Scene& scene, const Id& body, const Id& part) {
-  Module& module = body_named(document, body);
-  if (part_named(module, part).parent.empty()) throw Error("the spine carries every other part, and cannot be removed");
+  Body& own = document.setup.features.edit<Body>(body);
+  if (part_named(own, part).parent.empty()) throw Error("the spine carries every other part, and cannot be removed");
   std::set<Id> gone{part};
-  for (const Part& other : module.parts) {
+  for (const Part& other : own.parts) {
     if (gone.contains(other.parent)) gone.insert(other.id);
   }
-  std::erase_if(module.parts, [&](const Part& other) { return gone.contains(other.id); });
-  rebind(document, scene, module);
+  std::erase_if(own.parts, [&](const Part& other) { return gone.contains(other.id); });
+  rebind(document, scene, own);
 }
 
 void mirror_part(Document& document, const Scene& scene, const Id& body, const Id& part) {
-  Module& module = body_named(document, body);
-  const Part twin = mirrored_part(part_named(module, part), module.mirror_plane());
+  Body& own = document.setup.features.edit<Body>(body);
+  const Part twin = mirrored_part(part_named(own, part), own.mirror_plane());
   if (twin.side == Side::centre || !twin.joints.empty())
     throw Error("only a generated part on one side can be mirrored, and '{}' is not one", part);
-  part_named(module, twin.parent);
-  Part* old = find_by_id(module.parts, twin.id);
-  (old != nullptr ? *old : module.parts.emplace_back()) = twin;
-  rebind(document, scene, module);
+  part_named(own, twin.parent);
+  Part* old = find_by_id(own.parts, twin.id);
+  (old != nullptr ? *old : own.parts.emplace_back()) = twin;
+  rebind(document, scene, own);
 }
 
 void set_role(Document& document, const Id& body, const Id& part, PartKind kind, Side side, int ik_first,
               int ik_bones) {
-  Module& module = body_named(document, body);
-  Part& target = part_named(module, part);
+  Body& own = document.setup.features.edit<Body>(body);
+  Part& target = part_named(own, part);
   if (side != target.side) {
     const Id renamed = part.substr(0, part.size() - std::string_view(suffix_of(target.side)).size()) + suffix_of(side);
-    if (target.joints.empty() || find_by_id(module.parts, renamed) != nullptr)
+    if (target.joints.empty() || find_by_id(own.parts, renamed) != nullptr)
       throw Error("'{}' cannot change sides: it is generated, or that side has one already", part);
-    for (Part& other : module.parts) other.parent = other.parent == part ? renamed : other.parent;
+    for (Part& other : own.parts) other.parent = other.parent == part ? renamed : other.parent;
     target.id = renamed;
   }
-  target.kind = kind, target.side = side, target.ik_first = std::max(ik_first, 0),
+  target.kind = kind;
+  target.side = side;
+  target.ik_first = std::max(ik_first, 0);
   target.ik_bones = std::max(ik_bones, 0);
   target.doubtful = false;
 }

@@ -1,23 +1,10 @@
 #pragma once
 
-#include "rig/body/body.h"
-#include "rig/build/scene.h"
-#include "rig/common/anatomy/fit.h"
+#include "rig/body/fitting.h"
+#include "rig/common/anatomy/body.h"
+#include "rig/framework/scene/scene.h"
 
 namespace pinion {
-
-// Fits guides to the meshes (all of them, if none are given), builds controls and binds, in place of any skeleton
-// that they had. Gives the body module.
-Id rig_from_template(Document& document, const Scene& scene, const BodyTemplate& shape, std::vector<Id> meshes,
-                     const SettingValues& settings, Notes& notes);
-// The same, where `fit_to` chooses the template once it has seen the surface.
-Id rig_from_fit(Document& document, const Scene& scene, const std::function<BodyFit(const TriangleMesh&)>& fit_to,
-                std::vector<Id> meshes, const SettingValues& settings, Notes& notes);
-// Recognises the roles in each imported skeleton that has none yet, and puts controls on it. Gives the first body.
-Id rig_existing(Document& document, const Scene& scene, Notes& notes);
-
-// The same on every run, so that keys find a module again after it was removed and made anew.
-Id unused_module_id(const Document& document, const std::string& kind);
 
 struct GuideRef {
   Id body;

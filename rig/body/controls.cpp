@@ -1,7 +1,7 @@
 #include "rig/body/controls.h"
 
 #include "core/operations/limb_ik.h"
-#include "rig/build/rest_shape.h"
+#include "rig/framework/scene/rest_shape.h"
 
 namespace pinion {
 namespace {
@@ -11,7 +11,7 @@ constexpr auto kLinear = Interpolation::linear;
 
 class PartControls {
  public:
-  PartControls(const Module& body, const Part& part, const BodySizes& sizes, Assembly& out)
+  PartControls(const Body& body, const Part& part, const BodySizes& sizes, Assembly& out)
       : body_(body), part_(part), sizes_(sizes), out_(out), mode_{switch_id(body, part), "ik"} {}
 
   void add() {
@@ -66,7 +66,10 @@ class PartControls {
                               .shape_placement = {bone * 0.35F, rotation_between(kZ, bone), Vec3(radius(guide))}});
     if (!part_.joints.empty()) control.free_channels = kAllChannels;  // imported clips may use any channel
     if (part_.parent.empty() && guide == 0) control.shape = ControlShape::box;
-    if (hidden_in_ik) control.shown_by = mode_, control.shown_below = 0.99F;
+    if (hidden_in_ik) {
+      control.shown_by = mode_;
+      control.shown_below = 0.99F;
+    }
     out_.constraints.push_back({id + "/fk", ConstraintKind::fk_control, {target.id}, {{id}}});
   }
 
@@ -75,7 +78,10 @@ class PartControls {
     const Id root = root_control_id(body_), space = helper("space", root, body_.frame);
     std::vector<Id> parents{root, out_.find(joint(part_.ik_first))->parent, ""};
     SpaceSwitch choice{control, {control, "space"}, {"root", "body", "world"}};
-    if (part_.kind == PartKind::wing) std::swap(parents[0], parents[1]), std::swap(choice.labels[0], choice.labels[1]);
+    if (part_.kind == PartKind::wing) {
+      std::swap(parents[0], parents[1]);
+      std::swap(choice.labels[0], choice.labels[1]);
+    }
     const Id constraint = out_.constrain(ConstraintKind::parent, space, parents).id;
     out_.attributes.push_back(
         {choice.channel, 0, 0, 2,
@@ -152,7 +158,7 @@ class PartControls {
     out_.constraints.push_back(std::move(spline));
   }
 
-  const Module& body_;
+  const Body& body_;
   const Part& part_;
   const BodySizes& sizes_;
   Assembly& out_;
@@ -161,11 +167,14 @@ class PartControls {
 
 }  // namespace
 
-BodySizes measure_body(const Module& body, const std::vector<MeshItem>& meshes, const Assembly& earlier) {
+BodySizes measure_body(const Body& body, const std::vector<MeshItem>& meshes, const Assembly& earlier) {
   const std::vector<BodyBone> bones = bones_of(body);
   std::vector<std::vector<float>> distances(bones.size());
   Box box;
-  for (const BodyBone& bone : bones) box.add(bone.start), box.add(bone.end);
+  for (const BodyBone& bone : bones) {
+    box.add(bone.start);
+    box.add(bone.end);
+  }
   for (const MeshItem& mesh : meshes) {
     const RestPlacement placement(mesh, earlier);
     const int vertices = count(mesh.mesh->positions), stride = 1 + vertices * count(meshes) / kSkinSamples;
@@ -190,7 +199,7 @@ BodySizes measure_body(const Module& body, const std::vector<MeshItem>& meshes, 
   return sizes;
 }
 
-void add_controls(const Module& body, const Part& part, const BodySizes& sizes, Assembly& out) {
+void add_controls(const Body& body, const Part& part, const BodySizes& sizes, Assembly& out) {
   PartControls(body, part, sizes, out).add();
 }
 

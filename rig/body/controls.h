@@ -1,6 +1,7 @@
 #pragma once
 
-#include "rig/body/body.h"
+#include "rig/common/anatomy/body.h"
+#include "rig/framework/scene/assembly.h"
 
 namespace pinion {
 
@@ -10,9 +11,9 @@ struct BodySizes {
   std::map<Id, float> radii;  // by joint
 };
 
-BodySizes measure_body(const Module& body, const std::vector<MeshItem>& meshes, const Assembly& earlier);
+BodySizes measure_body(const Body& body, const std::vector<MeshItem>& meshes, const Assembly& earlier);
 
 // FK on every bone; on limbs also IK, a pole, spaces and foot roll; on long spines, necks and tails also spline IK.
-void add_controls(const Module& body, const Part& part, const BodySizes& sizes, Assembly& out);
+void add_controls(const Body& body, const Part& part, const BodySizes& sizes, Assembly& out);
 
 }  // namespace pinion

@@ -52,7 +52,8 @@ void turn_into_shapes(SimulatedCloth& cloth, const Scene& scene, const Surroundi
   const Deformer& modelled = *scene.rig().meshes[around.sheet()].deformer;
   cloth.item = scene.meshes[around.sheet()];
   Mesh& mesh = cloth.item.mesh.edit();
-  mesh.positions = fit.own[0], mesh.corner_normals.clear();
+  mesh.positions = fit.own[0];
+  mesh.corner_normals.clear();
   cloth.triangles = vertex_triangles(modelled.mesh());
   cloth.item.materials.resize(modelled.split().slot_count());
   for (Material& material : cloth.item.materials) material.two_sided = true;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rig/cloth/cloth_module.h"
+#include "rig/cloth/cloth_feature.h"
 #include "rig/cloth/surroundings.h"
 
 namespace pinion {

@@ -1,18 +1,18 @@
 #include "rig/cloth/surroundings.h"
 
 #include "core/schedule/evaluate.h"
-#include "rig/build/playback.h"
+#include "rig/framework/scene/playback.h"
 
 namespace pinion {
 namespace {
 
 // Other cloths, the bases of swarms and crowds, and creatures that walk on this one are not in its way.
 bool is_obstacle(const Document& document, const Id& mesh, const Id& sheet) {
-  return std::ranges::none_of(document.setup.modules, [&](const Module& module) {
-    const Module* body = find_by_id(document.setup.modules, module.input);
-    const bool is_aside =
-        module.kind == "cloth" || module.kind == "swarm" || module.kind == "crowd" || contains(module.terrain, sheet);
-    return is_aside && contains((body != nullptr ? *body : module).meshes, mesh);
+  return std::ranges::none_of(document.setup.features, [&](const Feature& feature) {
+    const Feature* body = document.setup.features.find(feature.input);
+    const bool is_aside = dynamic_cast<const Cloth*>(&feature) != nullptr ||
+                          feature.kind().bake_stage == BakeStage::instances || contains(feature.scenery(), sheet);
+    return is_aside && contains((body != nullptr ? *body : feature).meshes, mesh);
   });
 }
 
@@ -51,23 +51,22 @@ TriangleMesh stand_in_boxes(const Deformer& deformer, std::span<const Mat4> inve
 
 }  // namespace
 
-Surroundings::Surroundings(const Simulation& simulation, const Clip& clip)
-    : scene_(simulation.scene),
-      stand_ins_(Settings(simulation.module.settings).choice("cloth.collide") == "stand_ins") {
+Surroundings::Surroundings(const Cloth& cloth, const Simulation& simulation, const Clip& clip)
+    : scene_(simulation.scene), stand_ins_(Settings(cloth.settings).choice("cloth.collide") == "stand_ins") {
   const Document& document = simulation.document;
-  const Module& module = simulation.module;
-  const Id& sheet = module.meshes.front();
+
+  const Id& sheet = cloth.meshes.front();
   indices_ = {scene_.mesh(sheet)};
-  for (int m = 0; m < count(scene_.meshes) && Settings(module.settings).choice("cloth.collide") != "nothing"; ++m) {
+  for (int m = 0; m < count(scene_.meshes) && Settings(cloth.settings).choice("cloth.collide") != "nothing"; ++m) {
     const Id& id = scene_.meshes[m].id;
-    const bool is_chosen = module.region.empty()
+    const bool is_chosen = cloth.colliders.empty()
                                ? find_by_id(document.setup.meshes, id) != nullptr && is_obstacle(document, id, sheet)
-                               : contains(module.region, id);
+                               : contains(cloth.colliders, id);
     if (is_chosen && id != sheet && scene_.meshes[m].mesh->polygon_count() > 0) indices_.push_back(m);
   }
   inputs_.frames_per_second = Settings(document.settings).number("export.fps");
   inputs_.frames = std::max(static_cast<int>(std::ceil(clip.seconds * inputs_.frames_per_second - 0.01F)), 1) + 1;
-  inputs_.palettes_and_shares.resize(indices_.size());
+  inputs_.palettes_and_weights.resize(indices_.size());
   for (const int m : indices_) inputs_.meshes.push_back(scene_.meshes[m]);
   const Playback playback(document, scene_, clip);
   Pose pose;
@@ -75,10 +74,10 @@ Surroundings::Surroundings(const Simulation& simulation, const Clip& clip)
     playback.pose_at(static_cast<float>(frame) / inputs_.frames_per_second, pose);
     for (int i = 0; i < count(indices_); ++i) {
       prepare_deformation({scene_.rig(), scene_.instance.identity, pose}, indices_[i]);
-      inputs_.palettes_and_shares[i].emplace_back(pose.scratch.palette.matrices, pose.scratch.numbers);
+      inputs_.palettes_and_weights[i].emplace_back(pose.scratch.palette.matrices, pose.scratch.numbers);
     }
   }
-  for (auto& frames : inputs_.palettes_and_shares) {
+  for (auto& frames : inputs_.palettes_and_weights) {
     if (std::ranges::count(frames, frames.front()) == count(frames)) frames.resize(1);
   }
   laid_.resize(indices_.size());
@@ -86,7 +85,7 @@ Surroundings::Surroundings(const Simulation& simulation, const Clip& clip)
 
 std::vector<Mat4> Surroundings::sheet_matrices(int frame) const {
   const Deformer& deformer = *scene_.rig().meshes[sheet()].deformer;
-  const Palette palette{.matrices = inputs_.palettes_and_shares[0][own_frame(0, frame)].first};
+  const Palette palette{.matrices = inputs_.palettes_and_weights[0][own_frame(0, frame)].first};
   std::vector<Mat4> matrices(deformer.mesh().positions.size());
   for (int v = 0; v < count(matrices); ++v) matrices[v] = skinning_matrix(palette, deformer.weights_of(v));
   return matrices;
@@ -101,7 +100,7 @@ std::vector<Vec3> Surroundings::sheet_at(int frame) const {
 
 TriangleMesh Surroundings::surface_at(int mesh, int frame) const {
   const Deformer& deformer = *scene_.rig().meshes[indices_[mesh]].deformer;
-  const auto& [matrices, shares] = inputs_.palettes_and_shares[mesh][frame];
+  const auto& [matrices, shares] = inputs_.palettes_and_weights[mesh][frame];
   if (stand_ins_) return stand_in_boxes(deformer, scene_.instance.identity.inverse_binds[indices_[mesh]], matrices);
   DeformedMesh deformed;
   deformer.deform({.matrices = matrices}, shares, deformed);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/cloth/cloth_solver.h"
-#include "rig/modules.h"
+#include "rig/cloth/cloth_feature.h"
 
 namespace pinion {
 
@@ -14,12 +14,12 @@ class Surroundings {
     int frames = 0;
     std::vector<MeshItem> meshes;  // the cloth's own, then the colliders
     // For each mesh and frame. One that never moves has a single frame.
-    std::vector<std::vector<std::pair<std::vector<Mat4>, std::vector<float>>>> palettes_and_shares;
+    std::vector<std::vector<std::pair<std::vector<Mat4>, std::vector<float>>>> palettes_and_weights;
     bool operator==(const Inputs&) const = default;
   };
 
   // A clip with no curves is the still pose.
-  Surroundings(const Simulation& simulation, const Clip& clip);
+  Surroundings(const Cloth& cloth, const Simulation& simulation, const Clip& clip);
   const Inputs& inputs() const { return inputs_; }
   float frames_per_second() const { return inputs_.frames_per_second; }
   int frames() const { return inputs_.frames; }
@@ -36,7 +36,7 @@ class Surroundings {
     int frame = -1;
     std::vector<Vec3> travel;
   };
-  int own_frame(int mesh, int frame) const { return std::min(frame, count(inputs_.palettes_and_shares[mesh]) - 1); }
+  int own_frame(int mesh, int frame) const { return std::min(frame, count(inputs_.palettes_and_weights[mesh]) - 1); }
   TriangleMesh surface_at(int mesh, int frame) const;
 
   const Scene& scene_;

@@ -59,10 +59,10 @@ void add_wind(const Coat::Patch& patch, const Clip& clip, float seconds, float a
 
 void apply_controls(const Coat& coat, const Coat::Patch& patch, const Scene& scene, const Pose& pose,
                     std::span<Placement> placed) {
-  for (const int number : coat.controlled) {
+  for (const auto& [number, control] : coat.controls) {
     const auto feather = std::ranges::lower_bound(patch.feathers, number, {}, &Coat::Feather::number);
     if (feather == patch.feathers.end() || feather->number != number) continue;
-    const Id control = coat.control(number);
+
     const Transform change = change_from(
         std::span(pose.channels).subspan(scene.rig().nodes[scene.node(control)].first_channel), RotationOrder::xyz);
     Placement& placement = placed[feather - patch.feathers.begin()];

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/anchors/anchor_frames.h"
-#include "rig/build/playback.h"
+#include "rig/framework/scene/playback.h"
 
 namespace pinion {
 
@@ -51,15 +51,16 @@ struct Coat {
   std::string name;
   std::vector<Piece> pieces;
   std::vector<Patch> patches;
-  std::vector<int> controlled;  // the numbers of the feathers that have a control
+  std::map<int, Id> controls;  // of the feathers that have one, by number
   float spacing = 0;
   int links = 1;
   float by_axis = 0;
   bool exports_joints = true;
 
   Id control() const { return id + "/ctl"; }
-  Id control(int number) const { return fmt::format("{}/{}", id, role(number)); }
+
   static std::string role(int number) { return fmt::format("{:04}", number); }
+  static int number_in(const std::string& role) { return static_cast<int>(std::strtol(role.c_str(), nullptr, 10)); }
   int size() const;
 };
 

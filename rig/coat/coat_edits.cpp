@@ -1,19 +1,17 @@
 #include "rig/coat/coat_edits.h"
 
-#include "rig/body/body_edits.h"
-#include "rig/build/build.h"
-#include "rig/build/largest_mesh.h"
-#include "rig/build/rest_shape.h"
 #include "rig/coat/coat.h"
-#include "rig/coat/coat_module.h"
-#include "rig/coat/hide.h"
-#include "rig/document/names.h"
-#include "rig/edit/module_lookup.h"
-#include "rig/edit/rigging_edits.h"
-#include "rig/edit/skeleton_edits.h"
-#include "rig/edit/workspace.h"
-#include "rig/skin/bind.h"
-#include "rig/skin/weight_edits.h"
+#include "rig/coat/coat_feature.h"
+#include "rig/coat/growth_surface.h"
+#include "rig/common/anatomy/body.h"
+#include "rig/common/skin/bind.h"
+#include "rig/common/skin/weight_edits.h"
+#include "rig/framework/authoring/rigging_edits.h"
+#include "rig/framework/authoring/skeleton_edits.h"
+#include "rig/framework/document/creatures.h"
+#include "rig/framework/scene/build.h"
+#include "rig/framework/scene/largest_mesh.h"
+#include "rig/framework/scene/rest_shape.h"
 #include "rig/wing/feather_mesh.h"
 
 namespace pinion {
@@ -21,26 +19,16 @@ namespace {
 
 constexpr float kFarFromSkin = 0.05F;  // of the skin's size
 
-template <class Items, class Counts>
-std::vector<Id> matching(const Items& items, const std::string& pattern, const char* what, Counts counts) {
-  std::vector<Id> found;
-  for (const auto& item : items) {
-    if (counts(item) && fits_pattern(item.name, pattern)) found.push_back(item.id);
-  }
-  if (found.empty()) throw Error("no {} has a name like '{}'", what, pattern);
-  return found;
-}
-
 // Where each feather's root is, in the space of marks, by number.
 std::map<int, std::pair<Vec3, Vec3>> roots_of(const Scene& scene, const Id& id) {
   std::map<int, std::pair<Vec3, Vec3>> roots;
-  const Coat& coat = **std::ranges::find(scene.coats, id, &Coat::id);
+  const Coat& coat = *scene.products.of<Coat>(id);
   for (const Coat::Patch& patch : coat.patches) {
     const MeshItem& skin = scene.meshes[scene.mesh(patch.skin)];
-    const Mat4 to_hide = to_hide_space(skin, rest_world_of(scene, skin.carrier));
+    const Mat4 to_growth = to_modelled_space(skin, rest_world_of(scene, skin.carrier));
     const std::vector<Placement> placed = placed_as_modelled(coat, patch, skin, skin.mesh->positions, {});
     for (int f = 0; f < count(placed); ++f)
-      roots[patch.feathers[f].number] = {transform_point(to_hide, placed[f].position), patch.frames.rest_normal(f)};
+      roots[patch.feathers[f].number] = {transform_point(to_growth, placed[f].position), patch.frames.rest_normal(f)};
   }
   return roots;
 }
@@ -51,51 +39,64 @@ void make_first(Mesh& mesh, int vertex) {
   for (int& corner : mesh.corner_vertices) corner = corner == 0 ? vertex : corner == vertex ? 0 : corner;
 }
 
+// Every feather becomes one that was put by hand, so that none depends on how the skin is divided.
+void make_single(Groom& groom, const Scene& scene) {
+  const auto coat = scene.products.of<Coat>(groom.id);
+  std::erase_if(groom.marks.edit(),
+                [](const Mark& mark) { return mark.kind == Mark::Kind::single || mark.kind == Mark::Kind::row; });
+  const auto placed = std::ranges::count(*groom.marks, Mark::Kind::placed, &Mark::kind);
+  for (const auto& [number, root] : roots_of(scene, groom.id)) {
+    if (number > placed) groom.marks.edit().push_back({Mark::Kind::single, root.first, root.second});
+  }
+  groom.settings["coat.count"] = 0.0;
+  groom.settings["coat.spacing"] = std::min<double>(coat->spacing, setting_for("coat.spacing").high);
+  groom.settings["coat.mirror"] = false;
+}
+
 }  // namespace
-
-Module& coat_named(Document& document, const Id& coat) {
-  return module_of_kind(document, coat, "coat", "there is no coat to change; add one first");
-}
-
-std::vector<Id> meshes_matching(const Document& document, const std::string& pattern) {
-  return matching(document.setup.meshes, pattern, "mesh", [](const MeshItem&) { return true; });
-}
-
-std::vector<Id> joints_matching(const Scene& scene, const std::string& pattern) {
-  return matching(scene.nodes, pattern, "joint", [](const Node& node) { return node.kind == NodeKind::joint; });
-}
 
 Id add_coat(Document& document, std::vector<Id> skins, const std::vector<Id>& region, const SettingValues& settings) {
   std::vector<MeshItem> items = document.setup.meshes;
   std::erase_if(items, [&](const MeshItem& mesh) {
-    return skins.empty() ? is_terrain(document, mesh.id) : !contains(skins, mesh.id);
+    return skins.empty() ? is_scenery(document, mesh.id) : !contains(skins, mesh.id);
   });
   require_surface(items);
   skins.clear();
   for (const MeshItem& item : items) skins.push_back(item.id);
-  const Id id = unused_module_id(document, "coat");
-  Module coat{.id = id, .kind = "coat", .name = id, .settings = settings, .meshes = skins, .region = region};
-  for (const Module& body : document.setup.modules) {
-    if (body.kind == "body" && contains(body.meshes, skins[0])) coat.frame = body.frame;
+  Groom& coat = document.setup.features.add(Groom());
+  coat.settings = settings;
+  coat.meshes = skins;
+  coat.region = region;
+  for (const Body* body : document.setup.features.all<Body>()) {
+    if (contains(body->meshes, skins[0])) coat.frame = body->frame;
   }
-  return document.setup.modules.emplace_back(std::move(coat)).id;
+  return coat.id;
 }
 
-Id anchor_meshes(Document& document, const Scene& scene, const std::vector<Id>& meshes, const SettingValues& settings) {
+Id anchor_meshes(Document& document, const Scene& scene, const std::vector<Id>& meshes, const SettingValues& settings,
+                 const std::vector<Id>& onto) {
   std::vector<MeshItem> pieces, skins;
-  for (const MeshItem& mesh : document.setup.meshes) (contains(meshes, mesh.id) ? pieces : skins).push_back(mesh);
+  for (const MeshItem& mesh : document.setup.meshes) {
+    if (contains(meshes, mesh.id)) pieces.push_back(mesh);
+    if (!contains(meshes, mesh.id) && (onto.empty() || contains(onto, mesh.id))) skins.push_back(mesh);
+  }
   if (pieces.empty()) throw Error("select the meshes to anchor");
   if (skins.empty()) throw Error("every mesh would be anchored, which leaves no skin to anchor them to");
   require_surface(skins);
   const SurfaceQuery surface(rest_surface(skins, scene));
-  // From the world at rest to the hide, for each vertex of the skins.
-  const auto to_hide = [&](int vertex) {
+  // From the world at rest to the growth surface, for each vertex of the skins.
+  const auto to_growth = [&](int vertex) {
     auto skin = skins.begin();
     for (; vertex >= count(skin->mesh->positions); ++skin) vertex -= count(skin->mesh->positions);
     return skin->skin.empty() ? Mat4(1) : inverse_affine(RestPlacement(*skin, scene).matrix(vertex));
   };
-  document.setup.meshes = skins;
-  Module& coat = coat_named(document, add_coat(document, {}, {}, settings));
+  std::erase_if(document.setup.meshes, [&](const MeshItem& mesh) { return contains(meshes, mesh.id); });
+  Groom& coat = document.setup.features.edit<Groom>(add_coat(document, onto, {}, settings));
+  if (const Id creature = Ownership(document.setup).creature_of(coat.id + "/"); !creature.empty()) {
+    give_meshes(document, creature, meshes);
+    std::erase_if(find_by_id(document.setup.creatures, creature)->meshes,
+                  [&](const Id& id) { return contains(meshes, id); });
+  }
   coat.settings["coat.count"] = 0.0;
   for (const MeshItem& source : pieces) {
     require_surface({source});
@@ -107,7 +108,7 @@ Id anchor_meshes(Document& document, const Scene& scene, const std::vector<Id>& 
     if (hit.distance > kFarFromSkin * bounds_of(surface.mesh().positions).diagonal())
       throw Error("the mesh '{}' is {:.3g} m from any skin; move it there, or leave it out", source.name, hit.distance);
     const Triangle& under = surface.mesh().triangles[hit.point.triangle];
-    const Mat4 matrix = to_hide(under[0]);
+    const Mat4 matrix = to_growth(under[0]);
     transform_mesh(mesh, matrix);
     const Vec3 root = transform_point(matrix, hit.position),
                normal = unit_or(transform_vector(matrix, area_normal(surface.mesh().positions, under)), kY);
@@ -126,38 +127,69 @@ void set_coat_piece(Document& document, const Id& coat, const Document& model, c
   transform_mesh(mesh, feather_placement(mesh, model_name));
   make_first(mesh, best_index(count(mesh.positions), [&](int v) { return -length(mesh.positions[v]); }));
   transform_mesh(mesh, to_matrix({-mesh.positions[0]}));
-  coat_named(document, coat).tweaks[kWholeCoat] = {.mesh = item.mesh, .materials = item.materials};
+  document.setup.features.edit<Groom>(coat).tweaks[kWholeCoat] = {.mesh = item.mesh, .materials = item.materials};
 }
 
 Id control_feather(Document& document, const Scene& scene, const Id& coat, Vec3 place) {
-  Module& module = coat_named(document, coat);
+  Groom& groom = document.setup.features.edit<Groom>(coat);
   const auto roots = roots_of(scene, coat);
-  if (roots.empty()) throw Error("'{}' has no feathers yet", module.name);
-  const std::string role = Coat::role(std::ranges::min_element(roots, {}, [&](const auto& entry) {
-                                        return distance(entry.second.first, place);
-                                      })->first);
-  module.tweaks.try_emplace(role);
-  return coat + "/" + role;
+  if (roots.empty()) throw Error("'{}' has no feathers yet", groom.name);
+  const auto& [number, root] =
+      *std::ranges::min_element(roots, {}, [&](const auto& entry) { return distance(entry.second.first, place); });
+  const std::map<int, Id>& controls = scene.products.of<Coat>(coat)->controls;
+  if (controls.contains(number)) return controls.at(number);
+  int unused = number;
+  while (groom.tweaks.contains(Coat::role(unused))) ++unused;
+  groom.tweaks[Coat::role(unused)] = {.place = root.first, .normal = root.second};
+  return coat + "/" + Coat::role(unused);
+}
+
+void migrate_coats(Document& document, int format) {
+  const auto goes_by_number = [](const auto& entry) {
+    return entry.first != kWholeCoat && entry.second.mesh->polygon_count() == 0;
+  };
+  const auto has_any = [&](const Groom& groom) { return std::ranges::any_of(groom.tweaks, goes_by_number); };
+  if (format >= 3 || document.setup.features.find_if<Groom>(has_any) == nullptr) return;
+  Document still = document;
+  still.setup.features.remove_if([](const Feature& feature) { return static_cast<bool>(feature.kind().simulate); });
+  const auto scene = build(still);
+  for (const Groom* groom : document.setup.features.all<Groom>()) {
+    const auto roots = roots_of(*scene, groom->id);
+    for (auto& entry : document.setup.features.edit<Groom>(groom->id).tweaks) {
+      const auto root = roots.find(Coat::number_in(entry.first));
+      if (goes_by_number(entry) && root != roots.end())
+        std::tie(entry.second.place, entry.second.normal) = root->second;
+    }
+  }
+}
+
+void refit_coat(Document& document, const Scene& scene, const Id& id) {
+  Groom& groom = document.setup.features.edit<Groom>(id);
+  const auto shares_skin = [&](const Body& body) { return contains(body.meshes, groom.meshes.front()); };
+  if (const Body* body = document.setup.features.find_if<Body>(shares_skin)) groom.frame = body->frame;
+  std::map<Id, int> votes;  // for each new joint, its vertices in the old region less those outside it
+  bool has_same_joints = true;
+  for (const MeshItem& mesh : document.setup.meshes) {
+    if (!contains(groom.meshes, mesh.id) || mesh.skin.empty()) continue;
+    const Skin& old = scene.meshes[scene.mesh(mesh.id)].skin;
+    for (const Id& joint : groom.region)
+      has_same_joints = has_same_joints && contains(old.joints, joint) == contains(mesh.skin.joints, joint);
+    for (int v = 0; v < count(*old.weights); ++v)
+      votes[mesh.skin.joints[(*mesh.skin.weights)[v][0].joint]] +=
+          contains(groom.region, old.joints[(*old.weights)[v][0].joint]) ? 1 : -1;
+  }
+  if (has_same_joints) return;
+  groom.region.clear();
+  for (const auto& [joint, vote] : votes) {
+    if (vote > 0) groom.region.push_back(joint);
+  }
+  if (groom.region.empty()) throw Error("no new joint moves the skin that it covers; make it cover everything first");
 }
 
 void replace_mesh(Document& document, const Scene& scene, const Id& mesh, const Document& model, Notes& notes) {
-  for (Module& coat : document.setup.modules) {
-    if (coat.kind != "coat" || !contains(coat.meshes, mesh) || Settings(coat.settings).integer("coat.count") == 0)
-      continue;
-    const float spacing = (*std::ranges::find(scene.coats, coat.id, &Coat::id))->spacing;
-    std::erase_if(coat.marks.edit(),
-                  [](const Mark& mark) { return mark.kind == Mark::Kind::single || mark.kind == Mark::Kind::row; });
-    const int placed = static_cast<int>(std::ranges::count(*coat.marks, Mark::Kind::placed, &Mark::kind));
-    const auto old_tweaks = coat.tweaks;
-    std::erase_if(coat.tweaks, [&](const auto& entry) { return entry.second.mesh->polygon_count() == 0; });
-    for (int next = placed; const auto& [number, root] : roots_of(scene, coat.id)) {
-      if (number <= placed) continue;
-      coat.marks.edit().push_back({Mark::Kind::single, root.first, root.second});
-      if (++next; old_tweaks.contains(Coat::role(number)))
-        coat.tweaks[Coat::role(next)] = old_tweaks.at(Coat::role(number));
-    }
-    coat.settings["coat.count"] = 0.0, coat.settings["coat.spacing"] = std::min<double>(spacing, 1000),
-    coat.settings["coat.mirror"] = false;
+  for (const Groom* groom : document.setup.features.all<Groom>()) {
+    if (contains(groom->meshes, mesh) && Settings(groom->settings).integer("coat.count") > 0)
+      make_single(document.setup.features.edit<Groom>(groom->id), scene);
   }
   const std::vector<MeshItem> weights = authored_mesh(document, scene, mesh).skin.empty()
                                             ? std::vector<MeshItem>()
@@ -169,7 +201,8 @@ void replace_mesh(Document& document, const Scene& scene, const Id& mesh, const 
     transform_mesh(fresh.mesh.edit(), inverse_affine(rest_world_of(scene, item.carrier)));
   } else {
     const MeshItem at_rest = RestPlacement(item, scene).frozen();
-    item.mesh = at_rest.mesh, item.morphs = at_rest.morphs;
+    item.mesh = at_rest.mesh;
+    item.morphs = at_rest.morphs;
   }
   if (!item.morphs.empty() && (fresh.mesh->corner_vertices != item.mesh->corner_vertices ||
                                count(fresh.mesh->positions) != count(item.mesh->positions))) {

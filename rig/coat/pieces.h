@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rig/document/items.h"
+#include "rig/framework/document/items.h"
 
 namespace pinion {
 

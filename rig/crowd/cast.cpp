@@ -11,19 +11,19 @@ namespace {
 
 constexpr int kPatternVariants = 4, kPatternPixels = 256;
 
-void add_sculpted_traits(const Figure& figure, const Casting& casting, std::vector<Trait>& traits) {
-  const std::vector<BakedScene::Mesh>& meshes = figure.baked.meshes;
+void add_sculpted_traits(const Prototype& prototype, const Variation& variation, std::vector<Trait>& traits) {
+  const std::vector<BakedScene::Mesh>& meshes = prototype.baked.meshes;
   std::map<std::string, std::vector<const MorphTarget*>> learnt, blendshapes;
   const auto targets_in = [&](auto& named, const std::string& name) -> auto& {
     return named.try_emplace(name, meshes.size(), nullptr).first->second;
   };
   std::set<std::string> bounded;
-  for (const auto& [name, bounds] : casting.bounds) bounded.insert(name);
-  for (const Breed& breed : casting.breeds) {
-    for (const auto& [name, bounds] : breed.bounds) bounded.insert(name);
+  for (const auto& [name, bounds] : variation.bounds) bounded.insert(name);
+  for (const MemberType& type : variation.types) {
+    for (const auto& [name, bounds] : type.bounds) bounded.insert(name);
   }
   for (int m = 0; m < count(meshes); ++m) {
-    for (const Learnt::Shape& shape : casting.learnt.shapes) {
+    for (const Learnt::Shape& shape : variation.learnt.shapes) {
       const MorphTarget& target = shape.morph.targets->front();
       const bool fits = target.vertices.empty() || target.vertices.back() < count(meshes[m].deformer->mesh().positions);
       if (shape.mesh == meshes[m].source && fits) targets_in(learnt, shape.morph.name)[m] = &target;
@@ -34,17 +34,18 @@ void add_sculpted_traits(const Figure& figure, const Casting& casting, std::vect
         targets_in(blendshapes, name)[m] = &meshes[m].deformer->target(t);
     }
   }
-  for (const auto& [name, targets] : learnt) traits.push_back(shape_trait(figure, name, Trait::Kind::learnt, targets));
+  for (const auto& [name, targets] : learnt)
+    traits.push_back(shape_trait(prototype, name, Trait::Kind::learnt, targets));
   for (const auto& [name, targets] : blendshapes)
-    traits.push_back(shape_trait(figure, name, Trait::Kind::blendshape, targets));
+    traits.push_back(shape_trait(prototype, name, Trait::Kind::blendshape, targets));
 }
 
-std::vector<Cast::Level> levels_of(const Cast& cast, int mesh) {
-  const Deformer& fine = *cast.figure->baked.meshes[mesh].deformer;
+std::vector<Variants::Level> levels_of(const Variants& variants, int mesh) {
+  const Deformer& fine = *variants.prototype->baked.meshes[mesh].deformer;
   std::vector<Shared<Morph>> morphs = fine.morphs();
-  for (const Trait& trait : cast.traits)
+  for (const Trait& trait : variants.traits)
     morphs.emplace_back(Morph{trait.shapes.empty() ? MorphTarget() : trait.shapes[mesh]});
-  std::vector<Cast::Level> levels{{std::make_shared<Deformer>(fine.mesh(), fine.weights(), morphs)}};
+  std::vector<Variants::Level> levels{{std::make_shared<Deformer>(fine.mesh(), fine.weights(), morphs)}};
   for (const float share : {0.3F, 0.08F, 0.02F}) {
     if (count(levels.back().deformer->split().triangles) < 200) break;
     const Simplified coarse = simplify(fine, share, share < 0.1F);
@@ -81,7 +82,7 @@ Material patterned(Material material, Pattern pattern, int variant) {
   return material;
 }
 
-void add_colouring(const Colouring& colouring, Cast::Paint& paint) {
+void add_colouring(const Colouring& colouring, Variants::Paint& paint) {
   paint.tint = colouring.tint;
   paint.palette = colouring.palette;
   for (Vec3& colour : paint.palette) colour = pow(colour, Vec3(2.2F));
@@ -92,33 +93,35 @@ void add_colouring(const Colouring& colouring, Cast::Paint& paint) {
 
 }  // namespace
 
-Cast make_cast(std::shared_ptr<const Figure> figure, const Casting& casting, const std::string& name) {
-  Cast cast = plain_cast(std::move(figure));
-  const Figure& base = *cast.figure;
-  cast.traits = {{.name = "size", .kind = Trait::Kind::size, .bounds = {-0.07F, 0.07F}}};
-  append(cast.traits, proportion_traits(base));
-  for (const Feature& feature : casting.features) {
+Variants make_variants(std::shared_ptr<const Prototype> prototype, const Variation& variation,
+                       const std::string& name) {
+  Variants variants = plain_variants(std::move(prototype));
+  const Prototype& base = *variants.prototype;
+  variants.traits = {{.name = "size", .kind = Trait::Kind::size, .bounds = {-0.07F, 0.07F}}};
+  append(variants.traits, proportion_traits(base));
+  for (const ShapeFeature& feature : variation.features) {
     if (std::ranges::count(base.baked.meshes, feature.mesh, &BakedScene::Mesh::source) > 0)
-      cast.traits.push_back(feature_trait(base, feature));
+      variants.traits.push_back(feature_trait(base, feature));
   }
-  add_sculpted_traits(base, casting, cast.traits);
-  if (count(cast.traits) == 1)
+  add_sculpted_traits(base, variation, variants.traits);
+  if (count(variants.traits) == 1)
     throw Error(
         "'{}' has nothing to vary: it has no skeleton, no face and no blendshape with bounds; rig it, or give it a "
         "feature",
         name);
 
-  parallel_each(count(cast.levels), 1, [&](int m) { cast.levels[m] = levels_of(cast, m); });
+  parallel_each(count(variants.levels), 1, [&](int m) { variants.levels[m] = levels_of(variants, m); });
   for (int m = 0; m < count(base.baked.meshes); ++m) {
-    const auto worn = std::ranges::find(casting.accessories, base.baked.meshes[m].source, &Accessory::mesh);
-    if (worn != casting.accessories.end()) cast.accessories[m] = static_cast<int>(worn - casting.accessories.begin());
-    for (Cast::Paint& paint : cast.paints[m]) {
-      for (const Colouring& colouring : casting.colourings) {
+    const auto worn = std::ranges::find(variation.accessories, base.baked.meshes[m].source, &Accessory::mesh);
+    if (worn != variation.accessories.end())
+      variants.accessories[m] = static_cast<int>(worn - variation.accessories.begin());
+    for (Variants::Paint& paint : variants.paints[m]) {
+      for (const Colouring& colouring : variation.colourings) {
         if (colouring.material == paint.variants.front().name) add_colouring(colouring, paint);
       }
     }
   }
-  return cast;
+  return variants;
 }
 
 }  // namespace pinion

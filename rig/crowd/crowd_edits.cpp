@@ -4,47 +4,41 @@
 
 #include <set>
 
-#include "rig/body/body_edits.h"
-#include "rig/build/build.h"
-#include "rig/build/largest_mesh.h"
-#include "rig/crowd/crowd_module.h"
+#include "rig/body/fitting.h"
+#include "rig/common/instances/own_rig.h"
+#include "rig/crowd/crowd_feature.h"
 #include "rig/crowd/face.h"
-#include "rig/document/names.h"
-#include "rig/edit/document_edits.h"
-#include "rig/gait/gait_edits.h"
+#include "rig/framework/authoring/document_edits.h"
+#include "rig/framework/document/creatures.h"
+#include "rig/framework/document/names.h"
+#include "rig/framework/scene/build.h"
+#include "rig/framework/scene/largest_mesh.h"
 #include "rig/swarm/swarm_edits.h"
-#include "rig/troupe/own_rig.h"
 
 namespace pinion {
 namespace {
 
-Module& crowd_named(Document& document, const Id& id) {
-  return module_of_kind(document, id, "crowd", "there is no crowd yet; add one first");
-}
-
-// The meshes of a document's character, and its body if it has a skeleton.
-std::pair<std::vector<Id>, const Module*> character_in(Document& document, const Scene& scene, const Id& body,
-                                                       Notes& notes) {
-  if (std::ranges::any_of(document.setup.meshes, [](const MeshItem& mesh) { return !mesh.skin.empty(); })) {
-    const Id id = body_to_direct(document, scene, body, notes);
-    const Module* module = find_by_id(document.setup.modules, id);
-    return {module->meshes, module};
+// The meshes of a character, and its body if it has a skeleton.
+std::pair<std::vector<Id>, const Body*> character_in(Document& document, const Scene& scene, const Id& subject,
+                                                     Notes& notes) {
+  std::vector<Id> meshes = subject_meshes(document, subject);
+  const auto item = [&](const Id& id) { return find_by_id(document.setup.meshes, id); };
+  if (std::ranges::any_of(meshes, [&](const Id& id) { return !item(id)->skin.empty(); })) {
+    const auto* body = document.setup.features.find<Body>(required_body(document, scene, subject, notes));
+    return {body->meshes, body};
   }
-  std::vector<Id> meshes;
-  for (const MeshItem& mesh : document.setup.meshes) {
-    if (!is_terrain(document, mesh.id) && mesh.mesh->polygon_count() > 0) meshes.push_back(mesh.id);
-  }
+  std::erase_if(meshes, [&](const Id& id) { return item(id)->mesh->polygon_count() == 0; });
   if (meshes.empty()) throw Error("there is no mesh to make a crowd of");
   return {meshes, nullptr};
 }
 
 void require_trait(const Scene& scene, const Id& crowd, const std::string& trait, bool or_blendshape) {
   std::vector<std::string> known;
-  for (const auto& cast : troupe_named(scene, crowd).casts) {
-    for (const Trait& each : cast->traits) {
+  for (const auto& variants : instances_named(scene, crowd).variant_sets) {
+    for (const Trait& each : variants->traits) {
       if (!contains(known, each.name)) known.push_back(each.name);
     }
-    for (const BakedScene::Mesh& mesh : cast->figure->baked.meshes) {
+    for (const BakedScene::Mesh& mesh : variants->prototype->baked.meshes) {
       if (or_blendshape && contains(mesh.target_names, trait)) return;
     }
   }
@@ -56,7 +50,8 @@ void require_trait(const Scene& scene, const Id& crowd, const std::string& trait
 // Means and factors that give the examples' own covariance.
 void learn(std::span<const TraitValues> examples, Learnt& learnt) {
   const auto size = static_cast<float>(count(examples));
-  learnt.means.clear(), learnt.factors.assign(examples.begin(), examples.end());
+  learnt.means.clear();
+  learnt.factors.assign(examples.begin(), examples.end());
   for (const TraitValues& example : examples) {
     for (const auto& [name, value] : example) learnt.means[name] += value / size;
   }
@@ -67,80 +62,83 @@ void learn(std::span<const TraitValues> examples, Learnt& learnt) {
 
 }  // namespace
 
-Id add_crowd(Document& document, const Scene& scene, const Id& body, const SettingValues& settings, Notes& notes) {
-  const auto [meshes, skeleton] = character_in(document, scene, body, notes);
-  auto crowd = std::ranges::find_if(document.setup.modules, [&, &own = meshes](const Module& module) {
-    return module.kind == "crowd" && (body.empty() || module.meshes == own);
+Id add_crowd(Document& document, const Scene& scene, const Id& subject, const SettingValues& settings, Notes& notes) {
+  Features& features = document.setup.features;
+  const auto [meshes, body] = character_in(document, scene, subject, notes);
+  const auto* old = features.find_if<Crowd>([&, &own = meshes](const Crowd& other) {
+    return subject.empty() || other.meshes == own ||
+           std::ranges::find_first_of(other.meshes, own) != other.meshes.end();
   });
-  if (crowd == document.setup.modules.end()) {
-    const int largest = best_index(
-        count(meshes), [&, &own = meshes](int m) { return scene.meshes[scene.mesh(own[m])].mesh->polygon_count(); });
-    Module added{.id = unused_module_id(document, "crowd"),
-                 .kind = "crowd",
-                 .name = meshes.empty() ? "member" : scene.name_of(meshes[largest]),
-                 .input = skeleton != nullptr ? skeleton->id : Id(),
-                 .meshes = meshes};
-    if (!meshes.empty() && seems_to_have_face(scene, skeleton, meshes))
-      added.casting.edit().features = fit_features(scene, skeleton, meshes);
-    crowd = document.setup.modules.insert(crowd, std::move(added));
-  }
-  for (const auto& [key, value] : settings) crowd->settings[key] = value;
-  return crowd->id;
+  Crowd& crowd = old != nullptr ? features.edit<Crowd>(old->id) : features.add(Crowd());
+  for (const auto& [key, value] : settings) crowd.settings[key] = value;
+  if (old != nullptr) return crowd.id;
+  const int largest = best_index(
+      count(meshes), [&, &own = meshes](int m) { return scene.meshes[scene.mesh(own[m])].mesh->polygon_count(); });
+  crowd.name = meshes.empty() ? "member" : scene.name_of(meshes[largest]);
+  crowd.input = body != nullptr ? body->id : Id();
+  crowd.meshes = meshes;
+  if (!meshes.empty() && seems_to_have_face(scene, body, meshes))
+    crowd.variation.edit().features = fit_features(scene, body, meshes);
+  return crowd.id;
 }
 
-Casting& casting_of(Document& document, const Id& crowd) { return crowd_named(document, crowd).casting.edit(); }
+Variation& variation_of(Document& document, const Id& crowd) {
+  return document.setup.features.edit<Crowd>(crowd).variation.edit();
+}
 
 void fit_default_features(Document& document, const Scene& scene, const Id& crowd) {
-  const Module& module = crowd_named(document, crowd);
-  const std::vector<Feature> fitted =
-      fit_features(scene, find_by_id(document.setup.modules, module.input), module.meshes);
-  std::vector<Feature>& features = casting_of(document, crowd).features;
-  std::erase_if(features, [&](const Feature& old) {
-    return contains(module.meshes, old.mesh) && find_by_name(fitted, old.name) != nullptr;
+  const Crowd& feature = document.setup.features.edit<Crowd>(crowd);
+  const std::vector<ShapeFeature> fitted =
+      fit_features(scene, document.setup.features.find<Body>(feature.input), feature.meshes);
+  std::vector<ShapeFeature>& features = variation_of(document, crowd).features;
+  std::erase_if(features, [&](const ShapeFeature& old) {
+    return contains(feature.meshes, old.mesh) && find_by_name(fitted, old.name) != nullptr;
   });
   append(features, fitted);
 }
 
-void set_bounds(Document& document, const Scene& scene, const Id& crowd, const std::string& breed,
+void set_bounds(Document& document, const Scene& scene, const Id& crowd, const std::string& type,
                 const std::string& trait, Bounds bounds) {
   if (!(bounds.low <= bounds.high))
     throw Error("the lower bound of '{}', {}, is above its upper bound, {}", trait, bounds.low, bounds.high);
   const bool is_blendshape = std::ranges::any_of(
       scene.meshes, [&](const MeshItem& mesh) { return find_by_name(mesh.morphs, trait) != nullptr; });
-  if (!is_blendshape && std::ranges::count(scene.troupes, crowd, &Troupe::module) > 0)
-    require_trait(scene, crowd, trait, true);
-  Casting& casting = casting_of(document, crowd);
-  Breed* own = find_by_name(casting.breeds, breed);
-  if (own == nullptr && !breed.empty()) throw Error("there is no type '{}'", breed);
-  (own != nullptr ? own->bounds : casting.bounds)[trait] = bounds;
+  if (!is_blendshape && scene.products.of<InstanceSet>(crowd) != nullptr) require_trait(scene, crowd, trait, true);
+  Variation& variation = variation_of(document, crowd);
+  MemberType* own = find_by_name(variation.types, type);
+  if (own == nullptr && !type.empty()) throw Error("there is no type '{}'", type);
+  (own != nullptr ? own->bounds : variation.bounds)[trait] = bounds;
 }
 
-void set_breed(Document& document, const Id& crowd, const std::string& name, float share, const Document* base,
-               Notes& notes) {
+void set_type(Document& document, const Id& crowd, const std::string& name, float share, const Document* base,
+              Notes& notes) {
   if (name.empty() || !(share >= 0)) throw Error("a type needs a name, and a share of 0 or more");
   std::vector<Id> meshes;
-  std::vector<Feature> features;
+  std::vector<ShapeFeature> features;
   if (base != nullptr) {
     Document character = *base;
     const auto scene = build(character);
     const auto [own, skeleton] = character_in(character, *scene, "", notes);
     if (seems_to_have_face(*scene, skeleton, own)) features = fit_features(*scene, skeleton, own);
-    const std::string prefix = add_model(document, character);
+    const std::string prefix = add_scenery(document, character, Ownership(document.setup).creature_of(crowd + "/"));
     for (const Id& mesh : own) meshes.push_back(prefix + mesh);
-    for (Feature& feature : features) feature.mesh = prefix + feature.mesh;
+    for (ShapeFeature& feature : features) feature.mesh = prefix + feature.mesh;
   }
-  Casting& casting = casting_of(document, crowd);
-  if (find_by_name(casting.breeds, name) == nullptr) casting.breeds.push_back({name});
-  Breed& breed = *find_by_name(casting.breeds, name);
-  breed.share = share;
-  if (base != nullptr) breed.meshes = meshes, append(casting.features, features);
+  Variation& variation = variation_of(document, crowd);
+  if (find_by_name(variation.types, name) == nullptr) variation.types.push_back({name});
+  MemberType& type = *find_by_name(variation.types, name);
+  type.share = share;
+  if (base != nullptr) {
+    type.meshes = meshes;
+    append(variation.features, features);
+  }
 }
 
 Individual& individual_numbered(Document& document, const Id& crowd, int number) {
-  Module& module = crowd_named(document, crowd);
-  const int size = Settings(module.settings).integer("crowd.count");
+  Crowd& feature = document.setup.features.edit<Crowd>(crowd);
+  const int size = Settings(feature.settings).integer("crowd.count");
   if (number < 1 || number > size) throw Error("there is no member {}; they go from 1 to {}", number, size);
-  return module.individuals[number];
+  return feature.individuals[number];
 }
 
 void set_member_value(Document& document, const Scene& scene, const Id& crowd, int number, const std::string& trait,
@@ -151,21 +149,22 @@ void set_member_value(Document& document, const Scene& scene, const Id& crowd, i
 
 int duplicate_member(Document& document, const Id& crowd, int number) {
   Individual copy = individual_numbered(document, crowd, number);
-  copy.removed = false, copy.like = copy.like > 0 ? copy.like : number;
-  const int added = Settings(crowd_named(document, crowd).settings).integer("crowd.count") + 1;
+  copy.removed = false;
+  copy.like = copy.like > 0 ? copy.like : number;
+  const int added = Settings(document.setup.features.edit<Crowd>(crowd).settings).integer("crowd.count") + 1;
   set_setting(document, "crowd.count", static_cast<double>(added), crowd);
   individual_numbered(document, crowd, added) = copy;
   return added;
 }
 
 Id promote_member(Document& document, const Scene& scene, const Id& crowd, int number) {
-  if (const Module* swarm = partner_of(document, crowd_named(document, crowd)))
+  if (const Population* swarm = partner_of(document, document.setup.features.edit<Crowd>(crowd)))
     return release_member(document, scene, Id(swarm->id), number);
-  const Troupe& troupe = troupe_named(scene, crowd);
-  const int member = troupe.member_numbered(number);
-  Document alone = member_with_own_rig(document, scene, troupe, member);
-  const Transform placed = troupe.performance->placement(troupe, member, 0);
-  const Module* body = find_by_id(alone.setup.modules, troupe.figure_of(member).body.id);
+  const InstanceSet& instances = instances_named(scene, crowd);
+  const int member = instances.member_numbered(number);
+  Document alone = member_with_own_rig(document, scene, instances, member);
+  const Transform placed = instances.motion->placement(instances, member, 0);
+  const Body* body = alone.setup.features.find<Body>(instances.prototype_of(member).body.id);
   if (body != nullptr) {
     const Transform change =
         decompose(inverse_affine(to_matrix(body->frame)) * to_matrix(placed) * to_matrix(body->frame));
@@ -181,36 +180,38 @@ Id promote_member(Document& document, const Scene& scene, const Id& crowd, int n
   return body != nullptr ? prefix + body->id : Id();
 }
 
-std::string add_feature(Document& document, const Id& crowd, const std::string& name, const Id& mesh, Vec3 place,
-                        float radius) {
+std::string add_shape_feature(Document& document, const Id& crowd, const std::string& name, const Id& mesh, Vec3 place,
+                              float radius) {
   if (!(radius > 0) || !is_finite(place)) throw Error("the feature '{}' needs a place, and a radius above 0", name);
-  std::vector<Feature>& features = casting_of(document, crowd).features;
+  std::vector<ShapeFeature>& features = variation_of(document, crowd).features;
   UniqueNames names;
-  for (const Feature& feature : features) names.claim(feature.name);
-  const Module* body = find_by_id(document.setup.modules, crowd_named(document, crowd).input);
+  for (const ShapeFeature& feature : features) names.claim(feature.name);
+  const Body* body = document.setup.features.find<Body>(document.setup.features.edit<Crowd>(crowd).input);
   const bool is_aside = body != nullptr && std::abs(body->mirror_plane().height(place)) > radius / 2;
   return features
-      .emplace_back(Feature{.name = names.claim(name),
-                            .set = "own",
-                            .mesh = mesh,
-                            .place = place,
-                            .reach = Vec3(radius),
-                            .grow = Vec3(0.3F),
-                            .pair = is_aside})
+      .emplace_back(ShapeFeature{.name = names.claim(name),
+                                 .set = "own",
+                                 .mesh = mesh,
+                                 .place = place,
+                                 .reach = Vec3(radius),
+                                 .grow = Vec3(0.3F),
+                                 .pair = is_aside})
       .name;
 }
 
-Transform frame_of(const Scene& scene, const Feature& feature) {
-  for (const auto& troupe : scene.troupes) {
-    for (const auto& cast : troupe->casts) {
-      if (find_by_id(cast->figure->source.setup.meshes, feature.mesh) != nullptr) return cast->figure->body.frame;
+Transform frame_of(const Scene& scene, const ShapeFeature& feature) {
+  for (const auto& instances : scene.products.all<InstanceSet>()) {
+    for (const auto& variants : instances->variant_sets) {
+      if (find_by_id(variants->prototype->source.setup.meshes, feature.mesh) != nullptr)
+        return variants->prototype->body.frame;
     }
   }
   return {};
 }
 
-void paint_feature(Document& document, const Id& crowd, const std::string& name, const Scene& scene, Feature::Dab dab) {
-  Feature* feature = find_by_name(casting_of(document, crowd).features, name);
+void paint_shape_feature(Document& document, const Id& crowd, const std::string& name, const Scene& scene,
+                         ShapeFeature::Dab dab) {
+  ShapeFeature* feature = find_by_name(variation_of(document, crowd).features, name);
   if (feature == nullptr) throw Error("choose a feature to paint first");
   const Transform frame = frame_of(scene, *feature);
   const Plane plane{frame.translation, frame.rotation * kX};
@@ -220,20 +221,11 @@ void paint_feature(Document& document, const Id& crowd, const std::string& name,
     feature->dabs.push_back(dab);
 }
 
-Feature* find_feature(Document& document, const Id& marker) {
-  for (Module& module : document.setup.modules) {
-    for (int f = 0; f < count(module.casting->features); ++f) {
-      if (feature_id(module, f) == marker) return &module.casting.edit().features[f];
-    }
-  }
-  return nullptr;
-}
-
 void set_accessory(Document& document, const Scene& scene, const Id& crowd, const Accessory& accessory) {
   if (scene.mesh(accessory.mesh) < 0) throw Error("an accessory must be a mesh");
-  if (crowd_named(document, crowd).meshes == std::vector{accessory.mesh})
+  if (document.setup.features.edit<Crowd>(crowd).meshes == std::vector{accessory.mesh})
     throw Error("'{}' is the character itself", scene.name_of(accessory.mesh));
-  std::vector<Accessory>& accessories = casting_of(document, crowd).accessories;
+  std::vector<Accessory>& accessories = variation_of(document, crowd).accessories;
   const auto old = std::ranges::find(accessories, accessory.mesh, &Accessory::mesh);
   (old != accessories.end() ? *old : accessories.emplace_back()) = accessory;
   if (count(accessories) > kMostAccessories) throw Error("a crowd can have {} accessories at most", kMostAccessories);
@@ -246,42 +238,42 @@ void add_accessory(Document& document, const Id& crowd, const Document& model, c
   single.setup.meshes = {largest_mesh(model, "the accessory")};
   single.setup.nodes.edit().push_back({single.setup.meshes[0].carrier = "place", single.setup.meshes[0].name});
   const std::string prefix = add_model(document, single);
-  std::vector<Accessory>& accessories = casting_of(document, crowd).accessories;
+  std::vector<Accessory>& accessories = variation_of(document, crowd).accessories;
   accessories.emplace_back(like).mesh = prefix + single.setup.meshes[0].id;
   if (count(accessories) > kMostAccessories) throw Error("a crowd can have {} accessories at most", kMostAccessories);
 }
 
 Colouring& colouring_for(Document& document, const Scene& scene, const Id& crowd, const std::string& material) {
   std::set<std::string> known;
-  for (const auto& cast : troupe_named(scene, crowd).casts) {
-    for (const BakedScene::Mesh& mesh : cast->figure->baked.meshes) {
+  for (const auto& variants : instances_named(scene, crowd).variant_sets) {
+    for (const BakedScene::Mesh& mesh : variants->prototype->baked.meshes) {
       for (const Material& each : mesh.materials) known.insert(each.name);
     }
   }
   if (!known.contains(material))
     throw Error("there is no material '{}'; they are {}", material, fmt::join(known, ", "));
-  std::vector<Colouring>& colourings = casting_of(document, crowd).colourings;
+  std::vector<Colouring>& colourings = variation_of(document, crowd).colourings;
   const auto found = std::ranges::find(colourings, material, &Colouring::material);
   return found != colourings.end() ? *found : colourings.emplace_back(Colouring{material});
 }
 
 void learn_from_members(Document& document, const Scene& scene, const Id& crowd, const std::vector<int>& numbers) {
   if (count(numbers) < 2) throw Error("learning needs two or more example members");
-  const Troupe& troupe = troupe_named(scene, crowd);
+  const InstanceSet& instances = instances_named(scene, crowd);
   std::vector<TraitValues> examples;
   for (const int number : numbers) {
-    const int member = troupe.member_numbered(number);
+    const int member = instances.member_numbered(number);
     TraitValues& values = examples.emplace_back();
-    for (int t = 0; t < count(troupe.members[member].values); ++t)
-      values[troupe.cast_of(member).traits[t].name] = troupe.members[member].values[t];
+    for (int t = 0; t < count(instances.members[member].values); ++t)
+      values[instances.variants_of(member).traits[t].name] = instances.members[member].values[t];
     individual_numbered(document, crowd, number).values = values;
   }
-  learn(examples, casting_of(document, crowd).learnt);
+  learn(examples, variation_of(document, crowd).learnt);
 }
 
 void learn_from_models(Document& document, const Scene& scene, const Id& crowd,
                        const std::vector<std::pair<std::string, Document>>& models) {
-  const std::vector<Id> meshes = crowd_named(document, crowd).meshes;
+  const std::vector<Id> meshes = document.setup.features.edit<Crowd>(crowd).meshes;
   Learnt learnt;
   // The base is an example too, with none of any shape.
   std::vector<TraitValues> examples(1);
@@ -304,7 +296,7 @@ void learn_from_models(Document& document, const Scene& scene, const Id& crowd,
     examples.push_back({{trait, 1}});
   }
   learn(examples, learnt);
-  casting_of(document, crowd).learnt = std::move(learnt);
+  variation_of(document, crowd).learnt = std::move(learnt);
 }
 
 }  // namespace pinion

@@ -1,22 +1,22 @@
 #include "rig/crowd/face.h"
 
 #include "core/mesh/surface_query.h"
-#include "rig/body/body.h"
-#include "rig/build/rest_shape.h"
-#include "rig/document/names.h"
-#include "rig/gait/walker.h"
+#include "rig/common/anatomy/body.h"
+#include "rig/common/anatomy/legs.h"
+#include "rig/framework/document/names.h"
+#include "rig/framework/scene/rest_shape.h"
 
 namespace pinion {
 namespace {
 
-bool is_upright_biped(const Module* body) {
+bool is_upright_biped(const Body* body) {
   return body != nullptr && count(walking_legs(*body)) == 2 &&
          std::ranges::count(body->parts, PartKind::arm, &Part::kind) == 2;
 }
 
 class FeatureFitter {
  public:
-  FeatureFitter(const Scene& scene, const Module* body, const MeshItem& skin) : skin_(skin.id) {
+  FeatureFitter(const Scene& scene, const Body* body, const MeshItem& skin) : skin_(skin.id) {
     TriangleMesh surface = rest_surface({skin}, scene);
     const Box box = bounds_of(surface.positions);
     frame_ = body != nullptr ? body->frame : Transform{{box.centre().x, box.low.y, box.centre().z}};
@@ -27,7 +27,7 @@ class FeatureFitter {
     if (is_upright_biped(body)) add_body(body->parts.front());
   }
 
-  std::vector<Feature> features;
+  std::vector<ShapeFeature> features;
 
  private:
   // A head is about 1.4 times as high as its skull is wide.
@@ -108,7 +108,7 @@ class FeatureFitter {
 
 }  // namespace
 
-bool seems_to_have_face(const Scene& scene, const Module* body, const std::vector<Id>& meshes) {
+bool seems_to_have_face(const Scene& scene, const Body* body, const std::vector<Id>& meshes) {
   if (body != nullptr) return is_upright_biped(body);
   return std::ranges::any_of(meshes, [&](const Id& mesh) {
     return std::ranges::any_of(scene.meshes[scene.mesh(mesh)].morphs, [](const MorphItem& morph) {
@@ -118,13 +118,14 @@ bool seems_to_have_face(const Scene& scene, const Module* body, const std::vecto
   });
 }
 
-std::vector<Feature> fit_features(const Scene& scene, const Module* body, const std::vector<Id>& meshes) {
+std::vector<ShapeFeature> fit_features(const Scene& scene, const Body* body, const std::vector<Id>& meshes) {
   // The skin is the most detailed of the meshes that reach up to the head.
   std::vector<Box> boxes(meshes.size());
   Box all;
   for (int m = 0; m < count(meshes); ++m) {
     boxes[m] = bounds_of(rest_surface({scene.meshes[scene.mesh(meshes[m])]}, scene).positions);
-    all.add(boxes[m].low), all.add(boxes[m].high);
+    all.add(boxes[m].low);
+    all.add(boxes[m].high);
   }
   const int skin = best_index(count(meshes), [&](int m) {
     const bool has_head = boxes[m].high.y > all.high.y - 0.06F * all.extent().y;

@@ -1,4 +1,4 @@
-#include "rig/body/body.h"
+#include "rig/common/anatomy/body.h"
 #include "rig/crowd/traits.h"
 
 namespace pinion {
@@ -9,8 +9,11 @@ using Stretches = std::vector<Mat3>;
 
 class Proportions {
  public:
-  explicit Proportions(const Figure& figure)
-      : figure_(figure), body_(figure.body), bound_(bind_worlds(figure)), legs_(walking_legs(figure.body)) {
+  explicit Proportions(const Prototype& prototype)
+      : prototype_(prototype),
+        body_(prototype.body),
+        bound_(bind_worlds(prototype)),
+        legs_(walking_legs(prototype.body)) {
     add_trunk();
     add_limbs(PartKind::leg, "leg", "foot", 0.08F);
     for (const Part* pair : count(legs_) > 4 ? legs_ : std::vector<const Part*>()) {
@@ -36,8 +39,8 @@ class Proportions {
   std::vector<Trait> traits;
 
  private:
-  int node_of(const Part& part, int guide) const { return figure_.node(joint_id(body_, part, guide)); }
-  Vec3 at(int node) const { return origin_of(figure_.rest_worlds[node]); }
+  int node_of(const Part& part, int guide) const { return prototype_.node(joint_id(body_, part, guide)); }
+  Vec3 at(int node) const { return origin_of(prototype_.rest_worlds[node]); }
 
   template <class Visit>
   void each_bone(PartKind kind, Visit visit) {
@@ -52,7 +55,7 @@ class Proportions {
   void stretch(int node, const Mat3& by) {
     stretches_[node] += by;
     for (int n = node + 1; n < count(stretches_); ++n) {
-      if (figure_.parents[n] == node && figure_.baked.nodes[n].name.contains("twist")) stretches_[n] += by;
+      if (prototype_.parents[n] == node && prototype_.baked.nodes[n].name.contains("twist")) stretches_[n] += by;
     }
   }
   void lengthen(int node, Vec3 along, float amount = 1) { stretch(node, outerProduct(along, along) * amount); }
@@ -60,7 +63,7 @@ class Proportions {
   void enlarge(int top) {
     std::vector<bool> below(stretches_.size());
     for (int n = top; n < count(below); ++n) {
-      below[n] = n == top || (figure_.parents[n] >= 0 && below[figure_.parents[n]]);
+      below[n] = n == top || (prototype_.parents[n] >= 0 && below[prototype_.parents[n]]);
       if (below[n]) stretches_[n] += Mat3(1);
     }
   }
@@ -132,7 +135,7 @@ class Proportions {
   std::vector<Vec3> displacements() const {
     std::vector<Vec3> moves(stretches_.size(), Vec3(0));
     for (int n = 0; n < count(moves); ++n) {
-      if (const int parent = figure_.parents[n]; parent >= 0)
+      if (const int parent = prototype_.parents[n]; parent >= 0)
         moves[n] = moves[parent] + stretches_[parent] * (at(n) - at(parent));
     }
     return moves;
@@ -165,7 +168,7 @@ class Proportions {
 
   template <class Fill>
   void add(const std::string& name, float bound, Fill fill) {
-    stretches_.assign(figure_.parents.size(), Mat3(0));
+    stretches_.assign(prototype_.parents.size(), Mat3(0));
     fill();
     if (std::ranges::count(stretches_, Mat3(0)) == count(stretches_)) return;
     const float rise = level_feet();
@@ -173,38 +176,39 @@ class Proportions {
     Trait trait{.name = name, .bounds = {-bound, bound}, .joints = std::vector(stretches_.size(), Vec3(0))};
     Stretches local(stretches_.size());
     for (int n = 0; n < count(local); ++n) {
-      const Mat3 axes(figure_.rest_worlds[n]);
-      local[n] = Mat3(inverse_affine(figure_.rest_worlds[n])) * stretches_[n] * axes;
-      if (figure_.parents[n] >= 0)
-        trait.joints[n] = local[figure_.parents[n]] * figure_.baked.nodes[n].local.translation;
+      const Mat3 axes(prototype_.rest_worlds[n]);
+      local[n] = Mat3(inverse_affine(prototype_.rest_worlds[n])) * stretches_[n] * axes;
+      if (prototype_.parents[n] >= 0)
+        trait.joints[n] = local[prototype_.parents[n]] * prototype_.baked.nodes[n].local.translation;
     }
     if (const int top = node_of(body_.parts.front(), 0); top >= 0)
       trait.joints[top] -= transform_vector(
-          figure_.parents[top] < 0 ? Mat4(1) : inverse_affine(figure_.rest_worlds[figure_.parents[top]]), kY * rise);
-    move_binds(figure_, bound_, trait);
+          prototype_.parents[top] < 0 ? Mat4(1) : inverse_affine(prototype_.rest_worlds[prototype_.parents[top]]),
+          kY * rise);
+    move_binds(prototype_, bound_, trait);
 
     // For each mesh and joint, the offset as a function of the place.
     std::vector<std::vector<Mat4>> maps(bound_.size());
     for (int m = 0; m < count(maps); ++m) {
-      for (int j = 0; j < count(figure_.baked.meshes[m].joints); ++j) {
-        const int node = figure_.baked.meshes[m].joints[j];
-        const Mat3 linear = Mat3(bound_[m][node]) * local[node] * Mat3(figure_.inverse_bind(m, j));
+      for (int j = 0; j < count(prototype_.baked.meshes[m].joints); ++j) {
+        const int node = prototype_.baked.meshes[m].joints[j];
+        const Mat3 linear = Mat3(bound_[m][node]) * local[node] * Mat3(prototype_.inverse_bind(m, j));
         maps[m].emplace_back(linear)[3] = Vec4(trait.binds[m][j] - linear * origin_of(bound_[m][node]), 1);
       }
     }
-    trait.field = [maps, figure = &figure_](int mesh, int vertex, Vec3 place) {
+    trait.field = [maps, prototype = &prototype_](int mesh, int vertex, Vec3 place) {
       Vec3 offset(0);
       if (maps[mesh].empty()) return offset;
-      for (const auto& [joint, weight] : used(figure->baked.meshes[mesh].deformer->weights_of(vertex)))
+      for (const auto& [joint, weight] : used(prototype->baked.meshes[mesh].deformer->weights_of(vertex)))
         offset += transform_point(maps[mesh][joint], place) * weight;
       return offset;
     };
-    sample_field(figure_, trait);
+    sample_field(prototype_, trait);
     traits.push_back(std::move(trait));
   }
 
-  const Figure& figure_;
-  const Module& body_;
+  const Prototype& prototype_;
+  const Body& body_;
   std::vector<std::vector<Mat4>> bound_;
   std::vector<const Part*> legs_;
   Stretches stretches_;
@@ -212,8 +216,8 @@ class Proportions {
 
 }  // namespace
 
-std::vector<Trait> proportion_traits(const Figure& figure) {
-  return figure.body.parts.empty() ? std::vector<Trait>() : Proportions(figure).traits;
+std::vector<Trait> proportion_traits(const Prototype& prototype) {
+  return prototype.body.parts.empty() ? std::vector<Trait>() : Proportions(prototype).traits;
 }
 
 }  // namespace pinion

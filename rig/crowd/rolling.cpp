@@ -29,20 +29,20 @@ Vec2 loadings_of(const std::string& name) {
 
 // Rows that turn trait values into a point whose distance from another is how unlike the two shapes look, apart from
 // their place and size.
-std::vector<std::vector<float>> shape_space(const Cast& cast) {
+std::vector<std::vector<float>> shape_space(const Variants& variants) {
   constexpr int kSamples = 1500;
-  const std::vector<BakedScene::Mesh>& meshes = cast.figure->baked.meshes;
+  const std::vector<BakedScene::Mesh>& meshes = variants.prototype->baked.meshes;
   int vertices = 0;
   for (const BakedScene::Mesh& mesh : meshes) vertices += count(mesh.deformer->mesh().positions);
   // The first four columns are what does not count: moving along each axis, and growing.
-  std::vector<std::vector<float>> columns(4 + cast.traits.size());
+  std::vector<std::vector<float>> columns(4 + variants.traits.size());
   for (int m = 0; m < count(meshes); ++m) {
     const std::vector<Vec3>& positions = meshes[m].deformer->mesh().positions;
     for (int v = 0; v < count(positions); v += 1 + vertices / kSamples) {
       for (int c = 0; c < count(columns); ++c) {
         Vec3 value = c < 3 ? Mat3(1)[c] : c == 3 ? positions[v] : Vec3(0);
-        if (c > 3 && !cast.traits[c - 4].shapes.empty()) {
-          const MorphTarget& shape = cast.traits[c - 4].shapes[m];
+        if (c > 3 && !variants.traits[c - 4].shapes.empty()) {
+          const MorphTarget& shape = variants.traits[c - 4].shapes[m];
           const auto found = std::ranges::lower_bound(shape.vertices, v);
           if (found != shape.vertices.end() && *found == v) value = shape.offsets[found - shape.vertices.begin()];
         }
@@ -56,8 +56,8 @@ std::vector<std::vector<float>> shape_space(const Cast& cast) {
   };
   for (int c = 0; c < count(columns); ++c) {
     const float size = std::sqrt(product(columns[c], columns[c]));
-    if (size < 1e-6F * cast.figure->bounds.diagonal()) continue;
-    std::vector<float> row(cast.traits.size(), 0);
+    if (size < 1e-6F * variants.prototype->bounds.diagonal()) continue;
+    std::vector<float> row(variants.traits.size(), 0);
     for (int later = count(columns) - 1; later >= c; --later) {
       const float along = product(columns[c], columns[later]) / size;
       if (c > 3) row[later - 4] = along;
@@ -69,21 +69,22 @@ std::vector<std::vector<float>> shape_space(const Cast& cast) {
 }
 
 // The distribution of one type.
-class BreedRoller {
+class MemberTypeRoller {
  public:
-  BreedRoller(const Module& crowd, const Cast& cast, const Breed* breed)
-      : space_(shape_space(cast)), factors_(count(crowd.casting->learnt.factors)) {
+  MemberTypeRoller(const Crowd& crowd, const Variants& variants, const MemberType* type)
+      : space_(shape_space(variants)), factors_(count(crowd.variation->learnt.factors)) {
     const Settings settings(crowd.settings);
-    const Casting& casting = *crowd.casting;
-    is_uniform_ = settings.choice("crowd.distribution") == "uniform", variety_ = settings.number("crowd.variety");
-    for (const Trait& trait : cast.traits) {
-      Dial& dial = dials_.emplace_back(bounds_in(trait, casting, breed), name_seed(trait.name),
+    const Variation& variation = *crowd.variation;
+    is_uniform_ = settings.choice("crowd.distribution") == "uniform";
+    variety_ = settings.number("crowd.variety");
+    for (const Trait& trait : variants.traits) {
+      Dial& dial = dials_.emplace_back(bounds_in(trait, variation, type), name_seed(trait.name),
                                        loadings_of(trait.name) * settings.number("crowd.correlation"));
-      if (!casting.learnt.means.contains(trait.name)) continue;
-      dial.mean = casting.learnt.means.at(trait.name);
-      for (const TraitValues& factor : casting.learnt.factors)
+      if (!variation.learnt.means.contains(trait.name)) continue;
+      dial.mean = variation.learnt.means.at(trait.name);
+      for (const TraitValues& factor : variation.learnt.factors)
         dial.factors.push_back(factor.contains(trait.name) ? factor.at(trait.name) : 0);
-      if (!casting.bounds.contains(trait.name) && (breed == nullptr || !breed->bounds.contains(trait.name)))
+      if (!variation.bounds.contains(trait.name) && (type == nullptr || !type->bounds.contains(trait.name)))
         dial.bounds = {trait.kind == Trait::Kind::learnt ? -kInfinity : -2, 2};
     }
     // Too near is nearer than all but one pair in a hundred: rare enough that avoiding it leaves the spread as it is.
@@ -108,7 +109,11 @@ class BreedRoller {
       float nearest = kInfinity;
       for (int other = std::max(before - kLookBack, 0); other < before && nearest > widest; ++other)
         nearest = std::min(nearest, gap(point, points_[other]));
-      if (nearest > widest) widest = nearest, best = std::move(own), best_point = std::move(point);
+      if (nearest > widest) {
+        widest = nearest;
+        best = std::move(own);
+        best_point = std::move(point);
+      }
     }
     if (remembers) points_.push_back(std::move(best_point));
     return best;
@@ -165,13 +170,13 @@ class BreedRoller {
   std::vector<std::vector<float>> points_;
 };
 
-int breed_by_share(const std::vector<Breed>& breeds, std::uint64_t seed) {
+int type_by_share(const std::vector<MemberType>& types, std::uint64_t seed) {
   float total = 0;
-  for (const Breed& breed : breeds) total += breed.share;
+  for (const MemberType& type : types) total += type.share;
   float left = total * hashed_unit(seed, "type");
-  int breed = 0;
-  while (breed + 1 < count(breeds) && (left -= breeds[breed].share) >= 0) ++breed;
-  return breed;
+  int type = 0;
+  while (type + 1 < count(types) && (left -= types[type].share) >= 0) ++type;
+  return type;
 }
 
 // Those of a group share one number, so their chances lie side by side and never overlap.
@@ -181,8 +186,10 @@ std::uint64_t accessories_of(const std::vector<Accessory>& accessories, std::uin
     const Accessory& own = accessories[a];
     float start = 0, total = 0;
     for (int other = 0; other < count(accessories) && !own.group.empty(); ++other) {
-      if (accessories[other].group == own.group)
-        total += accessories[other].chance, start += other < a ? accessories[other].chance : 0;
+      if (accessories[other].group == own.group) {
+        total += accessories[other].chance;
+        start += other < a ? accessories[other].chance : 0;
+      }
     }
     const float chance = hashed_unit(seed, own.group.empty() ? own.mesh : own.group) * std::max(total, 1.F);
     if (chance >= start && chance < start + own.chance) worn |= std::uint64_t{1} << a;
@@ -192,23 +199,24 @@ std::uint64_t accessories_of(const std::vector<Accessory>& accessories, std::uin
 
 }  // namespace
 
-Bounds bounds_in(const Trait& trait, const Casting& casting, const Breed* breed) {
-  const Bounds bounds = breed != nullptr && breed->bounds.contains(trait.name) ? breed->bounds.at(trait.name)
-                        : casting.bounds.contains(trait.name)                  ? casting.bounds.at(trait.name)
-                                                                               : trait.bounds;
+Bounds bounds_in(const Trait& trait, const Variation& variation, const MemberType* type) {
+  const Bounds bounds = type != nullptr && type->bounds.contains(trait.name) ? type->bounds.at(trait.name)
+                        : variation.bounds.contains(trait.name)              ? variation.bounds.at(trait.name)
+                                                                             : trait.bounds;
   if (!(bounds.low <= bounds.high))
     throw Error("the lower bound of '{}', {}, is above its upper bound, {}", trait.name, bounds.low, bounds.high);
   return bounds;
 }
 
-std::vector<Member> roll_members(const Module& crowd, std::span<const std::shared_ptr<const Cast>> casts,
-                                 std::span<const int> breed_casts) {
+std::vector<Member> roll_members(const Crowd& crowd, std::span<const std::shared_ptr<const Variants>> variant_sets,
+                                 std::span<const int> type_variants) {
   const Settings settings(crowd.settings);
-  const Casting& casting = *crowd.casting;
-  std::vector<BreedRoller> rollers;
-  rollers.reserve(breed_casts.size());
-  for (int b = 0; b < count(breed_casts); ++b)
-    rollers.emplace_back(crowd, *casts[breed_casts[b]], casting.breeds.empty() ? nullptr : &casting.breeds[b]);
+  const Variation& variation = *crowd.variation;
+  std::vector<MemberTypeRoller> rollers;
+  rollers.reserve(type_variants.size());
+  for (int b = 0; b < count(type_variants); ++b)
+    rollers.emplace_back(crowd, *variant_sets[type_variants[b]],
+                         variation.types.empty() ? nullptr : &variation.types[b]);
 
   // Members that others are copies of are rolled even if the count no longer reaches them.
   const int wanted = settings.integer("crowd.count"), crowd_seed = settings.integer("crowd.seed");
@@ -219,12 +227,10 @@ std::vector<Member> roll_members(const Module& crowd, std::span<const std::share
   std::vector<int> earlier(size);
   for (int m = 0; m < size; ++m) {
     const std::uint64_t seed = seed_for(crowd_seed, m + 1);
-    const int breed = breed_by_share(casting.breeds, seed);
-    earlier[m] = rollers[breed].rolled();
-    members[m] = {.number = m + 1,
-                  .breed = breed,
-                  .seed = seed,
-                  .values = rollers[breed].distinct_values(seed, earlier[m], true)};
+    const int type = type_by_share(variation.types, seed);
+    earlier[m] = rollers[type].rolled();
+    members[m] = {
+        .number = m + 1, .type = type, .seed = seed, .values = rollers[type].distinct_values(seed, earlier[m], true)};
   }
 
   std::map<int, Member> edited;
@@ -232,14 +238,14 @@ std::vector<Member> roll_members(const Module& crowd, std::span<const std::share
     if (number < 1 || number > wanted) continue;
     const int source = (individual.like > 0 ? individual.like : number) - 1;
     Member& member = edited[number] = members[source];
-    const Breed* chosen = find_by_name(casting.breeds, individual.breed);
+    const MemberType* chosen = find_by_name(variation.types, individual.type);
     member.number = number;
-    if (chosen != nullptr) member.breed = static_cast<int>(chosen - casting.breeds.data());
+    if (chosen != nullptr) member.type = static_cast<int>(chosen - variation.types.data());
     if (individual.roll != 0) member.seed = seed_for(member.seed, 1000 + individual.roll);
-    if (individual.roll != 0 || member.breed != members[source].breed)
-      member.values = rollers[member.breed].distinct_values(
-          member.seed, member.breed == members[source].breed ? earlier[source] : 0, false);
-    const std::vector<Trait>& traits = casts[breed_casts[member.breed]]->traits;
+    if (individual.roll != 0 || member.type != members[source].type)
+      member.values = rollers[member.type].distinct_values(
+          member.seed, member.type == members[source].type ? earlier[source] : 0, false);
+    const std::vector<Trait>& traits = variant_sets[type_variants[member.type]]->traits;
     for (int t = 0; t < count(traits); ++t) {
       if (individual.values.contains(traits[t].name)) member.values[t] = individual.values.at(traits[t].name);
     }
@@ -247,9 +253,9 @@ std::vector<Member> roll_members(const Module& crowd, std::span<const std::share
   members.resize(wanted);
   for (auto& [number, member] : edited) members[number - 1] = std::move(member);
   for (Member& member : members) {
-    member.cast = breed_casts[member.breed];
-    member.size = casts[member.cast]->figure->scale * std::max(1 + member.values.front(), 0.05F);
-    member.worn = accessories_of(casting.accessories, member.seed);
+    member.variants = type_variants[member.type];
+    member.size = variant_sets[member.variants]->prototype->scale * std::max(1 + member.values.front(), 0.05F);
+    member.worn = accessories_of(variation.accessories, member.seed);
   }
   return members;
 }

@@ -2,21 +2,21 @@
 
 #include "core/mesh/ground.h"
 #include "core/random.h"
-#include "rig/crowd/clip_player.h"
+#include "rig/common/instances/clip_player.h"
 
 namespace pinion {
 namespace {
 
 constexpr float kBlendSeconds = 0.6F;
 
-int clip_called(const Figure& figure, const std::string& name) {
-  const BakedScene::Clip* clip = find_by_name(figure.baked.clips, name);
+int clip_called(const Prototype& prototype, const std::string& name) {
+  const BakedScene::Clip* clip = find_by_name(prototype.baked.clips, name);
   if (clip == nullptr && !name.empty())
     throw Error("the crowd is to play the clip '{}', which its character does not have", name);
-  return clip == nullptr ? -1 : static_cast<int>(clip - figure.baked.clips.data());
+  return clip == nullptr ? -1 : static_cast<int>(clip - prototype.baked.clips.data());
 }
 
-std::string layout_of(const Module& crowd) {
+std::string layout_of(const Crowd& crowd) {
   const std::string& chosen = Settings(crowd.settings).choice("crowd.layout");
   if (chosen != "automatic") return chosen == "path" && count(crowd.route) < 2 ? "grid" : chosen;
   return count(crowd.route) > 1 ? "path" : crowd.zones.empty() && crowd.terrain.empty() ? "grid" : "scatter";
@@ -28,7 +28,7 @@ float since_ramp(float seconds) {
   return kBlendSeconds * u * u * u * (1 - u / 2) + std::max(seconds - kBlendSeconds, 0.F);
 }
 
-class Staged : public Performance {
+class Staged : public InstanceMotion {
  public:
   struct One {
     int clip = -1;
@@ -56,38 +56,38 @@ class Staged : public Performance {
   float length = 0;
 
   float seconds() const override { return length; }
-  Transform placement(const Troupe& troupe, int member, float seconds) const override {
+  Transform placement(const InstanceSet& instances, int member, float seconds) const override {
     const One& one = members[member];
-    const Figure& figure = troupe.figure_of(member);
-    Quat turn = angleAxis(one.heading, kY) * conjugate(figure.body.frame.rotation);
+    const Prototype& prototype = instances.prototype_of(member);
+    Quat turn = angleAxis(one.heading, kY) * conjugate(prototype.body.frame.rotation);
     Vec3 place = one.place + turn * one.velocity * one.moving_seconds(seconds);
     if (one.lane >= 0) {
       const Path& lane = lanes[one.lane];
       const float along = one.along + glm::length(one.velocity) * one.moving_seconds(seconds),
-                  near = 0.2F * figure.bounds.diagonal();
+                  near = 0.2F * prototype.bounds.diagonal();
       place = lane.at(along);
-      turn = angleAxis(signed_angle(unit_or(one.velocity, figure.body.frame.rotation * kZ),
+      turn = angleAxis(signed_angle(unit_or(one.velocity, prototype.body.frame.rotation * kZ),
                                     lane.at(along + near) - lane.at(along - near), kY),
                        kY);
     }
     place.y = height_at(place, kInfinity).value_or(place.y);
-    return {place - turn * figure.body.frame.translation * troupe.members[member].size, turn};
+    return {place - turn * prototype.body.frame.translation * instances.members[member].size, turn};
   }
-  void pose(const Troupe& troupe, int member, float seconds, MemberPose& pose) const override {
+  void pose(const InstanceSet& instances, int member, float seconds, MemberPose& pose) const override {
     const One& one = members[member];
-    const Transform placed = placement(troupe, member, seconds);
-    const Figure& figure = troupe.figure_of(member);
-    const float size = troupe.members[member].size,
-                floor = placed.translation.y + figure.body.frame.translation.y * size;
+    const Transform placed = placement(instances, member, seconds);
+    const Prototype& prototype = instances.prototype_of(member);
+    const float size = instances.members[member].size,
+                floor = placed.translation.y + prototype.body.frame.translation.y * size;
     const auto relief = [&](Vec3 own) {
       const Vec3 place = placed.translation + placed.rotation * own;
-      return height_at({place.x, floor, place.z}, 0.2F * size * figure.bounds.extent().y).value_or(floor) - floor;
+      return height_at({place.x, floor, place.z}, 0.2F * size * prototype.bounds.extent().y).value_or(floor) - floor;
     };
     const float own = one.start + seconds * one.speed;
-    troupe.players[troupe.members[member].cast]->play_in_place(
-        troupe.members[member], {one.clip, own}, {one.rest_clip, own}, one.resting(seconds),
+    instances.players[instances.members[member].variants]->play_in_place(
+        instances.members[member], {one.clip, own}, {one.rest_clip, own}, one.resting(seconds),
         ground->bounds().empty() ? ClipPlayer::Relief() : std::ref(relief), pose);
-    place_tops(figure, placed, pose.local);
+    place_tops(prototype, placed, pose.local);
   }
 
  private:
@@ -110,7 +110,7 @@ Vec2 spread_point(int index) {
   return Vec2(fract(glm::dvec2(0.7548776662466927, 0.5698402909980532) * static_cast<double>(index) + 0.5));
 }
 
-Vec3 scattered_place(const Module& crowd, const Ground& ground, int index, float room) {
+Vec3 scattered_place(const Crowd& crowd, const Ground& ground, int index, float room) {
   if (!crowd.zones.empty()) {
     const Zone& zone = crowd.zones[index % count(crowd.zones)];
     const Vec2 at = spread_point(index / count(crowd.zones));
@@ -122,7 +122,7 @@ Vec3 scattered_place(const Module& crowd, const Ground& ground, int index, float
   return box.centre() + Vec3(at.x, 0, at.y) * (box.empty() ? Vec3(room) : 0.94F * box.extent());
 }
 
-std::vector<Path> lanes_of(const Module& crowd, int lanes, float spacing) {
+std::vector<Path> lanes_of(const Crowd& crowd, int lanes, float spacing) {
   std::vector<Vec3> points(crowd.route.size());
   std::ranges::transform(crowd.route, points.begin(), &Waypoint::place);
   Path middle;
@@ -145,36 +145,36 @@ std::vector<Path> lanes_of(const Module& crowd, int lanes, float spacing) {
 
 }  // namespace
 
-Role role_of(const Module& crowd, const Troupe& troupe, int member) {
-  const Figure& figure = troupe.figure_of(member);
-  const std::vector<std::string>& listed = crowd.casting->clips;
-  const std::uint64_t seed = troupe.members[member].seed;
+Role role_of(const Crowd& crowd, const InstanceSet& instances, int member) {
+  const Prototype& prototype = instances.prototype_of(member);
+  const std::vector<std::string>& listed = crowd.variation->clips;
+  const std::uint64_t seed = instances.members[member].seed;
   Role role{.phase = hashed_unit(seed, "phase"),
             .speed = 1 + Settings(crowd.settings).number("crowd.speed_range") * hashed_signed(seed, "speed")};
   if (const auto own = crowd.individuals.find(member + 1); own != crowd.individuals.end()) role.clip = own->second.clip;
   if (role.clip.empty() && !listed.empty())
     role.clip = listed[static_cast<int>(hashed_unit(seed, "clip") * static_cast<float>(count(listed)))];
-  if (role.clip.empty() && !figure.baked.clips.empty()) {
-    const int usual = layout_of(crowd) == "path" ? figure.clip_like({"walk", "run", "jog"})
-                                                 : figure.clip_like({"idle", "stand", "fly", "flap", "walk"});
-    role.clip = figure.baked.clips[std::max(usual, 0)].name;
+  if (role.clip.empty() && !prototype.baked.clips.empty()) {
+    const int usual = layout_of(crowd) == "path" ? prototype.clip_like({"walk", "run", "jog"})
+                                                 : prototype.clip_like({"idle", "stand", "fly", "flap", "walk"});
+    role.clip = prototype.baked.clips[std::max(usual, 0)].name;
   }
   return role;
 }
 
-std::shared_ptr<const Performance> stage_crowd(const Module& crowd, const Troupe& troupe,
-                                               std::shared_ptr<const Ground> ground) {
+std::shared_ptr<const InstanceMotion> stage_crowd(const Crowd& crowd, const InstanceSet& instances,
+                                                  std::shared_ptr<const Ground> ground) {
   const Settings settings(crowd.settings);
   const std::string layout = layout_of(crowd);
-  const int size = count(troupe.members), chosen_columns = settings.integer("crowd.columns");
+  const int size = count(instances.members), chosen_columns = settings.integer("crowd.columns");
   const int columns =
       chosen_columns > 0
           ? chosen_columns
           : static_cast<int>(std::ceil(std::sqrt(static_cast<float>(size) * (layout == "path" ? 0.25F : 2))));
   float spacing = 0;
-  for (const auto& cast : troupe.casts)
-    spacing = std::max({spacing, cast->figure->scale * cast->figure->bounds.extent().x,
-                        cast->figure->scale * cast->figure->bounds.extent().z});
+  for (const auto& variants : instances.variant_sets)
+    spacing = std::max({spacing, variants->prototype->scale * variants->prototype->bounds.extent().x,
+                        variants->prototype->scale * variants->prototype->bounds.extent().z});
   spacing *= 1.1F * settings.number("crowd.spacing");
 
   auto staged = std::make_shared<Staged>();
@@ -183,16 +183,20 @@ std::shared_ptr<const Performance> stage_crowd(const Module& crowd, const Troupe
   const float seconds = settings.number("crowd.seconds"), stopping = settings.number("crowd.stopping");
   staged->members.resize(size);
   for (int m = 0; m < size; ++m) {
-    const Member& member = troupe.members[m];
-    const Figure& figure = troupe.figure_of(m);
-    const Role role = role_of(crowd, troupe, m);
+    const Member& member = instances.members[m];
+    const Prototype& prototype = instances.prototype_of(m);
+    const Role role = role_of(crowd, instances, m);
     Staged::One& one = staged->members[m];
-    one.clip = clip_called(figure, role.clip), one.speed = role.speed;
-    one.rest_clip = crowd.casting->rest_clip.empty() ? figure.clip_like({"idle", "stand"})
-                                                     : clip_called(figure, crowd.casting->rest_clip);
-    if (one.clip >= 0) one.start = role.phase * figure.baked.clips[one.clip].seconds, staged->length = seconds;
-    one.velocity =
-        troupe.players[member.cast]->velocity(one.clip) * troupe.players[member.cast]->stride_of(member) * role.speed;
+    one.clip = clip_called(prototype, role.clip);
+    one.speed = role.speed;
+    one.rest_clip = crowd.variation->rest_clip.empty() ? prototype.clip_like({"idle", "stand"})
+                                                       : clip_called(prototype, crowd.variation->rest_clip);
+    if (one.clip >= 0) {
+      one.start = role.phase * prototype.baked.clips[one.clip].seconds;
+      staged->length = seconds;
+    }
+    one.velocity = instances.players[member.variants]->velocity(one.clip) *
+                   instances.players[member.variants]->stride_of(member) * role.speed;
     if (hashed_unit(member.seed, "stops") < stopping) {
       one.stops_at = seconds * mix(0.15F, 0.6F, hashed_unit(member.seed, "stop"));
       one.goes_on_at = one.stops_at + kBlendSeconds + seconds * mix(0.25F, 0.6F, hashed_unit(member.seed, "stay"));
@@ -205,8 +209,10 @@ std::shared_ptr<const Performance> stage_crowd(const Module& crowd, const Troupe
                   static_cast<float>(rows);
       const float arrives_at =
           (staged->lanes[one.lane].length() - one.along) / std::max(length(one.velocity), 1e-9F) - kBlendSeconds / 2;
-      if (one.moving_seconds(seconds) > arrives_at)
-        one.stops_at = std::max(arrives_at, 0.F), one.goes_on_at = kInfinity;
+      if (one.moving_seconds(seconds) > arrives_at) {
+        one.stops_at = std::max(arrives_at, 0.F);
+        one.goes_on_at = kInfinity;
+      }
     } else if (layout == "scatter") {
       one.place = scattered_place(crowd, *staged->ground, m, 1.3F * spacing * std::sqrt(static_cast<float>(size)));
       one.heading = 2 * kPi * hashed_unit(member.seed, "heading");

@@ -1,15 +1,16 @@
 #pragma once
 
-#include "rig/troupe/troupe.h"
+#include "rig/common/instances/instance_set.h"
+#include "rig/crowd/crowd_feature.h"
 
 namespace pinion {
 
 class Ground;
 
-// Members that play their figure's clips: in a grid, scattered, or along the crowd's path.
-// Throws, naming it, for a clip that a figure lacks.
-std::shared_ptr<const Performance> stage_crowd(const Module& crowd, const Troupe& troupe,
-                                               std::shared_ptr<const Ground> ground);
+// Members that play their prototype's clips: in a grid, scattered, or along the crowd's path.
+// Throws, naming it, for a clip that a prototype lacks.
+std::shared_ptr<const InstanceMotion> stage_crowd(const Crowd& crowd, const InstanceSet& instances,
+                                                  std::shared_ptr<const Ground> ground);
 
 // What one member plays; an empty name is the rest pose.
 struct Role {
@@ -17,6 +18,6 @@ struct Role {
   float phase = 0;  // a share of the clip
   float speed = 1;
 };
-Role role_of(const Module& crowd, const Troupe& troupe, int member);
+Role role_of(const Crowd& crowd, const InstanceSet& instances, int member);
 
 }  // namespace pinion

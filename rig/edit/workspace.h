@@ -1,27 +1,22 @@
 #pragma once
 
-#include "rig/build/build.h"
+#include "rig/edit/catalog.h"
+#include "rig/framework/scene/snapshot.h"
 
 namespace pinion {
 
-// An edit changes a copy of the document, reading the scene that was built from it. It throws to refuse.
-using Edit = std::function<void(Document&, const Scene&)>;
-
-// A document with its built scene. A worker takes a copy, edits that, and hands it back.
-struct Snapshot {
-  Document document;
-  BuildCache cache;
-  std::shared_ptr<const Scene> scene = build(document, cache);
-
-  // If the edit or the rebuild throws, nothing has changed.
-  [[nodiscard]] Snapshot edited(const Edit& edit) const;
-  void apply(const Edit& edit) { *this = edited(edit); }
-};
-
-// The undo history. Steps share their meshes and scenes, so undo copies and builds nothing.
+// The undo history. Steps share their meshes and scenes, so undoing a recent step copies and builds nothing.
 class Workspace {
  public:
-  explicit Workspace(Snapshot start = {}) { steps_.push_back({"Start", std::move(start)}); }
+  // What the steps may hold besides the present one. Far steps give up their scenes, and the oldest then go.
+  struct Budget {
+    std::size_t document_bytes = std::size_t{1} << 30;
+    std::size_t scene_bytes = std::size_t{1} << 30;
+    int scenes = 32;  // since what a simulation holds is not counted
+  };
+
+  explicit Workspace(Snapshot start = {}) : Workspace(std::move(start), Budget()) {}
+  Workspace(Snapshot start, Budget budget);
 
   // With the gesture in progress, if there is one.
   const Snapshot& now() const { return preview_ ? *preview_ : settled(); }
@@ -40,13 +35,23 @@ class Workspace {
   int step_count() const { return count(steps_); }
   const std::string& label(int step) const { return steps_[step].label; }
   int position() const { return position_; }
-  void go_to(int step);
+  // Builds the step's scene again if it was given up, unless that has been done elsewhere and is `rebuilt`.
+  void go_to(int step, std::optional<Snapshot> rebuilt = {});
+  // With a null scene if that was given up.
+  const Snapshot& snapshot(int step) const { return steps_[std::clamp(step, 0, step_count() - 1)].snapshot; }
 
  private:
   struct Step {
     std::string label;
     Snapshot snapshot;
+    // That it does not share with the step before.
+    std::size_t document_bytes = 0;
+    std::size_t scene_bytes = 0;
   };
+
+  void keep_to_budget();
+
+  Budget budget_;
   std::vector<Step> steps_;
   int position_ = 0;
   std::optional<Snapshot> preview_;

@@ -1,52 +1,47 @@
 #include "rig/examples/bedroom.h"
 
+#include "rig/cloth/cloth_feature.h"
+#include "rig/coat/coat_feature.h"
 #include "rig/examples/furniture.h"
+#include "rig/examples/new_feature.h"
 #include "rig/examples/spider.h"
 #include "rig/stage/stage.h"
+#include "rig/swarm/swarm_feature.h"
 
 namespace pinion {
 namespace {
 
 constexpr double kBedroomSeconds = 4, kBedroomRate = 24;
 
-void add_spiders(std::vector<Module>& modules) {
-  modules.push_back(
-      {.id = "coat",
-       .kind = "coat",
-       .name = "coat",
-       .settings = {{"coat.kind", "hair"}, {"coat.count", 600.0}, {"coat.length", 0.8}, {"coat.export", "weights"}},
-       .meshes = {"spider"}});
-  modules.push_back(
-      {.id = "swarm",
-       .kind = "swarm",
-       .name = "spider",
-       .input = "body",
-       .settings = {{"swarm.count", 36.0},
-                    {"swarm.seconds", kBedroomSeconds},
-                    {"swarm.size_range", 0.3},
-                    {"swarm.spacing", 0.8},
-                    {"swarm.seek", 2.0}},
-       .meshes = {"spider"},
-       .zones = {{Zone::Kind::emit, {-0.3F, 0.56F, -0.8F}, kY, 0.75F}, {Zone::Kind::seek, {0.6F, 0, 0.6F}, kY}},
-       .terrain = {"ground_floor", "ground_walls", "ground_quilt", "ground_pillow", "ground_table"}});
+void add_spiders(Document& document) {
+  const SettingValues hair{
+      {"coat.kind", "hair"}, {"coat.count", 600.0}, {"coat.length", 0.8}, {"coat.export", "weights"}};
+  add_new<Groom>(document, "coat", "coat", hair).meshes = {"spider"};
+  auto& swarm = add_new<Swarm>(document, "swarm", "spider",
+                               {{"swarm.count", 36.0},
+                                {"swarm.seconds", kBedroomSeconds},
+                                {"swarm.size_range", 0.3},
+                                {"swarm.spacing", 0.8},
+                                {"swarm.seek", 2.0}},
+                               "body");
+  swarm.meshes = {"spider"};
+  swarm.zones = {{Zone::Kind::emit, {-0.3F, 0.56F, -0.8F}, kY, 0.75F}, {Zone::Kind::seek, {0.6F, 0, 0.6F}, kY}};
+  swarm.terrain = {"ground_floor", "ground_walls", "ground_quilt", "ground_pillow", "ground_table"};
 }
 
-void add_bedroom_lights(std::vector<Module>& modules) {
+void add_bedroom_lights(Document& document) {
   const auto add = [&](const char* name, const char* kind, Numbers place, Numbers target, Numbers colour,
-                       double intensity) -> Module& {
-    modules.push_back({.id = name,
-                       .kind = "light",
-                       .name = name,
-                       .settings = {{"light.kind", kind},
-                                    {"light.place", place},
-                                    {"light.target", target},
-                                    {"light.colour", colour},
-                                    {"light.intensity", intensity}}});
-    return modules.back();
+                       double intensity) -> StageLight& {
+    return add_new<StageLight>(document, name, name,
+                               {{"light.kind", kind},
+                                {"light.place", place},
+                                {"light.target", target},
+                                {"light.colour", colour},
+                                {"light.intensity", intensity}});
   };
-  Module& moon = add("moon", "spot", {2.7, 4.2, -5.9}, {-0.25, 0.55, -0.65}, {0.72, 0.82, 1}, 2.2);
+  StageLight& moon = add("moon", "spot", {2.7, 4.2, -5.9}, {-0.25, 0.55, -0.65}, {0.72, 0.82, 1}, 2.2);
   moon.settings.merge(SettingValues{{"light.cone", 20.0}, {"light.softness", 0.9}});
-  moon.image = branches_gobo();
+  moon.gobo = branches_gobo();
   add("night", "sky", {0.5, 2.4, 0}, {0, 0, -0.6}, {0.6, 0.7, 1}, 0.13);
   add("lamp", "point", {-1.37, 0.9, -1.7}, {-1.37, 0.9, -1.2}, {1, 0.7, 0.4}, 0.3).settings["light.gives"] =
       "light_only";
@@ -57,31 +52,26 @@ void add_bedroom_lights(std::vector<Module>& modules) {
 Document make_bedroom() {
   Document document = make_spider();
   add_furnished_room(document);
-  std::vector<Module>& modules = document.setup.modules;
-  add_spiders(modules);
+  add_spiders(document);
   for (const std::string mesh : {"curtain_L", "curtain_R"}) {
-    modules.push_back({.id = mesh + "_cloth",
-                       .kind = "cloth",
-                       .name = mesh,
-                       .settings = {{"cloth.seconds", kBedroomSeconds},
-                                    {"cloth.wind", Numbers{0, 0, 0.9}},
-                                    {"cloth.weight", 0.15},
-                                    {"cloth.gusts", 0.9},
-                                    {"cloth.error", 0.004}},
-                       .meshes = {mesh},
-                       .region = {"ground_walls", "window"}});
+    auto& cloth = add_new<Cloth>(document, mesh + "_cloth", mesh,
+                                 {{"cloth.seconds", kBedroomSeconds},
+                                  {"cloth.wind", Numbers{0, 0, 0.9}},
+                                  {"cloth.weight", 0.15},
+                                  {"cloth.gusts", 0.9},
+                                  {"cloth.error", 0.004}});
+    cloth.meshes = {mesh};
+    cloth.colliders = {"ground_walls", "window"};
   }
-  add_bedroom_lights(modules);
-  modules.push_back({.id = "camera",
-                     .kind = "camera",
-                     .name = "camera",
-                     .settings = {{"camera.place", Numbers{0.75, 1.0, 0.85}},
-                                  {"camera.target", Numbers{-0.05, 0.8, -0.7}},
-                                  {"camera.focal_length", 26.0},
-                                  {"camera.focus_distance", 1.45},
-                                  {"camera.f_stop", 2.8}}});
+  add_bedroom_lights(document);
+  add_new<StageCamera>(document, "camera", "camera",
+                       {{"camera.place", Numbers{0.75, 1.0, 0.85}},
+                        {"camera.target", Numbers{-0.05, 0.8, -0.7}},
+                        {"camera.focal_length", 26.0},
+                        {"camera.focus_distance", 1.45},
+                        {"camera.f_stop", 2.8}});
   const auto push = [](float to) { return Curve({{0, 0}, {kBedroomSeconds, to}}); };
-  const Id stand = stand_id(modules.back());
+  const Id stand = stand_id("camera");
   document.clips.push_back(
       {.name = "push_in",
        .seconds = kBedroomSeconds,

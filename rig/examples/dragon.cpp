@@ -2,15 +2,17 @@
 
 #include "core/animation/path.h"
 #include "core/image.h"
-#include "rig/body/body.h"
 #include "rig/coat/coat_edits.h"
+#include "rig/common/anatomy/body.h"
 #include "rig/examples/loft.h"
+#include "rig/examples/new_feature.h"
 #include "rig/examples/posed_template.h"
+#include "rig/wing/wing.h"
 
 namespace pinion {
 namespace {
 
-enum DragonSlot { kHideSlot, kHornSlot, kEyeSlot };
+enum DragonSlot { kGrowthSurfaceSlot, kHornSlot, kEyeSlot };
 constexpr std::array<Vec3, 5> kFrontLeg{
     {{0.24F, 0.95F, 0.5F}, {0.33F, 0.56F, 0.36F}, {0.31F, 0.14F, 0.52F}, {0.31F, 0.06F, 0.64F}, {0.31F, 0.04F, 0.76F}}};
 constexpr std::array<Vec3, 5> kHindLeg{{{0.2F, 0.98F, -0.5F},
@@ -58,7 +60,7 @@ void add_leg(Mesh& mesh, const std::array<Vec3, 5>& joints, float girth) {
                    {joints[4], 0.07F, 0.025F}},
                   14, 4, kZ);
   for (Vec2& uv : leg.corner_uvs) uv.x = 0.2F;
-  add_piece(mesh, leg, kHideSlot, true);
+  add_piece(mesh, leg, kGrowthSurfaceSlot, true);
   for (const float aside : {-0.05F, 0.F, 0.05F}) {
     const Vec3 base = joints[4] + kX * aside;
     add_piece(mesh,
@@ -72,15 +74,16 @@ void add_leg(Mesh& mesh, const std::array<Vec3, 5>& joints, float girth) {
 
 std::vector<MeshItem> dragon_meshes() {
   Mesh body, trim;
-  add_piece(body, loft(trunk(), 28, 6), kHideSlot);
+  add_piece(body, loft(trunk(), 28, 6), kGrowthSurfaceSlot);
   Mesh jaw = loft({{{0, 1.72F, 1.66F}, 0.1F, 0.05F},
                    {{0, 1.69F, 1.9F}, 0.08F, 0.04F},
                    {{0, 1.665F, 2.12F}, 0.05F, 0.026F},
                    {{0, 1.665F, 2.19F}, 0.02F, 0.012F}},
                   14, 4);
   for (Vec2& uv : jaw.corner_uvs) uv.x = 0.5F;
-  add_piece(body, jaw, kHideSlot);
-  add_leg(body, kFrontLeg, 0.15F), add_leg(body, kHindLeg, 0.2F);
+  add_piece(body, jaw, kGrowthSurfaceSlot);
+  add_leg(body, kFrontLeg, 0.15F);
+  add_leg(body, kHindLeg, 0.2F);
   add_piece(trim,
             loft({{{0.07F, 1.88F, 1.72F}, 0.04F, 0.04F},
                   {{0.12F, 2.02F, 1.56F}, 0.032F, 0.032F},
@@ -89,7 +92,7 @@ std::vector<MeshItem> dragon_meshes() {
                  10, 4),
             kHornSlot, true);
   add_piece(trim, ball(kDragonEye, 0.03F), kEyeSlot, true);
-  add_piece(trim, ball(kDragonEye + Vec3(0.019F, 0.004F, 0.008F), 0.014F), kHideSlot, true);
+  add_piece(trim, ball(kDragonEye + Vec3(0.019F, 0.004F, 0.008F), 0.014F), kGrowthSurfaceSlot, true);
   for (const float z : {1.98F, 2.06F, 2.14F}) {
     const Vec3 root(0.062F - 0.1F * (z - 1.98F), 1.745F - 0.16F * (z - 1.98F), z);
     add_piece(trim, loft({{root, 0.011F, 0.011F}, {root - kY * 0.06F, 0.001F, 0.001F}}, 6, 2, kZ), kHornSlot, true);
@@ -133,13 +136,15 @@ std::map<Id, std::vector<Vec3>> dragon_guides() {
 void add_coats(Document& document) {
   const auto text = [](const char* choice) { return std::string(choice); };
   const auto bare_at = [&](const Id& coat, Vec3 place, float radius) {
-    coat_named(document, coat).marks.edit().push_back({Mark::Kind::density, place, Vec3(0), Vec3(0), radius});
+    document.setup.features.edit<Groom>(coat).marks.edit().push_back(
+        {Mark::Kind::density, place, Vec3(0), Vec3(0), radius});
   };
   const Id scales = add_coat(
       document, {"dragon"}, {},
       {{"coat.kind", text("scale")}, {"coat.count", 5000.0}, {"coat.mirror", true}, {"coat.export", text("weights")}});
-  bare_at(scales, kDragonEye + kZ * 0.03F, 0.1F), bare_at(scales, kFrontLeg[4] + kZ * 0.08F, 0.2F),
-      bare_at(scales, kHindLeg[4] + kZ * 0.08F, 0.2F);
+  bare_at(scales, kDragonEye + kZ * 0.03F, 0.1F);
+  bare_at(scales, kFrontLeg[4] + kZ * 0.08F, 0.2F);
+  bare_at(scales, kHindLeg[4] + kZ * 0.08F, 0.2F);
 
   const Id mane = add_coat(document, {"dragon"}, {},
                            {{"coat.count", 240.0},
@@ -164,21 +169,20 @@ void add_coats(Document& document) {
     const Rib& rib = trunk()[r];
     const Vec3 top = rib.centre + look_along(trunk()[r + 1].centre - rib.centre, kY) * kY * rib.half_height;
     if (r >= 9)
-      coat_named(document, mane)
-          .marks.edit()
-          .push_back({Mark::Kind::density, top - kZ * (r == 13 ? 0.1F : 0), Vec3(0), Vec3(1), r == 13 ? 0.2F : 0.33F});
-    if (r <= 8) coat_named(document, ridge).marks.edit().push_back({Mark::Kind::row, top});
+      document.setup.features.edit<Groom>(mane).marks.edit().push_back(
+          {Mark::Kind::density, top - kZ * (r == 13 ? 0.1F : 0), Vec3(0), Vec3(1), r == 13 ? 0.2F : 0.33F});
+    if (r <= 8) document.setup.features.edit<Groom>(ridge).marks.edit().push_back({Mark::Kind::row, top});
   }
-  coat_named(document, ridge)
-      .marks.edit()
-      .push_back({Mark::Kind::length, trunk()[0].centre, Vec3(0), Vec3(0.4F), 1.8F});
-  coat_named(document, scales).name = "coat_scales", coat_named(document, mane).name = "coat_mane",
-                       coat_named(document, ridge).name = "coat_ridge";
+  document.setup.features.edit<Groom>(ridge).marks.edit().push_back(
+      {Mark::Kind::length, trunk()[0].centre, Vec3(0), Vec3(0.4F), 1.8F});
+  document.setup.features.edit<Groom>(scales).name = "coat_scales";
+  document.setup.features.edit<Groom>(mane).name = "coat_mane";
+  document.setup.features.edit<Groom>(ridge).name = "coat_ridge";
   document.values[{mane + "/ctl", "lag"}] = 1;
 }
 
 void add_clips(Document& document) {
-  const Module& body = document.setup.modules[0];
+  const Body& body = document.setup.features.at<Body>("body");
   const auto in_and_out = [](float value) { return Curve({{0, 0}, {0.6F, value}, {1.4F, value}, {2, 0}}); };
   Curves bend, hackles;
   for (const Part& part : body.parts) {
@@ -196,8 +200,8 @@ void add_clips(Document& document) {
   for (const auto& [coat, raise] : {std::pair{"coat", 0.22F}, {"coat_2", 0.9F}, {"coat_3", 0.55F}})
     hackles[{std::string(coat) + "/ctl", "raise"}] = in_and_out(raise);
   hackles[{"coat_2/ctl", "ruffle"}] = in_and_out(0.4F);
-  bend[{"wing/wing_ctl", "fold"}] = Curve({{0, 10}}),
-                         hackles[{"wing/wing_ctl", "fold"}] = Curve({{0, 10}, {0.6F, 3}, {1.4F, 3}, {2, 10}});
+  bend[{"wing/wing_ctl", "fold"}] = Curve({{0, 10}});
+  hackles[{"wing/wing_ctl", "fold"}] = Curve({{0, 10}, {0.6F, 3}, {1.4F, 3}, {2, 10}});
   document.clips = {{"bend", 3, true, bend}, {"hackles", 2, true, hackles}};
 }
 
@@ -205,20 +209,18 @@ void add_clips(Document& document) {
 
 Document make_dragon() {
   Document document = posed_template("dragon", dragon_meshes(), dragon_guides());
-  document.setup.modules.push_back({"wing",
-                                    "wing",
-                                    "wings",
-                                    "body",
-                                    {{"wing.preset", std::string("hawk")},
-                                     {"wing.tail.count", 0.0},
-                                     {"wing.tail_covert.count", 0.0},
-                                     {"wing.flap.rate", 1.0},
-                                     {"wing.colour.flight", Numbers{0.72, 0.24, 0.1}},
-                                     {"wing.colour.tip", Numbers{0.2, 0.07, 0.08}},
-                                     {"wing.colour.covert", Numbers{0.11, 0.38, 0.38}},
-                                     {"wing.colour.under", Numbers{0.85, 0.72, 0.42}},
-                                     {"wing.colour.bars", 0.3},
-                                     {"wing.colour.fringe", 0.3}}});
+  add_new<Wings>(document, "wing", "wings",
+                 {{"wing.preset", std::string("hawk")},
+                  {"wing.tail.count", 0.0},
+                  {"wing.tail_covert.count", 0.0},
+                  {"wing.flap.rate", 1.0},
+                  {"wing.colour.flight", Numbers{0.72, 0.24, 0.1}},
+                  {"wing.colour.tip", Numbers{0.2, 0.07, 0.08}},
+                  {"wing.colour.covert", Numbers{0.11, 0.38, 0.38}},
+                  {"wing.colour.under", Numbers{0.85, 0.72, 0.42}},
+                  {"wing.colour.bars", 0.3},
+                  {"wing.colour.fringe", 0.3}},
+                 "body");
   add_coats(document);
   add_clips(document);
   return document;

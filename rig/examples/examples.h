@@ -1,6 +1,7 @@
 #pragma once
 
-#include "rig/document/document.h"
+#include "rig/edit/catalog.h"
+#include "rig/framework/document/document.h"
 
 namespace pinion {
 

@@ -134,7 +134,8 @@ void add_bedside(Document& document, const Material& wood) {
     return loft(ribs, 20, 3, kZ);
   };
   Material shade = surface("shade", {0.8F, 0.6F, 0.4F}, 0.9F), brass = surface("brass", {0.8F, 0.55F, 0.25F}, 0.3F);
-  shade.emission = {1, 0.5F, 0.17F}, brass.metallic = 1;
+  shade.emission = {1, 0.5F, 0.17F};
+  brass.metallic = 1;
   add_prop(document, "lamp",
            {turned({{0.07F, 0.585F}, {0.05F, 0.61F}, {0.015F, 0.64F}, {0.035F, 0.71F}, {0.012F, 0.82F}}),
             turned({{0.125F, 0.82F}, {0.1F, 0.91F}, {0.075F, 1}})},

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rig/document/document.h"
+#include "rig/framework/document/document.h"
 
 namespace pinion {
 

@@ -33,8 +33,10 @@ Mesh loft(const std::vector<Rib>& ribs, int around, int steps, Vec3 up) {
   }
   for (const int ring : {0, rings - 1}) {
     std::vector<int> cap;
-    for (int step = 0; step < around; ++step)
-      cap.push_back(ring * around + (ring == 0 ? around - 1 - step : step)), mesh.corner_uvs.push_back(uv(step, ring));
+    for (int step = 0; step < around; ++step) {
+      cap.push_back(ring * around + (ring == 0 ? around - 1 - step : step));
+      mesh.corner_uvs.push_back(uv(step, ring));
+    }
     mesh.add_polygon(cap);
   }
   return mesh;

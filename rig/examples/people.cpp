@@ -1,11 +1,11 @@
 #include "rig/examples/people.h"
 
-#include "rig/body/body.h"
-#include "rig/build/build.h"
+#include "rig/common/anatomy/body.h"
+#include "rig/common/terrain/terrain.h"
 #include "rig/crowd/crowd_edits.h"
 #include "rig/examples/loft.h"
 #include "rig/examples/posed_template.h"
-#include "rig/gait/gait_edits.h"
+#include "rig/framework/scene/build.h"
 #include "rig/swarm/swarm_edits.h"
 
 namespace pinion {
@@ -184,16 +184,18 @@ Document make_person(Person person) {
 
 Document make_crowd() {
   Document document = make_person(Person::man);
+  document.setup.creatures.front().name = "person";
   const auto scene = build(document);
   Notes notes;
   const Id crowd = add_crowd(document, *scene, "", {{"crowd.count", 500.0}}, notes);
-  director_named(document, crowd).name = "person";
+  document.setup.features.edit<Population>(crowd).name = "person";
   const Document woman = make_person(Person::woman), child = make_person(Person::child);
-  set_breed(document, crowd, "man", 0.38F, nullptr, notes), set_breed(document, crowd, "woman", 0.4F, &woman, notes),
-      set_breed(document, crowd, "child", 0.22F, &child, notes);
-  Casting& casting = casting_of(document, crowd);
-  casting.breeds[2].bounds = {{"size", {-0.15F, 0.2F}}, {"bust", {0, 0}}};
-  casting.colourings = {
+  set_type(document, crowd, "man", 0.38F, nullptr, notes);
+  set_type(document, crowd, "woman", 0.4F, &woman, notes);
+  set_type(document, crowd, "child", 0.22F, &child, notes);
+  Variation& variation = variation_of(document, crowd);
+  variation.types[2].bounds = {{"size", {-0.15F, 0.2F}}, {"bust", {0, 0}}};
+  variation.colourings = {
       {"skin",
        {{0.95F, 0.78F, 0.66F}, {0.85F, 0.65F, 0.5F}, {0.7F, 0.5F, 0.36F}, {0.5F, 0.34F, 0.24F}, {0.36F, 0.24F, 0.18F}},
        0.06F},
@@ -216,8 +218,8 @@ Document make_crowd() {
       document, *scene, "body",
       {{"swarm.seconds", 12.0}, {"swarm.stopping", 0.15}, {"swarm.cohesion", 0.3}, {"swarm.pace_range", 0.12}}, notes);
   add_terrain(document, swarm, crowd_hills(), "hills");
-  director_named(document, swarm).zones = {{Zone::Kind::emit, {0, 0, -8}, kY, 24}};
-  director_named(document, swarm).route = {{{0, 0, -32}, kY}, {{0, 0, 33}, kY}};
+  document.setup.features.edit<Population>(swarm).zones = {{Zone::Kind::emit, {0, 0, -8}, kY, 24}};
+  document.setup.features.edit<Population>(swarm).route = {{{0, 0, -32}, kY}, {{0, 0, 33}, kY}};
   return document;
 }
 

@@ -1,14 +1,18 @@
 #include "rig/examples/posed_template.h"
 
-#include "rig/build/build.h"
+#include "rig/common/anatomy/body.h"
 #include "rig/common/anatomy/templates.h"
-#include "rig/skin/bind.h"
+#include "rig/common/skin/bind.h"
+#include "rig/framework/document/creatures.h"
+#include "rig/framework/scene/build.h"
 
 namespace pinion {
 
 Document posed_template(const std::string& shape, std::vector<MeshItem> meshes,
                         const std::map<Id, std::vector<Vec3>>& guides) {
-  Module body{.id = "body", .kind = "body", .name = meshes[0].name};
+  Body body;
+  body.id = "body";
+  body.name = meshes[0].name;
   for (const BodyTemplate::Piece& piece : find_template(shape).pieces) {
     if (!guides.contains(piece.part.id)) continue;
     Part& part = body.parts.emplace_back(piece.part);
@@ -18,13 +22,17 @@ Document posed_template(const std::string& shape, std::vector<MeshItem> meshes,
   }
   Document document;
   document.setup.nodes = std::vector<Node>{{"place", "place"}};
-  for (MeshItem& mesh : meshes) mesh.carrier = "place", body.meshes.push_back(mesh.id);
+  for (MeshItem& mesh : meshes) {
+    mesh.carrier = "place";
+    body.meshes.push_back(mesh.id);
+  }
   document.setup.meshes = std::move(meshes);
   const auto unrigged = build(document);
-  document.setup.modules = {body};
-  std::erase_if(document.setup.modules[0].parts, [](const Part& part) { return part.kind == PartKind::wing; });
+  Body& kept = document.setup.features.add(body);
+  std::erase_if(kept.parts, [](const Part& part) { return part.kind == PartKind::wing; });
   bind_body(document, *unrigged, body.id);
-  document.setup.modules = {body};
+  kept = body;
+  add_creature(document, body.name, body.meshes);
   return document;
 }
 

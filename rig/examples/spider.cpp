@@ -1,8 +1,10 @@
 #include "rig/examples/spider.h"
 
-#include "rig/body/body.h"
+#include "rig/common/anatomy/body.h"
 #include "rig/examples/loft.h"
+#include "rig/examples/new_feature.h"
 #include "rig/examples/posed_template.h"
+#include "rig/gait/gait_feature.h"
 
 namespace pinion {
 namespace {
@@ -131,16 +133,13 @@ Document make_walking_spider() {
   Document document = make_spider();
   document.setup.nodes.edit().push_back({"ground_place", "ground"});
   document.setup.meshes.push_back(open_box());
-  document.setup.modules.push_back({.id = "gait",
-                                    .kind = "gait",
-                                    .name = "walk of spider",
-                                    .input = "body",
-                                    .route = {{{-0.05F, 0, 0.1F}, kY},
-                                              {{0, 0, 0}, kY, 0.5F},
-                                              {{0, 0.17F, -0.15F}, kZ},
-                                              {{0, 0.35F, 0}, -kY},
-                                              {{0.05F, 0.35F, 0.1F}, -kY}},
-                                    .terrain = {"ground"}});
+  auto& walk = add_new<Walking>(document, "gait", "walk of spider", {}, "body");
+  walk.route = {{{-0.05F, 0, 0.1F}, kY},
+                {{0, 0, 0}, kY, 0.5F},
+                {{0, 0.17F, -0.15F}, kZ},
+                {{0, 0.35F, 0}, -kY},
+                {{0.05F, 0.35F, 0.1F}, -kY}};
+  walk.terrain = {"ground"};
   return document;
 }
 

@@ -1,18 +1,18 @@
 #include "core/schedule/evaluate.h"
-#include "rig/body/body.h"
-#include "rig/edit/pose_edits.h"
+#include "rig/common/anatomy/body.h"
+#include "rig/framework/authoring/pose_edits.h"
 #include "rig/gait/gait_edits.h"
-#include "rig/gait/gait_module.h"
+#include "rig/gait/gait_feature.h"
 #include "rig/gait/walk_pose.h"
 
 namespace pinion {
 
 std::string bake_walk(Document& document, const Scene& scene, const Id& gait, const std::string& clip) {
-  const auto plan = std::ranges::find(scene.walks, gait, &PlannedWalk::module);
+  const auto plan = scene.products.of<PlannedWalk>(gait);
   const Playback walking(document, scene, clip_named(document, scene, clip));
-  if (plan == scene.walks.end() || !walking.clip().curves->contains({gait_control_id({gait}), "walk"}))
+  if (plan == nullptr || !walking.clip().curves->contains({gait_control_id(gait), "walk"}))
     throw Error("the clip '{}' plays no walk", clip);
-  const Module body = *find_by_id(document.setup.modules, director_named(document, gait).input);
+  const Body body = document.setup.features.at<Body>(document.setup.features.at(gait).input);
   const std::vector<float> times =
       frame_times(walking.clip().seconds, Settings(document.settings).number("export.fps"));
   std::vector<Pose> poses(times.size());
@@ -25,7 +25,7 @@ std::string bake_walk(Document& document, const Scene& scene, const Id& gait, co
   for (const Shared<Curves>& source : sources) {
     for (const auto& [key, curve] : *source) {
       const int channel = scene.channel(key);
-      if (channel < 0 || key.item == gait_control_id({gait})) continue;
+      if (channel < 0 || key.item == gait_control_id(gait)) continue;
       std::vector<Key> keys(times.size());
       for (int f = 0; f < count(times) && count(sources) > 1; ++f)
         keys[f] = {times[f], walking.channels_at(times[f])[channel], Interpolation::linear};
@@ -41,8 +41,8 @@ std::string bake_walk(Document& document, const Scene& scene, const Id& gait, co
   const int root = scene.node(root_control_id(body));
   key_node(root,
            [&](const Pose& pose) { return decompose(inverse_affine(scene.rest_worlds[root]) * pose.world[root]); });
-  std::vector<int> joints = trunk_nodes((*plan)->walker);
-  for (const Walker::Leg& leg : (*plan)->walker.legs)
+  std::vector<int> joints = trunk_nodes(plan->walker);
+  for (const Walker::Leg& leg : plan->walker.legs)
     std::ranges::transform(leg.joints, std::back_inserter(joints), &Walker::Joint::node);
   const Pose still = Playback(document, scene).pose_at(0);
   for (const int joint : joints) {
@@ -53,20 +53,28 @@ std::string bake_walk(Document& document, const Scene& scene, const Id& gait, co
   }
 
   // FK holds the walk exactly; IK is keyed to match, ready to take over at any frame.
-  const std::string name = add_clip(document, scene, clip + "_baked");
+  const std::string name =
+      add_clip(document, scene, own_name(document, walking.clip()) + "_baked", "", walking.clip().creature);
   const auto set_mode = [&](const Id& limb) {
     editable_clip(document, scene, name)
         .curves.edit()[scene.channels[find_by_id(scene.limbs, limb)->blend_channel].key] =
         Curve({{0, 0, Interpolation::stepped}});
   };
   Clip& baked = editable_clip(document, scene, name);
-  baked.curves = std::move(curves), baked.seconds = walking.clip().seconds, baked.loops = walking.clip().loops;
+  baked.curves = std::move(curves);
+  baked.seconds = walking.clip().seconds;
+  baked.loops = walking.clip().loops;
   std::vector<Id> limbs;
-  for (const Walker::Leg& leg : (*plan)->walker.legs) {
-    if (const Id limb = body_item(body, leg.part + "_limb"); find_by_id(scene.limbs, limb) != nullptr)
-      limbs.push_back(limb), set_mode(limb);
+  for (const Walker::Leg& leg : plan->walker.legs) {
+    if (const Id limb = body_item(body, leg.part + "_limb"); find_by_id(scene.limbs, limb) != nullptr) {
+      limbs.push_back(limb);
+      set_mode(limb);
+    }
   }
-  for (const Id& limb : limbs) match_limb_over(document, scene, {name}, limb, true, 0, times.back()), set_mode(limb);
+  for (const Id& limb : limbs) {
+    match_limb_over(document, scene, {name}, limb, true, 0, times.back());
+    set_mode(limb);
+  }
   return name;
 }
 

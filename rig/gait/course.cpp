@@ -23,7 +23,10 @@ std::vector<Waypoint> curved(const std::vector<Waypoint>& route, int degree) {
       const float u = static_cast<float>(piece) / kPieces, v = 1 - u;
       const Vec3 out = unit_or(c - a, Vec3(0)) * distance(b, c), in = unit_or(d - b, Vec3(0)) * distance(b, c);
       Waypoint& point = fine.emplace_back(route[span]);
-      if (piece > 0) point.pause = 0, point.normal = Vec3(0);
+      if (piece > 0) {
+        point.pause = 0;
+        point.normal = Vec3(0);
+      }
       if (point.pause > 0) continue;
       point.place = degree == 3 ? mix(b, c, u * u * (3 - 2 * u)) + (out * v - in * u) * (u * v)
                                 : mix(b, c, u) + ((a + c - b - b) * square(std::max(0.5F - u, 0.F)) +
@@ -143,8 +146,12 @@ std::vector<Spot> smooth_way(const Walker& walker, const Gait& gait, const Groun
   const int size = count(balls);
   const float radius = walker.ball_radius();
   std::vector<Vec3> centres(size), ups(size), pushes(size, Vec3(0));
-  for (int i = 0; i < size; ++i) centres[i] = balls[i].position, ups[i] = balls[i].normal;
-  blur(centres, width, Ends::continued), blur(ups, width);
+  for (int i = 0; i < size; ++i) {
+    centres[i] = balls[i].position;
+    ups[i] = balls[i].normal;
+  }
+  blur(centres, width, Ends::continued);
+  blur(ups, width);
   // Smoothing cuts into outside corners.
   for (int i = 0; i < size; ++i) {
     ups[i] = unit_or(ups[i], balls[i].normal);
@@ -170,9 +177,10 @@ Course lay_course(const Walker& walker, const Gait& gait, const Ground& ground, 
   std::vector<Spot>& balls = roller.balls;
   std::vector<int> arrivals{0};
   for (int p = 1; p < count(points) && !course.blocked; ++p) {
-    if (!roller.roll_to(points[p]))
-      course.blocked = balls.back().position - balls.back().normal * radius,
+    if (!roller.roll_to(points[p])) {
+      course.blocked = balls.back().position - balls.back().normal * radius;
       course.cause = "the ground does not lead on to the next point";
+    }
     arrivals.push_back(count(balls) - 1);
   }
   if (count(balls) >= kMostBallSteps)
@@ -184,7 +192,7 @@ Course lay_course(const Walker& walker, const Gait& gait, const Ground& ground, 
   int end = count(balls);
   for (int i = 0; i < end && !gait.clings; ++i) {
     if (angle_between(slopes[i], kY) < kSteepestSlope) continue;
-    course.blocked = balls[i].position - balls[i].normal * radius,
+    course.blocked = balls[i].position - balls[i].normal * radius;
     course.cause = "it is too steep for a creature that does not climb";
     end = i;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/mesh/ground.h"
+#include "rig/common/terrain/route.h"
 #include "rig/gait/gait.h"
 
 // From the artist's points to where the creature's frame is at each moment.

@@ -93,7 +93,10 @@ class FootPlacer {
             feel_for_ground(walker_, ground_, frame,
                             wanted + Vec3(std::sin(angle), 0, std::cos(angle)) * (spacing * static_cast<float>(ring)));
         const float cost = hold ? cost_of(fall, *hold, wanted) : kInfinity;
-        if (cost < least) least = cost, best = *hold;
+        if (cost < least) {
+          least = cost;
+          best = *hold;
+        }
       }
     }
     return best;
@@ -148,7 +151,8 @@ class FootPlacer {
 bool is_buried(const Walker& walker, const Ground& ground, int leg, const Walk::Frame& frame, Vec3 place) {
   const Walker::Leg& own = walker.legs[leg];
   const Vec3 hip = frame.to_world(frame.carried(walker, moved_by(walker.stance, own.joints.front().place)));
-  const LegSolver::Solution bent = solve_leg(walker, leg, frame.rotation * Quat(frame.carriage.tilt), hip, place, {});
+  const LegSolver::Solution bent =
+      solve_leg(walker, leg, frame.rotation * Quat(frame.body_motion.tilt), hip, place, {});
   // The leg is tested a little sunk and swollen, since the body will still sway.
   const Vec3 sunk = frame.rotation * kY * (-0.06F * own.length), middle = (place - hip) / 2.F;
   const auto at = [&](int i, float swell) {

@@ -5,7 +5,7 @@
 namespace pinion {
 
 // Fills in every leg's steps, for frames that are already there. Steps follow the way that the feet's homes travel,
-// not the clock. True if the ground is so rough that they should be planned again once the carriage is known.
+// not the clock. True if the ground is so rough that they should be planned again once the body motion is known.
 bool plan_steps(const Walker& walker, const Gait& gait, const Ground& ground, const WalkOptions& options, Walk& walk);
 
 // Whether a sprawled leg comes too near to passing through the ground, reaching from a frame to a place.

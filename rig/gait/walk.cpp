@@ -1,6 +1,6 @@
 #include "rig/gait/walk.h"
 
-#include "rig/gait/carriage.h"
+#include "rig/gait/body_motion.h"
 #include "rig/gait/footsteps.h"
 
 namespace pinion {
@@ -12,7 +12,7 @@ float tied(const Numbers& curve, float share, float end) {
          mix(static_cast<float>(curve.front()), static_cast<float>(curve.back()) - end, share);
 }
 
-Carriage between(const Carriage& a, const Carriage& b, float share) {
+BodyMotion between(const BodyMotion& a, const BodyMotion& b, float share) {
   return {mix(a.shift, b.shift, share), mix(a.tilt, b.tilt, share),    mix(a.spine, b.spine, share),
           mix(a.head, b.head, share),   mix(a.trail, b.trail, share),  mix(a.tail_lift, b.tail_lift, share),
           mix(a.arms, b.arms, share),   mix(a.elbows, b.elbows, share)};
@@ -29,7 +29,7 @@ Walk::Frame Walk::frame_at(float seconds) const {
   const Frame &a = frames[static_cast<int>(at)], &b = frames[std::min(static_cast<int>(at) + 1, count(frames) - 1)];
   const float share = at - std::floor(at);
   return {mix(a.position, b.position, share), nearly_slerp(a.rotation, b.rotation, share),
-          between(a.carriage, b.carriage, share)};
+          between(a.body_motion, b.body_motion, share)};
 }
 
 Vec3 along_swing(const Gait& gait, const Walk::Step& from, const Walk::Step& to, float share) {
@@ -84,13 +84,13 @@ LegSolver::Solution solve_leg(const Walker& walker, int leg, Quat body, Vec3 hip
   return own.solver.solve(ankle - hip, body * (up * dot(own.knee, was_up) + new_side * dot(own.knee, side)));
 }
 
-void carry_spine(const Walker& walker, const Carriage& carriage, std::vector<Transform>& carried) {
-  const Quat tilt(carriage.tilt);
+void carry_spine(const Walker& walker, const BodyMotion& body_motion, std::vector<Transform>& carried) {
+  const Quat tilt(body_motion.tilt);
   carried.assign(walker.spine.size(),
-                 {walker.middle + carriage.shift + tilt * (walker.stance.translation - walker.middle),
+                 {walker.middle + body_motion.shift + tilt * (walker.stance.translation - walker.middle),
                   tilt * walker.stance.rotation});
-  if (carriage.spine == Vec3(0)) return;
-  const Quat each(carriage.spine / static_cast<float>(std::max(count(carried) - 1, 1)));
+  if (body_motion.spine == Vec3(0)) return;
+  const Quat each(body_motion.spine / static_cast<float>(std::max(count(carried) - 1, 1)));
   for (int i = 1; i < count(carried); ++i) {
     const Vec3 pivot = walker.spine[i].place;
     carried[i] = {moved_by(carried[i - 1], pivot - each * pivot), carried[i - 1].rotation * each};
@@ -104,10 +104,10 @@ Walk plan_walk(const Walker& walker, const Gait& gait, const Ground& ground, std
   for (const Transform& frame : frames) walk.frames.push_back({frame.translation, frame.rotation});
   if (!gait.clings && !walker.biped()) pitch_with_ground(walker, ground, walk);
   if (plan_steps(walker, gait, ground, options, walk)) {
-    plan_carriage(walker, gait, ground, walk);
+    plan_body_motion(walker, gait, ground, walk);
     plan_steps(walker, gait, ground, options, walk);
   }
-  plan_carriage(walker, gait, ground, walk);
+  plan_body_motion(walker, gait, ground, walk);
   return walk;
 }
 

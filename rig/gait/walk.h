@@ -7,7 +7,7 @@
 namespace pinion {
 
 // How the body is held in its frame. Angles are about X, Y and Z, in radians.
-struct Carriage {
+struct BodyMotion {
   Vec3 shift{0};
   Vec3 tilt{0};  // about the middle of the hips
   Vec3 spine{0};
@@ -19,20 +19,20 @@ struct Carriage {
 };
 
 // Shared out over its joints. A longer tail trails farther.
-inline Vec3 tail_bend(const Walker::Chain& tail, const Carriage& carriage) {
-  return carriage.trail * std::min(0.6F * std::sqrt(static_cast<float>(count(tail))), 1.4F);
+inline Vec3 tail_bend(const Walker::Chain& tail, const BodyMotion& body_motion) {
+  return body_motion.trail * std::min(0.6F * std::sqrt(static_cast<float>(count(tail))), 1.4F);
 }
 
 struct Walk {
   struct Frame {
     Vec3 position;
     Quat rotation;
-    Carriage carriage;
+    BodyMotion body_motion;
 
     Vec3 to_world(Vec3 place) const { return position + rotation * place; }
-    // Where the carriage takes a point of the standing trunk, in the frame.
+    // Where the body motion takes a point of the standing trunk, in the frame.
     Vec3 carried(const Walker& walker, Vec3 standing) const {
-      return walker.middle + carriage.shift + Quat(carriage.tilt) * (standing - walker.middle);
+      return walker.middle + body_motion.shift + Quat(body_motion.tilt) * (standing - walker.middle);
     }
     Vec3 to_own(Vec3 place) const { return conjugate(rotation) * (place - position); }
   };
@@ -78,8 +78,17 @@ RolledFoot rolled(const Walker& walker, const Gait& gait, int leg, const Foot& f
 LegSolver::Solution solve_leg(const Walker& walker, int leg, Quat body, Vec3 hip, Vec3 ankle, const Foot& foot);
 
 // From rest into the frame, for what each spine joint carries.
-void carry_spine(const Walker& walker, const Carriage& carriage, std::vector<Transform>& carried);
+void carry_spine(const Walker& walker, const BodyMotion& body_motion, std::vector<Transform>& carried);
 inline Vec3 moved_by(const Transform& rigid, Vec3 place) { return rigid.translation + rigid.rotation * place; }
+
+// A footprint that was moved or pinned. It claims the step that would land nearest to `planned`, so it outlives a
+// change of speed or path.
+struct Footprint {
+  Id leg;
+  Vec3 planned{0};
+  Vec3 place{0};
+  bool operator==(const Footprint&) const = default;
+};
 
 struct WalkOptions {
   float rate = 60;

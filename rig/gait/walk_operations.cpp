@@ -1,7 +1,7 @@
 #include "rig/gait/walk_operations.h"
 
-#include "rig/body/body.h"
-#include "rig/edit/pose_edits.h"
+#include "rig/common/anatomy/body.h"
+#include "rig/framework/authoring/pose_edits.h"
 #include "rig/gait/walk_pose.h"
 
 namespace pinion {
@@ -55,7 +55,7 @@ struct WalkBody : WalkOperation {
         decompose(to_matrix(at.to_world) * to_matrix({frame.position, frame.rotation}) * frame_to_offset);
     walked.scale = Vec3(1);
     now.pose.local[root_offset] = blend(now.pose.local[root_offset], walked, weight);
-    pose_trunk(plan->walker, at.frame.carriage, weight, now.pose.local);
+    pose_trunk(plan->walker, at.frame.body_motion, weight, now.pose.local);
   }
 };
 
@@ -89,7 +89,8 @@ struct WalkLeg : WalkOperation {
       foot.tip += at.frame.rotation * locals[ik_control].translation * plan->walker.scale;
       foot.rotation *= locals[ik_control].rotation;
     }
-    foot.tip = moved_by(at.to_world, foot.tip), foot.rotation = at.to_world.rotation * foot.rotation;
+    foot.tip = moved_by(at.to_world, foot.tip);
+    foot.rotation = at.to_world.rotation * foot.rotation;
 
     const LegRotations rotations = pose_leg(plan->walker, plan->gait, leg, foot, now.pose.world[own.parent],
                                             locals[own.joints.front().node].translation);
@@ -104,8 +105,9 @@ struct WalkLeg : WalkOperation {
 template <class Kind>
 Kind walk_operation(const std::shared_ptr<const PlannedWalk>& plan, const Scene& scene, const Transform& cycle_origin) {
   Kind operation;
-  const Id control = gait_control_id({plan->module});
-  operation.plan = plan, operation.cycle_origin = cycle_origin;
+  const Id control = gait_control_id(plan->feature);
+  operation.plan = plan;
+  operation.cycle_origin = cycle_origin;
   operation.weight_channel = scene.channel({control, "walk"});
   operation.time_channel = scene.channel({control, "time"});
   operation.cycle_channel = scene.channel({control, "cycle"});
@@ -114,7 +116,7 @@ Kind walk_operation(const std::shared_ptr<const PlannedWalk>& plan, const Scene&
 
 }  // namespace
 
-void add_walk_operations(const std::shared_ptr<const PlannedWalk>& plan, const Module& body, const Pose& still,
+void add_walk_operations(const std::shared_ptr<const PlannedWalk>& plan, const Body& body, const Pose& still,
                          const Scene& scene, Rig& rig) {
   const Walker& walker = plan->walker;
   const int root = scene.node(root_control_id(body));
@@ -132,7 +134,7 @@ void add_walk_operations(const std::shared_ptr<const PlannedWalk>& plan, const M
     const Walker::Leg& leg = walker.legs[l];
     auto one = walk_operation<WalkLeg>(plan, scene, cycle_origin);
     one.leg = l;
-    one.share_channel = scene.channel({gait_control_id({plan->module}), leg.part});
+    one.share_channel = scene.channel({gait_control_id(plan->feature), leg.part});
     one.ik_control = scene.node(ik_control_id(body, *find_by_id(body.parts, leg.part)));
     for (const Walker::Joint& joint : leg.joints) {
       const int control = fk_node_of(scene, joint.node);

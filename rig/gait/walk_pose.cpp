@@ -2,7 +2,7 @@
 
 namespace pinion {
 
-void pose_trunk(const Walker& walker, const Carriage& carriage, float weight, std::span<Transform> locals) {
+void pose_trunk(const Walker& walker, const BodyMotion& body_motion, float weight, std::span<Transform> locals) {
   // `change` is in the creature's axes, as they are at that joint.
   const auto turn = [&](const Walker::Joint& joint, Quat change) {
     if (weight < 1) change = slerp(Quat(1, 0, 0, 0), change, weight);
@@ -15,29 +15,31 @@ void pose_trunk(const Walker& walker, const Carriage& carriage, float weight, st
   };
 
   const Walker::Joint& top = walker.spine.front();
-  const Quat tilt(carriage.tilt);
-  const Vec3 place = walker.middle + carriage.shift + tilt * (moved_by(walker.stance, top.place) - walker.middle);
+  const Quat tilt(body_motion.tilt);
+  const Vec3 place = walker.middle + body_motion.shift + tilt * (moved_by(walker.stance, top.place) - walker.middle);
   locals[top.node].translation += walker.to_top_parent * (place - top.place) * weight;
   turn(top, tilt * walker.stance.rotation);
-  bend(std::span(walker.spine).subspan(1), carriage.spine);
+  bend(std::span(walker.spine).subspan(1), body_motion.spine);
   if (!walker.neck.empty() && walker.head_raise != 0) turn(walker.neck.front(), angleAxis(-walker.head_raise, kX));
-  bend(walker.neck, carriage.head);
+  bend(walker.neck, body_motion.head);
   for (const Walker::Chain& tail : walker.tails) {
-    if (&tail == walker.tails.data()) turn(tail.front(), angleAxis(walker.tail_raise + carriage.tail_lift, kX));
-    bend(tail, tail_bend(tail, carriage));
+    if (&tail == walker.tails.data()) turn(tail.front(), angleAxis(walker.tail_raise + body_motion.tail_lift, kX));
+    bend(tail, tail_bend(tail, body_motion));
   }
-  for (const Walker::Chain& feeler : walker.feelers) bend(feeler, carriage.trail * Vec3(-1.2F, 0.6F, 0));
+  for (const Walker::Chain& feeler : walker.feelers) bend(feeler, body_motion.trail * Vec3(-1.2F, 0.6F, 0));
   for (const Walker::Arm& arm : walker.arms) {
-    const float forward = carriage.arms * sign_of(arm.side);
-    turn(arm.shoulder, angleAxis(0.25F * carriage.elbows - forward, kX) * arm.hang);
-    turn(arm.elbow, conjugate(arm.hang) * angleAxis(-carriage.elbows - 0.3F * (forward + std::abs(carriage.arms)), kX) *
-                        arm.hang * arm.straighten);
+    const float forward = body_motion.arms * sign_of(arm.side);
+    turn(arm.shoulder, angleAxis(0.25F * body_motion.elbows - forward, kX) * arm.hang);
+    turn(arm.elbow, conjugate(arm.hang) *
+                        angleAxis(-body_motion.elbows - 0.3F * (forward + std::abs(body_motion.arms)), kX) * arm.hang *
+                        arm.straighten);
   }
 }
 
 std::vector<int> trunk_nodes(const Walker& walker) {
   std::vector<Walker::Chain> chains{walker.spine, walker.neck};
-  append(chains, walker.tails), append(chains, walker.feelers);
+  append(chains, walker.tails);
+  append(chains, walker.feelers);
   for (const Walker::Arm& arm : walker.arms) chains.push_back({arm.shoulder, arm.elbow});
   std::vector<int> nodes;
   for (const Walker::Chain& chain : chains)

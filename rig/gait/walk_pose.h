@@ -5,8 +5,8 @@
 // From a moment of a walk to joints. These work on any skeleton's local transforms: a rig's, or a swarm member's.
 namespace pinion {
 
-// Adds the carriage, by `weight`, to the trunk, head, tails, feelers and arms.
-void pose_trunk(const Walker& walker, const Carriage& carriage, float weight, std::span<Transform> locals);
+// Adds the body motion, by `weight`, to the trunk, head, tails, feelers and arms.
+void pose_trunk(const Walker& walker, const BodyMotion& body_motion, float weight, std::span<Transform> locals);
 // The nodes that it writes.
 std::vector<int> trunk_nodes(const Walker& walker);
 

@@ -1,30 +1,20 @@
 #include "rig/gait/walker.h"
 
-#include "rig/body/body.h"
+#include "rig/common/anatomy/body.h"
 
 namespace pinion {
 namespace {
 
-int first_bent_guide(const Part& leg) { return std::clamp(leg.ik_first, 0, std::max(count(leg.guides) - 3, 0)); }
-
-// Many legs, or legs that stand out more than down.
-bool is_sprawled(const Module& body) {
-  float out = 0, down = 0;
-  const std::vector<const Part*> legs = walking_legs(body);
-  for (const Part* leg : legs) {
-    const Vec3 run = conjugate(body.frame.rotation) * (leg->guides.back() - leg->guides[first_bent_guide(*leg)]);
-    out += std::abs(run.x), down -= run.y;
-  }
-  return count(legs) >= 6 || out > 1.2F * down;
-}
-
 class WalkerMaker {
  public:
-  WalkerMaker(const Module& body, const SkeletonAtRest& skeleton, const Flesh& flesh, const StanceOptions& options)
-      : body_(body), skeleton_(skeleton), flesh_(flesh), options_(options), parts_(walking_legs(body)) {
+  WalkerMaker(const Body& body, const SkeletonAtRest& skeleton, const SkinExtents& extents,
+              const StanceOptions& options)
+      : body_(body), skeleton_(skeleton), extents_(extents), options_(options), parts_(walking_legs(body)) {
     if (count(parts_) < 2)
       throw Error("no legs were found on '{}'; it needs two or more parts whose role is 'leg'", body.name);
-    walker.scale = options.scale, walker.sprawled = is_sprawled(body), walker.frame = body.frame;
+    walker.scale = options.scale;
+    walker.sprawled = is_sprawled(body);
+    walker.frame = body.frame;
     centre_frame();
     walker.spine = chain_of(body.parts.front());
     for (const Part* part : parts_) add_leg(*part);
@@ -71,8 +61,8 @@ class WalkerMaker {
   std::vector<Vec3> skin_of(const Part& part, int first_guide = 0) const {
     std::vector<Vec3> points;
     for (int g = first_guide; g < count(part.guides); ++g) {
-      const auto found = flesh_.find(joint_id(body_, part, g));
-      if (found == flesh_.end()) continue;
+      const auto found = extents_.find(joint_id(body_, part, g));
+      if (found == extents_.end()) continue;
       for (const Vec3 offset : found->second) points.push_back(guide_at(part, g) + own_vector(offset));
     }
     return points;
@@ -190,7 +180,8 @@ class WalkerMaker {
       const float pitch = std::atan2(leg.ankle.y, length(Vec2(leg.ankle.x, leg.ankle.z)));
       const float level = leg.has_toes() ? std::clamp(pitch, 0.25F, 0.45F) : std::clamp(pitch, 0.2F, 1.2F);
       leg.flat = angleAxis(level - pitch, kX) * angleAxis(signed_angle(-leg.ankle, kZ, kY), kY);
-      leg.ankle = leg.flat * leg.ankle, leg.ball = leg.flat * leg.ball;
+      leg.ankle = leg.flat * leg.ankle;
+      leg.ball = leg.flat * leg.ball;
     }
     const Walker::Leg& shortest = *std::ranges::min_element(walker.legs, {}, &Walker::Leg::length);
     const float height = walker.sprawled ? 0.5F * walker.leg_length : 0.93F * shortest.reach + shortest.ankle.y;
@@ -214,7 +205,8 @@ class WalkerMaker {
     for (const Walker::Leg& leg : walker.legs)
       walker.middle += standing(leg.joints.front().place) / static_cast<float>(count(walker.legs));
     const float rise = (options_.height - 1) * (walker.sprawled ? 0.5F * walker.leg_length : walker.middle.y);
-    walker.stance.translation.y += rise, walker.middle.y += rise;
+    walker.stance.translation.y += rise;
+    walker.middle.y += rise;
     for (Walker::Leg& leg : walker.legs) {
       const Vec3 hip = standing(leg.joints.front().place), below(hip.x, 0, hip.z);
       if (leg.sprawled) {
@@ -289,40 +281,18 @@ class WalkerMaker {
     }
   }
 
-  const Module& body_;
+  const Body& body_;
   const SkeletonAtRest& skeleton_;
-  const Flesh& flesh_;
+  const SkinExtents& extents_;
   StanceOptions options_;
   std::vector<const Part*> parts_;
 };
 
 }  // namespace
 
-std::vector<const Part*> walking_legs(const Module& body) {
-  std::vector<const Part*> legs;
-  for (const Part& part : body.parts) {
-    if (part.kind == PartKind::leg && count(part.guides) > 2) legs.push_back(&part);
-  }
-  return legs;
-}
-
-Id tip_id(const Module& body, const Part& leg) { return body_item(body, joint_name(leg, count(leg.guides) - 1)); }
-
-int ankle_guide(const Module& body, const Part& leg) {
-  const int first = first_bent_guide(leg), last = count(leg.guides) - 1;
-  if (is_sprawled(body)) return last;
-  const Vec3 up = body.frame.rotation * kY;
-  const float total = Path(std::span(leg.guides).subspan(first)).length();
-  for (int g = first + 2; g < last; ++g) {
-    const bool is_low = std::abs(dot(leg.guides[g] - leg.guides[last], up)) < 0.15F * total;
-    if (is_low || Path(std::span(leg.guides).subspan(g)).length() < 0.22F * total) return g;
-  }
-  return last;
-}
-
-Walker make_walker(const Module& body, const SkeletonAtRest& skeleton, const Flesh& flesh,
+Walker make_walker(const Body& body, const SkeletonAtRest& skeleton, const SkinExtents& extents,
                    const StanceOptions& options) {
-  return WalkerMaker(body, skeleton, flesh, options).walker;
+  return WalkerMaker(body, skeleton, extents, options).walker;
 }
 
 }  // namespace pinion

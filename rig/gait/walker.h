@@ -3,20 +3,10 @@
 #include <functional>
 
 #include "core/operations/leg_solver.h"
-#include "rig/build/scene.h"
+#include "rig/common/anatomy/legs.h"
+#include "rig/framework/scene/scene.h"
 
 namespace pinion {
-
-// For each joint, the outermost points of the skin that it moves most, from the joint at rest.
-using Flesh = std::map<Id, std::vector<Vec3>>;
-Flesh measure_flesh(const Module& body, const Scene& scene);
-
-// Any parent-first skeleton at rest, in the world: a rig's nodes, or a crowd member's joints.
-struct SkeletonAtRest {
-  std::span<const int> parents;
-  std::span<const Mat4> worlds;
-  std::function<int(const Id&)> node;  // -1 for none
-};
 
 // What walking needs to know of a creature. All is in its own frame, which stands on the floor amid its feet, and at
 // the size that it walks at.
@@ -92,14 +82,8 @@ struct StanceOptions {
   float spread = 1;
 };
 
-// The parts of a body that it can walk on, with the id of the joint at which each touches the ground.
-std::vector<const Part*> walking_legs(const Module& body);
-Id tip_id(const Module& body, const Part& leg);
-// Which guide of the leg is its ankle; the last one if it has no foot.
-int ankle_guide(const Module& body, const Part& leg);
-
 // A creature that was not modelled standing is given a stance. Throws, naming it, if it has no legs.
-Walker make_walker(const Module& body, const SkeletonAtRest& skeleton, const Flesh& flesh,
+Walker make_walker(const Body& body, const SkeletonAtRest& skeleton, const SkinExtents& extents,
                    const StanceOptions& options);
 
 }  // namespace pinion

@@ -28,7 +28,10 @@ FloatImage blurred_by_depth(const FloatImage& image, const FloatImage& depth, fl
       const int x = std::clamp(here % image.width + static_cast<int>(tap.x), 0, image.width - 1);
       const int there = std::clamp(here / image.width + static_cast<int>(tap.y), 0, image.height - 1) * image.width + x;
       const float reach = away(there) > away(here) ? std::min(radius(there), radius(here)) : radius(there);
-      if (reach >= std::max(tap.z, 0.5F)) sum += image.pixels[there] * tap.z, total += tap.z;
+      if (reach >= std::max(tap.z, 0.5F)) {
+        sum += image.pixels[there] * tap.z;
+        total += tap.z;
+      }
     }
     result.pixels[here] = sum / total;
   });

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "core/image.h"
-#include "rig/document/film.h"
+#include "rig/framework/document/film.h"
 
 // From passes to a finished picture, with no graphics card.
 namespace pinion {

@@ -1,20 +1,34 @@
 #pragma once
 
-#include "rig/build/scene.h"
-#include "rig/modules.h"
+#include "rig/framework/scene/scene.h"
+#include "rig/framework/scene/steps.h"
 
-// The camera and light modules. Each is a control that looks at a second one, so both are keyed and constrained like
+// The camera and light features. Each is a control that looks at a second one, so both are keyed and constrained like
 // any other.
 namespace pinion {
 
-Assembly build_camera(const ModuleContext& context);
-Assembly build_light(const ModuleContext& context);
+struct Stand : Feature {
+  bool operator==(const Stand&) const = default;
+};
+
+struct StageCamera : Stand {
+  bool operator==(const StageCamera&) const = default;
+};
+
+struct StageLight : Stand {
+  Image gobo;
+  std::vector<Id> only;  // the objects that it lights; empty for all
+  bool operator==(const StageLight&) const = default;
+};
+
+FeatureKind camera_kind();
+FeatureKind light_kind();
 std::vector<Setting> camera_settings();
 std::vector<Setting> light_settings();
 std::vector<Setting> render_settings();
 
-inline Id stand_id(const Module& module) { return module.id + "/ctl"; }
-inline Id target_id(const Module& module) { return module.id + "/target"; }
+inline Id stand_id(const Id& stand) { return main_control_id(stand); }
+inline Id target_id(const Id& stand) { return stand + "/target"; }
 
 inline constexpr float kFilmWidthMillimetres = 36;
 
@@ -32,7 +46,7 @@ struct Lens {
   float focus_distance = 1;
   float f_stop = 0;  // 0: all is sharp
 };
-Lens lens_at(const Module& camera, const Scene& scene, const Pose& pose);
+Lens lens_at(const StageCamera& camera, const Scene& scene, const Pose& pose);
 
 enum class LightKind { spot, sun, point, sky };
 enum class LightRole { light_and_shadow, light_only, shadow_only };
@@ -50,7 +64,7 @@ struct Light {
   Image gobo;
   std::vector<Id> only;  // the objects that it lights; empty for all
 };
-Light light_at(const Module& light, const Scene& scene, const Pose& pose);
+Light light_at(const StageLight& light, const Scene& scene, const Pose& pose);
 // Those that the document does not hide.
 std::vector<Light> lights_at(const Document& document, const Scene& scene, const Pose& pose);
 

@@ -1,24 +1,18 @@
 #pragma once
 
-#include "rig/build/scene.h"
+#include "rig/framework/scene/scene.h"
+#include "rig/stage/stage.h"
 
 // Cameras, lights, props, shots and layers, as the editor and the command line make them.
 namespace pinion {
 
-// A "camera" or a "light", with a name that no other has. Unless `settings` place it, it looks at the whole scene.
-Id add_to_stage(Document& document, const Scene& scene, const std::string& kind, const std::string& name,
-                SettingValues settings);
+// A camera or a light like this one, with a name that no other has. Unless its settings place it, it looks at the whole
+// scene.
+Id add_to_stage(Document& document, const Scene& scene, const Stand& like);
 // Throws, listing those that there are, if there is none of that name.
-const Module& stage_module(const Document& document, const std::string& kind, const std::string& name);
-// With the shots that were taken through it.
-void remove_from_stage(Document& document, const Id& module);
+const StageCamera& camera_named(const Document& document, const std::string& name);
 // Another creature or a prop, moved by `offset`.
 void add_prop(Document& document, const Document& model, Vec3 offset);
-
-// The meshes, coats, swarms and crowds whose names fit a pattern with * and ?. Throws if there are none.
-std::vector<Id> objects_matching(const Document& document, const Scene& scene, const std::string& pattern);
-// Those that the selected items are, or are the controls of.
-std::vector<Id> objects_among(const Document& document, const Scene& scene, const std::vector<Id>& items);
 
 // Each replaces the one of the same name. They throw if it could not be rendered.
 void set_shot(Document& document, const Scene& scene, const Shot& shot);
@@ -26,8 +20,7 @@ void set_layer(Document& document, const RenderLayer& layer);
 // Both throw, listing those that there are. The layer with no name is the whole scene.
 const Shot& shot_named(const Document& document, const std::string& name);
 RenderLayer layer_named(const Document& document, const std::string& name);
-// The shot's clips as one.
-Clip shot_clip(const Document& document, const Scene& scene, const Shot& shot);
+
 // The steps that put the passes back together as they were.
 std::vector<CompositeStep> plain_composite();
 

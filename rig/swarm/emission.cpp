@@ -29,7 +29,8 @@ std::optional<Spot> rolled_away(const Boid& boid, Spot ball, Vec3 direction, flo
     if (!is_passable(boid, ball, direction, ground, clings)) return std::nullopt;
     const Spot next =
         ground.rest({ball.position + direction * (reach / static_cast<float>(steps)), ball.normal}, boid.ball_radius);
-    direction = rotation_between(ball.normal, next.normal) * direction, ball = next;
+    direction = rotation_between(ball.normal, next.normal) * direction;
+    ball = next;
   }
   return ball;
 }

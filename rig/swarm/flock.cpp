@@ -111,10 +111,15 @@ class Flock {
       sensed.away -=
           (direction + cross(self.ball.normal, self.heading) * (0.6F * saturate(dot(direction, self.heading)))) *
           closeness;
-      sensed.along += now_[other].heading, sensed.towards += offset / sight_, ++seen;
+      sensed.along += now_[other].heading;
+      sensed.towards += offset / sight_;
+      ++seen;
       if (gap < 0.8F * both) sensed.limit(direction, std::max(gap, 0.F) * (rules_.flies ? 0.3F : 0.08F));
     });
-    if (seen > 0) sensed.along /= seen, sensed.towards /= seen;
+    if (seen > 0) {
+      sensed.along /= seen;
+      sensed.towards /= seen;
+    }
     return sensed;
   }
 
@@ -155,11 +160,13 @@ class Flock {
       const float span = distance(zone.place, place), reach = std::max(zone.radius, 2 * boid.radius);
       const Vec3 towards = unit_or(zone.place - place, self.heading);
       if (zone.kind == Zone::Kind::seek && rules_.seek > 0) {
-        wanted += towards * (1.5F * rules_.seek), is_led = true;
+        wanted += towards * (1.5F * rules_.seek);
+        is_led = true;
         if (!rules_.flies) pace *= saturate(span / reach - 0.5F);
       } else if (zone.kind == Zone::Kind::flee) {
         const float fear = rules_.flee * saturate(2 - span / reach);
-        wanted -= towards * (4 * fear), pace *= 1 + 0.4F * saturate(fear);
+        wanted -= towards * (4 * fear);
+        pace *= 1 + 0.4F * saturate(fear);
       } else if (zone.kind == Zone::Kind::avoid && span < zone.radius + 4 * boid.radius) {
         const float gap = span - zone.radius - boid.radius;
         wanted -= (towards + side * (dot(side, towards) < 0 ? -1.F : 1.F)) *
@@ -201,10 +208,14 @@ class Flock {
       return is_passable(boid, self.ball, angleAxis(angle, up) * self.heading, ground_, rules_.clings);
     };
     if (!is_open(0)) {
-      pace = 0, turn = kPi;
+      pace = 0;
+      turn = kPi;
       for (int i = 2; i < 14 && turn == kPi; ++i) {
         const float angle = (i % 2 == 0 ? 0.45F : -0.45F) * std::floor(static_cast<float>(i) / 2);
-        if (is_open(angle)) turn = angle, pace = saturate(0.8F - std::abs(angle));
+        if (is_open(angle)) {
+          turn = angle;
+          pace = saturate(0.8F - std::abs(angle));
+        }
       }
     } else if (!is_open(std::clamp(turn, -0.5F, 0.5F))) {
       turn = 0;

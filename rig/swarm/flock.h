@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/mesh/ground.h"
-#include "rig/document/route.h"
+#include "rig/common/terrain/route.h"
 
 // Steering (Reynolds 1987 and 1999) for balls that roll over a surface or fly above it.
 namespace pinion {

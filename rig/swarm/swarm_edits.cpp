@@ -1,13 +1,14 @@
 #include "rig/swarm/swarm_edits.h"
 
-#include "rig/body/body_edits.h"
-#include "rig/build/build.h"
-#include "rig/crowd/crowd_module.h"
-#include "rig/edit/document_edits.h"
-#include "rig/edit/key_edits.h"
+#include "rig/body/fitting.h"
+#include "rig/common/instances/own_rig.h"
+#include "rig/common/terrain/terrain.h"
+#include "rig/framework/authoring/document_edits.h"
+#include "rig/framework/authoring/key_edits.h"
+#include "rig/framework/document/creatures.h"
+#include "rig/framework/scene/build.h"
 #include "rig/gait/gait_edits.h"
 #include "rig/swarm/swarm_motion.h"
-#include "rig/troupe/own_rig.h"
 
 namespace pinion {
 namespace {
@@ -20,24 +21,24 @@ SettingValues gait_settings_of(SettingValues settings) {
 }
 
 // The member's frame, from where it stands at rest.
-std::vector<Transform> traced(const Troupe& troupe, int member, const Transform& frame, int steps) {
+std::vector<Transform> traced(const InstanceSet& instances, int member, const Transform& frame, int steps) {
   std::vector<Transform> frames(steps + 1);
   for (int i = 0; i <= steps; ++i) {
-    const Transform at = troupe.performance->placement(
-        troupe, member, troupe.performance->seconds() * static_cast<float>(i) / static_cast<float>(steps));
+    const Transform at = instances.motion->placement(
+        instances, member, instances.motion->seconds() * static_cast<float>(i) / static_cast<float>(steps));
     frames[i] = {at.translation + at.rotation * (at.scale * frame.translation), at.rotation * frame.rotation};
   }
   return frames;
 }
 
-// A layer of the swarm's clip holds its flapping and its way.
-void key_flight(Document& alone, const Module& body, const Troupe& troupe, int member,
-                std::span<const Transform> frames) {
-  const Figure& figure = troupe.figure_of(member);
-  const float seconds = troupe.performance->seconds();
+// Its flapping and its way.
+Curves flight_keys(const Document& alone, const Body& body, const InstanceSet& instances, int member,
+                   std::span<const Transform> frames) {
+  const Prototype& prototype = instances.prototype_of(member);
+  const float seconds = instances.motion->seconds();
   Curves curves;
-  if (const int flight = flight_clip(figure); flight >= 0) {
-    const Clip flap = clip_named(alone, *build(alone), figure.baked.clips[flight].name);
+  if (const int flight = flight_clip(prototype); flight >= 0) {
+    const Clip flap = clip_named(alone, *build(alone), prototype.baked.clips[flight].name);
     for (const auto& [key, curve] : *flap.curves) {
       std::vector<Key> keys;
       for (int beat = 0; static_cast<float>(beat) * std::max(flap.seconds, 0.05F) <= seconds; ++beat) {
@@ -56,77 +57,81 @@ void key_flight(Document& alone, const Module& body, const Troupe& troupe, int m
                          k < 3 ? shift[k] : degrees(angles[k - 3])});
   }
   for (int k = 0; k < 6; ++k) curves[{root_control_id(body), kNodeChannelNames[k]}] = Curve(keys[k]);
-  alone.clips = {{.name = troupe.clip, .seconds = 0, .curves = std::move(curves), .generated = troupe.clip}};
+  return curves;
 }
 
 }  // namespace
 
-Id add_swarm(Document& document, const Scene& scene, const Id& body, const SettingValues& settings, Notes& notes) {
-  Module swarm{.id = unused_module_id(document, "swarm"), .kind = "swarm"};
-  const bool has_skeleton = std::ranges::count(scene.nodes, NodeKind::joint, &Node::kind) > 0;
-  const auto crowd = std::ranges::find(document.setup.modules, "crowd", &Module::kind);
-  if (crowd != document.setup.modules.end() && (body.empty() || body == crowd->input)) {
-    swarm.input = crowd->input, swarm.name = crowd->name, swarm.meshes = crowd->meshes;
-  } else if (has_skeleton || document.clips.empty()) {
-    swarm.input = body_to_direct(document, scene, body, notes);
-    const Module& creature = *find_by_id(document.setup.modules, swarm.input);
-    swarm.name = creature.name, swarm.meshes = creature.meshes;
+Id add_swarm(Document& document, const Scene& scene, const Id& subject, const SettingValues& settings, Notes& notes) {
+  Features& features = document.setup.features;
+  const Body* body = body_of(document, subject);
+  const std::vector<Id> meshes = subject_meshes(document, subject);
+  const auto* crowd = features.find_if<Population>([&](const Population& other) {
+    return dynamic_cast<const Swarm*>(&other) == nullptr && !other.meshes.empty() &&
+           contains(meshes, other.meshes.front());
+  });
+  Swarm swarm;
+  if (crowd != nullptr) {
+    swarm.input = crowd->input;
+    swarm.name = crowd->name;
+    swarm.meshes = crowd->meshes;
+  } else if (body != nullptr || has_skeleton(document, subject) || document.clips.empty() || meshes.empty()) {
+    swarm.input = required_body(document, scene, subject, notes);
+    swarm.name = features.at(swarm.input).name;
+    swarm.meshes = features.at(swarm.input).meshes;
   } else {
     // A bird whose flight is blendshapes needs no skeleton.
-    for (const MeshItem& mesh : document.setup.meshes) {
-      if (!is_terrain(document, mesh.id)) swarm.meshes.push_back(mesh.id), swarm.name = mesh.name;
-    }
+    swarm.meshes = meshes;
+    swarm.name = scene.name_of(meshes.back());
   }
-  for (Module& module : document.setup.modules) {
-    if (module.kind == "swarm" && module.meshes == swarm.meshes) {
-      for (const auto& [key, value] : settings) module.settings[key] = value;
-      return module.id;
-    }
-    if (!module.terrain.empty()) swarm.terrain = module.terrain;
-    if (module.kind == "gait" && module.input == swarm.input) swarm.settings = gait_settings_of(module.settings);
-  }
-  for (const auto& [key, value] : settings) swarm.settings[key] = value;
-  return document.setup.modules.emplace_back(swarm).id;
-}
-
-const Troupe& troupe_named(const Scene& scene, const Id& module) {
-  const auto found = std::ranges::find(scene.troupes, module, &Troupe::module);
-  if (found == scene.troupes.end()) throw Error("there is no swarm or crowd yet; add one first");
-  return **found;
+  swarm.terrain = terrain_in_use(document);
+  if (const auto* gait = features.built_on<Walking>(swarm.input)) swarm.settings = gait_settings_of(gait->settings);
+  const auto* old = features.find_if<Swarm>([&](const Swarm& other) { return other.meshes == swarm.meshes; });
+  Swarm& kept = old != nullptr ? features.edit<Swarm>(old->id) : features.add(swarm);
+  for (const auto& [key, value] : settings) kept.settings[key] = value;
+  return kept.id;
 }
 
 Id release_member(Document& document, const Scene& scene, const Id& swarm, int number) {
-  const Module source = director_named(document, swarm);
-  const Module* crowd = partner_of(document, source);
-  const Troupe& troupe = troupe_named(scene, crowd != nullptr ? crowd->id : swarm);
-  const int member = troupe.member_numbered(number);
-  if (troupe.figure_of(member).body.parts.empty())
+  const Swarm source = document.setup.features.at<Swarm>(swarm);
+  const Population* crowd = partner_of(document, source);
+  const InstanceSet& instances = instances_named(scene, crowd != nullptr ? crowd->id : swarm);
+  const int member = instances.member_numbered(number);
+  if (instances.prototype_of(member).body.parts.empty())
     throw Error("member {} has no rig to edit; rig the creature first", number);
-
-  Document alone = member_with_own_rig(document, scene, troupe, member);
-  std::erase_if(alone.setup.modules, [](const Module& module) { return module.kind == "gait"; });
-  const Module body = *find_by_id(alone.setup.modules, troupe.figure_of(member).body.id);
-  const int steps = static_cast<int>(std::ceil(troupe.performance->seconds() / kTraceSeconds));
-  const std::vector<Transform> frames = traced(troupe, member, body.frame, steps);
-  const bool walks = troupe.figure_of(member).baked.clips.empty();
-  if (walks) {
-    Module gait{.id = "gait",
-                .kind = "gait",
-                .name = "walk of " + troupe.name_of(member),
-                .input = body.id,
-                .settings = gait_settings_of(source.settings)};
-    std::vector<Vec3> places, normals;
-    for (const Transform& frame : frames) places.push_back(frame.translation), normals.push_back(frame.rotation * kY);
-    set_route(gait, places, normals, troupe.performance->seconds() / static_cast<float>(steps), 1);
-    alone.setup.modules.push_back(gait), alone.clips.clear();
-  } else {
-    key_flight(alone, body, troupe, member, frames);
-  }
-
+  Document alone = member_with_own_rig(document, scene, instances, member);
+  alone.setup.features.remove_if(
+      [](const Feature& feature) { return dynamic_cast<const Walking*>(&feature) != nullptr; });
+  const Body body = alone.setup.features.at<Body>(instances.prototype_of(member).body.id);
+  const float seconds = instances.motion->seconds();
+  const int steps = static_cast<int>(std::ceil(seconds / kTraceSeconds));
+  const std::vector<Transform> frames = traced(instances, member, body.frame, steps);
+  const bool walks = instances.prototype_of(member).baked.clips.empty();
+  Curves flight = walks ? Curves() : flight_keys(alone, body, instances, member, frames);
+  alone.clips.clear();
   const std::string prefix = add_model(document, alone);
-  director_named(document, swarm).individuals[number].removed = true;
-  if (walks) document.setup.modules.back().terrain = source.terrain;
-  return walks ? document.setup.modules.back().id : prefix + body.id;
+  document.setup.features.edit<Swarm>(swarm).individuals[number].removed = true;
+
+  if (!walks) {
+    // It flies along in the swarm's own clip.
+    change_ids(flight, [&](Id& id) { id = prefix + id; });
+    editable_clip(document, scene, shown_name(document, scene, instances.creature, instances.clip))
+        .curves.edit()
+        .merge(flight);
+    return prefix + body.id;
+  }
+  Walking gait;
+  gait.id = prefix + "gait";
+  gait.name = "walk of " + instances.name_of(member);
+  gait.input = prefix + body.id;
+  gait.settings = gait_settings_of(source.settings);
+  gait.terrain = source.terrain;
+  std::vector<Vec3> places(frames.size());
+  std::vector<Vec3> normals(frames.size());
+  std::ranges::transform(frames, places.begin(), &Transform::translation);
+  std::ranges::transform(frames, normals.begin(), [](const Transform& frame) { return frame.rotation * kY; });
+  set_route(gait, places, normals, seconds / static_cast<float>(steps), 1);
+  return document.setup.features.add(gait).id;
 }
 
 }  // namespace pinion

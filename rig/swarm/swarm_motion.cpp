@@ -4,8 +4,8 @@
 #include "core/parallel.h"
 #include "core/progress.h"
 #include "core/random.h"
-#include "rig/cloth/riding.h"
 #include "rig/gait/course.h"
+#include "rig/gait/riding.h"
 #include "rig/gait/walk_pose.h"
 #include "rig/swarm/flock.h"
 
@@ -21,7 +21,7 @@ Transform shrunk_about(Transform placement, Vec3 place, float scale) {
   return {mix(place, placement.translation, scale), placement.rotation, Vec3(scale)};
 }
 
-class Walking : public Performance {
+class SwarmWalk : public InstanceMotion {
  public:
   struct One {
     Walker walker;
@@ -34,22 +34,22 @@ class Walking : public Performance {
   Riding riding;
 
   float seconds() const override { return length; }
-  Transform placement(const Troupe& /*troupe*/, int member, float seconds) const override {
+  Transform placement(const InstanceSet& /*instances*/, int member, float seconds) const override {
     const One& one = members[member];
     const float own = seconds - static_cast<float>(one.born) / kFlockRate;
     const Walk::Frame frame = riding.carried(one.walker, one.walk.frame_at(own), seconds);
     return shrunk_about(placement_at(one.walker, frame), frame.position, grown(own, one.born));
   }
-  void pose(const Troupe& troupe, int member, float seconds, MemberPose& pose) const override {
+  void pose(const InstanceSet& instances, int member, float seconds, MemberPose& pose) const override {
     const auto& [walker, gait, walk, born] = members[member];
-    const Figure& figure = troupe.figure_of(member);
+    const Prototype& prototype = instances.prototype_of(member);
     const float own = std::max(seconds - static_cast<float>(born) / kFlockRate, 0.F);
     const Walk::Frame planned = walk.frame_at(own), frame = riding.carried(walker, planned, seconds);
-    pose_trunk(walker, frame.carriage, 1, pose.local);
-    place_tops(figure, placement_at(walker, frame), pose.local);
+    pose_trunk(walker, frame.body_motion, 1, pose.local);
+    place_tops(prototype, placement_at(walker, frame), pose.local);
     const auto world_of = [&](int node) {
       Mat4 world(1);
-      for (; node >= 0; node = figure.parents[node]) world = to_matrix(pose.local[node]) * world;
+      for (; node >= 0; node = prototype.parents[node]) world = to_matrix(pose.local[node]) * world;
       return world;
     };
     for (int l = 0; l < count(walker.legs); ++l) {
@@ -60,46 +60,46 @@ class Walking : public Performance {
       for (int i = 0; i < count(leg.joints); ++i) pose.local[leg.joints[i].node].rotation = rotations[i];
     }
     if (const float scale = grown(own, born); scale < 1)
-      place_tops(figure, shrunk_about({}, frame.position, scale), pose.local);
+      place_tops(prototype, shrunk_about({}, frame.position, scale), pose.local);
   }
 };
 
-class Flying : public Performance {
+class Flying : public InstanceMotion {
  public:
   struct One {
     std::vector<Transform> frames;
     int born = 0;
   };
   std::vector<One> members;
-  std::vector<int> clips;  // for each cast
+  std::vector<int> clips;  // for each set of variants
   float length = 0;
 
   float seconds() const override { return length; }
-  Transform placement(const Troupe& troupe, int member, float seconds) const override {
+  Transform placement(const InstanceSet& instances, int member, float seconds) const override {
     const auto& [frames, born] = members[member];
     const float own = seconds - static_cast<float>(born) / kFlockRate,
                 at = std::clamp(own * kFlockRate, 0.F, static_cast<float>(count(frames) - 1));
     const Transform frame = blend(frames[static_cast<int>(at)],
                                   frames[std::min(static_cast<int>(at) + 1, count(frames) - 1)], at - std::floor(at));
-    const Figure& figure = troupe.figure_of(member);
-    const Quat turn = frame.rotation * conjugate(figure.body.frame.rotation);
-    return shrunk_about({frame.translation - turn * figure.bounds.centre() * troupe.members[member].size, turn},
+    const Prototype& prototype = instances.prototype_of(member);
+    const Quat turn = frame.rotation * conjugate(prototype.body.frame.rotation);
+    return shrunk_about({frame.translation - turn * prototype.bounds.centre() * instances.members[member].size, turn},
                         frame.translation, grown(own, born));
   }
-  void pose(const Troupe& troupe, int member, float seconds, MemberPose& pose) const override {
-    const Member& own = troupe.members[member];
-    const Figure& figure = troupe.figure_of(member);
-    if (const int index = clips[own.cast]; index >= 0) {
-      const BakedScene::Clip& clip = figure.baked.clips[index];
+  void pose(const InstanceSet& instances, int member, float seconds, MemberPose& pose) const override {
+    const Member& own = instances.members[member];
+    const Prototype& prototype = instances.prototype_of(member);
+    if (const int index = clips[own.variants]; index >= 0) {
+      const BakedScene::Clip& clip = prototype.baked.clips[index];
       const float beat =
           seconds * (1 + 0.1F * hashed_signed(own.seed, "beat")) + clip.seconds * hashed_unit(own.seed, "phase");
-      play_on_member(figure, own, clip, clip.seconds > 0 ? std::fmod(beat, clip.seconds) : 0, pose);
+      play_on_member(prototype, own, clip, clip.seconds > 0 ? std::fmod(beat, clip.seconds) : 0, pose);
     }
-    place_tops(figure, placement(troupe, member, seconds), pose.local);
+    place_tops(prototype, placement(instances, member, seconds), pose.local);
   }
 };
 
-FlockRules rules_of(const Module& swarm, const Ground& ground, bool flies, float height) {
+FlockRules rules_of(const Swarm& swarm, const Ground& ground, bool flies, float height) {
   const Settings settings(swarm.settings);
   FlockRules rules{.flies = flies,
                    .seconds = settings.number("swarm.seconds"),
@@ -129,8 +129,10 @@ FlockRules rules_of(const Module& swarm, const Ground& ground, bool flies, float
   }
   for (Zone& zone : rules.zones) {
     const Spot on = placed(zone.place, zone.normal);
-    if (zone.kind == Zone::Kind::emit || (flies && zone.kind == Zone::Kind::seek))
-      zone.place = on.position, zone.normal = on.normal;
+    if (zone.kind == Zone::Kind::emit || (flies && zone.kind == Zone::Kind::seek)) {
+      zone.place = on.position;
+      zone.normal = on.normal;
+    }
   }
   return rules;
 }
@@ -153,7 +155,11 @@ std::vector<BoidState> fit_in(std::vector<Boid>& boids, const Ground& ground, Fl
     const float factor =
         std::clamp(0.8F * std::sqrt(static_cast<float>(count(starts)) / static_cast<float>(count(boids))), 0.3F, 0.8F);
     motion.shrunk *= factor;
-    for (Boid& boid : boids) boid.radius *= factor, boid.ball_radius *= factor, boid.speed *= factor;
+    for (Boid& boid : boids) {
+      boid.radius *= factor;
+      boid.ball_radius *= factor;
+      boid.speed *= factor;
+    }
   }
 }
 
@@ -174,23 +180,25 @@ float pace_of(const Member& member, const Settings& settings) {
   return 1 + settings.number("swarm.pace_range") * hashed_signed(member.seed, "pace");
 }
 
-Walking::One walking_member(const Troupe& troupe, int member, const Settings& settings, float shrunk) {
-  const Figure& figure = troupe.figure_of(member);
-  Member own = troupe.members[member];
+SwarmWalk::One walking_member(const InstanceSet& instances, int member, const Settings& settings, float shrunk) {
+  const Prototype& prototype = instances.prototype_of(member);
+  Member own = instances.members[member];
   const float size = std::exchange(own.size, 1) * shrunk;
   MemberPose pose;
-  rest_member(troupe.cast_of(member), own, pose);
-  update_worlds(figure, pose);
-  Walking::One one{make_walker(figure.body, {figure.parents, pose.world, [&](const Id& id) { return figure.node(id); }},
-                               figure.flesh, stance_options(settings, size))};
+  rest_member(instances.variants_of(member), own, pose);
+  update_worlds(prototype, pose);
+  SwarmWalk::One one{make_walker(prototype.body,
+                                 {prototype.parents, pose.world, [&](const Id& id) { return prototype.node(id); }},
+                                 prototype.extents, stance_options(settings, size))};
   // A member's size is in its joints' translations, not in a scale above them.
   one.walker.to_top_parent *= size;
   one.gait = make_gait(one.walker, settings);
-  one.gait.seed = seed_for(own.seed, 1), one.gait.speed *= pace_of(own, settings);
+  one.gait.seed = seed_for(own.seed, 1);
+  one.gait.speed *= pace_of(own, settings);
   return one;
 }
 
-void plan_member(Walking::One& one, const Trail& trail, const Ground& ground) {
+void plan_member(SwarmWalk::One& one, const Trail& trail, const Ground& ground) {
   std::vector<Spot> balls(trail.states.size());
   std::vector<Vec3> headings(trail.states.size());
   std::ranges::transform(trail.states, balls.begin(), &BoidState::ball);
@@ -206,20 +214,21 @@ void plan_member(Walking::One& one, const Trail& trail, const Ground& ground) {
   one.walk = plan_walk(one.walker, one.gait, ground, frames, {kFlockRate});
 }
 
-SwarmMotion walking_swarm(const Module& swarm, const Troupe& troupe, const Ground& ground, const Riding& riding) {
+SwarmMotion walking_swarm(const Swarm& swarm, const InstanceSet& instances, const Ground& ground,
+                          const Riding& riding) {
   const Settings settings(swarm.settings);
-  const int size = count(troupe.members);
+  const int size = count(instances.members);
   SwarmMotion motion;
-  auto walking = std::make_shared<Walking>();
+  auto walking = std::make_shared<SwarmWalk>();
   walking->members.resize(size);
   std::vector<Boid> boids(size);
   const auto make_members = [&] {
     parallel_each(size, 16, [&](int m) {
-      const Walking::One& one = walking->members[m] = walking_member(troupe, m, settings, motion.shrunk);
+      const SwarmWalk::One& one = walking->members[m] = walking_member(instances, m, settings, motion.shrunk);
       const float reach =
           one.walker.biped() ? 0.5F * one.walker.leg_length : one.walker.radius + 0.5F * one.gait.half_stance();
       boids[m] = {reach * settings.number("swarm.spacing"), one.walker.ball_radius(), one.gait.speed,
-                  troupe.members[m].seed};
+                  instances.members[m].seed};
     });
   };
   make_members();
@@ -235,8 +244,9 @@ SwarmMotion walking_swarm(const Module& swarm, const Troupe& troupe, const Groun
       plan_member(walking->members[first + i], std::exchange(trails[first + i], {}), ground);
     });
   }
-  walking->length = rules.seconds, walking->riding = riding;
-  motion.performance = walking;
+  walking->length = rules.seconds;
+  walking->riding = riding;
+  motion.motion = walking;
   return motion;
 }
 
@@ -244,8 +254,12 @@ SwarmMotion walking_swarm(const Module& swarm, const Troupe& troupe, const Groun
 std::vector<Transform> banked_frames(const Trail& trail) {
   const int size = count(trail.states);
   std::vector<Vec3> places(size), headings(size), pulls(size, Vec3(0));
-  for (int f = 0; f < size; ++f) places[f] = trail.states[f].ball.position, headings[f] = trail.states[f].heading;
-  blur(places, 2, Ends::continued), blur(headings, 3);
+  for (int f = 0; f < size; ++f) {
+    places[f] = trail.states[f].ball.position;
+    headings[f] = trail.states[f].heading;
+  }
+  blur(places, 2, Ends::continued);
+  blur(headings, 3);
   for (int f = 1; f < size; ++f)
     pulls[f] = (headings[f] - headings[f - 1]) * (distance(places[f], places[f - 1]) * square(kFlockRate) / 9.81F);
   blur(pulls, 8);
@@ -255,15 +269,15 @@ std::vector<Transform> banked_frames(const Trail& trail) {
   return frames;
 }
 
-SwarmMotion flying_swarm(const Module& swarm, const Troupe& troupe, const Ground& ground) {
+SwarmMotion flying_swarm(const Swarm& swarm, const InstanceSet& instances, const Ground& ground) {
   const Settings settings(swarm.settings);
   SwarmMotion motion;
   auto flying = std::make_shared<Flying>();
-  for (const auto& cast : troupe.casts) flying->clips.push_back(flight_clip(*cast->figure));
+  for (const auto& variants : instances.variant_sets) flying->clips.push_back(flight_clip(*variants->prototype));
   std::vector<Boid> boids;
-  boids.reserve(troupe.members.size());
-  for (const Member& member : troupe.members) {
-    const Vec3 extent = troupe.casts[member.cast]->figure->bounds.extent() * member.size;
+  boids.reserve(instances.members.size());
+  for (const Member& member : instances.members) {
+    const Vec3 extent = instances.variant_sets[member.variants]->prototype->bounds.extent() * member.size;
     const float span = std::max({extent.x, extent.y, extent.z}), chosen = settings.number("gait.speed");
     boids.push_back({0.55F * span * settings.number("swarm.spacing"), 0,
                      (chosen > 0 ? chosen : 4 * std::sqrt(span)) * pace_of(member, settings), member.seed});
@@ -279,15 +293,15 @@ SwarmMotion flying_swarm(const Module& swarm, const Troupe& troupe, const Ground
   for (const Trail& trail : trails_of(boids, starts, ground, rules, motion.notes))
     flying->members.push_back({banked_frames(trail), trail.born});
   flying->length = rules.seconds;
-  motion.performance = flying;
+  motion.motion = flying;
   return motion;
 }
 
 }  // namespace
 
-SwarmMotion steer_swarm(const Module& swarm, const Troupe& troupe, const Ground& ground, const Riding& riding,
+SwarmMotion steer_swarm(const Swarm& swarm, const InstanceSet& instances, const Ground& ground, const Riding& riding,
                         bool flies) {
-  return flies ? flying_swarm(swarm, troupe, ground) : walking_swarm(swarm, troupe, ground, riding);
+  return flies ? flying_swarm(swarm, instances, ground) : walking_swarm(swarm, instances, ground, riding);
 }
 
 }  // namespace pinion

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rig/document/document.h"
+#include "rig/framework/document/document.h"
 #include "rig/wing/blade.h"
 
 // A wing is worked out in "wing space": the trunk's axes (+Z towards the head, +Y out of the back), mirrored for a

@@ -28,9 +28,13 @@ Dependencies ArmFold::dependencies(const Rig& rig) const {
     for (int k = 0; k < kNodeChannels && node >= 0; ++k) channels.push_back(rig.nodes[node].first_channel + k);
   };
   for (const auto* list : {&bones, &collar}) {
-    for (const Bone& bone : *list) add(uses.reads_channels, bone.joint), add(uses.writes_channels, bone.offset);
+    for (const Bone& bone : *list) {
+      add(uses.reads_channels, bone.joint);
+      add(uses.writes_channels, bone.offset);
+    }
   }
-  add(uses.writes_channels, hand.node), add(uses.writes_channels, pole.node);
+  add(uses.writes_channels, hand.node);
+  add(uses.writes_channels, pole.node);
   return uses;
 }
 

@@ -25,10 +25,15 @@ LanePoints edge_points(const Slab& from, const Slab& to, const Mat3& turn, Vec3 
                over = passing(start.x, way.x, to.form.x_low, to.form.x_high, beside);
     float* shares = &points.z[8 * edge];
     for (int row = 0; row < kRows; ++row) shares[row] = beside.x + (beside.y - beside.x) * kGridShares[3 * row];
-    shares[5] = over.x, shares[6] = over.y, shares[7] = (over.x + over.y) / 2;
+    shares[5] = over.x;
+    shares[6] = over.y;
+    shares[7] = (over.x + over.y) / 2;
     std::fill_n(&points.x[8 * edge], 8, x);
   }
-  for (int p = 0; p < kLanes; ++p) points.y[p] = from.height(points.x[p], points.z[p]), points.z[p] *= from.length;
+  for (int p = 0; p < kLanes; ++p) {
+    points.y[p] = from.height(points.x[p], points.z[p]);
+    points.z[p] *= from.length;
+  }
   return points;
 }
 
@@ -125,7 +130,8 @@ PINION_WIDE_VECTORS std::array<Needs, 2> Contact::exact() const {
       const float rise =
           (margin + sense * (surface.height(points.x[p], points.z[p] * per_length) - points.y[p])) * facing;
       needs.heights[p] = smaller(rise, highest) - unrelated - highest * outside * (0.4F + 1.2F * outside);
-      needs.tips[p] = on_upper.z[p] - upper_middle.y, needs.rolls[p] = on_upper.x[p] - upper_middle.x;
+      needs.tips[p] = on_upper.z[p] - upper_middle.y;
+      needs.rolls[p] = on_upper.x[p] - upper_middle.x;
     }
     return needs;
   };

@@ -1,8 +1,8 @@
 #include "rig/wing/fan_builder.h"
 
 #include "core/schedule/evaluate.h"
-#include "rig/body/body.h"
-#include "rig/build/scene.h"
+#include "rig/common/anatomy/body.h"
+#include "rig/framework/scene/scene.h"
 #include "rig/wing/wing.h"
 
 namespace pinion {
@@ -21,14 +21,20 @@ Vec3 shares_at(float place) {
 }
 
 // The artist's changes to the group, to its one side and to the one feather, taken together.
-Tweak tweak_for(const Module& module, const LaidFeather& feather) {
+Tweak tweak_for(const Wings& feature, const LaidFeather& feather) {
   Tweak all;
   for (const std::string& role : {feather.group->name, feather.group->name + suffix_of(feather.side), feather.role()}) {
-    const auto found = module.tweaks.find(role);
-    if (found == module.tweaks.end()) continue;
+    const auto found = feature.tweaks.find(role);
+    if (found == feature.tweaks.end()) continue;
     const Tweak& own = found->second;
-    all.scale *= own.scale, all.turn_degrees += own.turn_degrees, all.removed = all.removed || own.removed;
-    if (own.mesh->polygon_count() > 0) all.mesh = own.mesh, all.materials = own.materials, all.morphs = own.morphs;
+    all.scale *= own.scale;
+    all.turn_degrees += own.turn_degrees;
+    all.removed = all.removed || own.removed;
+    if (own.mesh->polygon_count() > 0) {
+      all.mesh = own.mesh;
+      all.materials = own.materials;
+      all.morphs = own.morphs;
+    }
   }
   return all;
 }
@@ -45,7 +51,8 @@ void match_attributes(Mesh& mesh) {
     for (const int v : mesh.corner_vertices) mesh.corner_normals.push_back(normals[v]);
   }
   mesh.corner_uvs.resize(mesh.corner_vertices.size(), Vec2(0));
-  mesh.corner_second_uvs.clear(), mesh.corner_colours.clear();
+  mesh.corner_second_uvs.clear();
+  mesh.corner_colours.clear();
 }
 
 }  // namespace
@@ -57,15 +64,15 @@ float closed_half_width(const Layout& tail) {
   return widest;
 }
 
-FanBuilder::FanBuilder(const ModuleContext& context, const Anatomy& anatomy, const Anatomy::Wing* wing,
+FanBuilder::FanBuilder(const BuildContext& context, const WingAnatomy& anatomy, const WingAnatomy::Wing* wing,
                        const Layout& layout, const Fold* fold)
-    : module_(context.module),
-      body_(*context.input),
+    : feature_(dynamic_cast<const Wings&>(context.feature)),
+      body_(context.input_as<Body>()),
       anatomy_(anatomy),
       layout_(layout),
       fold_(fold),
       side_(wing != nullptr ? wing->part->side : Side::centre),
-      control_(wing != nullptr ? wing_control_id(module_, side_) : tail_control_id(module_)) {
+      control_(wing != nullptr ? wing_control_id(feature_, side_) : tail_control_id(feature_)) {
   fan_.is_tail = wing == nullptr;
   fan_.mirror = side_ == Side::right;
   fan_.arm = wing != nullptr ? wing->arm : Arm{std::vector(4, anatomy.tail.root.translation), {0, 1, 2, 3}};
@@ -118,9 +125,10 @@ void FanBuilder::add_handle(const std::string& name, const LaidFeather& near, bo
 }
 
 void FanBuilder::add_feather(LaidFeather laid, const LaidFeather* original) {
-  const Tweak tweak = tweak_for(module_, laid);
+  const Tweak tweak = tweak_for(feature_, laid);
   if (tweak.removed) return;
-  laid.shape.length *= tweak.scale, laid.shape.width *= tweak.scale;
+  laid.shape.length *= tweak.scale;
+  laid.shape.width *= tweak.scale;
   MeshItem item{.mesh = tweak.mesh, .materials = tweak.materials, .morphs = tweak.morphs};
   if (tweak.mesh->polygon_count() > 0) {
     transform_item(item, to_matrix({.scale = Vec3(laid.shape.length)}));
@@ -150,7 +158,7 @@ Transform FanBuilder::in_world(const Transform& in_wing_space) const {
 void FanBuilder::add_main_control(Assembly& out) const {
   const float size = 0.07F * layout_.length;
   const Transform place{fan_.arm.joints[2] + (fan_.is_tail ? kY * 3.F : kZ * 1.8F) * size};
-  out.add_control(control_, control_.substr(module_.id.size() + 1), bones_[1], in_world(place), ControlShape::cross,
+  out.add_control(control_, control_.substr(feature_.id.size() + 1), bones_[1], in_world(place), ControlShape::cross,
                   size, side_)
       .free_channels = 0;
   const auto dial = [&](const char* name, float initial, float low, float high, const char* help) {
@@ -223,7 +231,7 @@ std::function<Fan(const Scene&)> FanBuilder::add_to(Assembly& out, std::span<con
     const float unit = layout_.feather_size;
     const Transform shape = main ? Transform{kZ * (size + 0.2F * unit), {1, 0, 0, 0}, Vec3(0.16F * unit)}
                                  : Transform{Vec3(0, 0.14F * unit, 0.8F * size), {1, 0, 0, 0}, Vec3(0.03F * unit)};
-    ids.push_back(out.place({.id = module_.id + "/" + name,
+    ids.push_back(out.place({.id = feature_.id + "/" + name,
                              .name = name,
                              .parent = bones_[fan_.arm.bone_at(seat.along)],
                              .kind = NodeKind::control,
@@ -238,13 +246,13 @@ std::function<Fan(const Scene&)> FanBuilder::add_to(Assembly& out, std::span<con
                       .id);
   }
   const std::string mesh_name = fan_.is_tail ? "feathers_tail" : std::string("feathers") + suffix_of(side_);
-  MeshItem mesh{.id = module_.id + "/" + mesh_name, .name = mesh_name};
+  MeshItem mesh{.id = feature_.id + "/" + mesh_name, .name = mesh_name};
   for (int f = 0; f < count(pieces_); ++f) {
     const LaidFeather& laid = *pieces_[f].laid;
     const auto name = [&](const char* what) {
       return fmt::format("wing_{}_{:02}_{}{}", laid.group->name, laid.number, what, suffix_of(laid.side));
     };
-    const Id control = feather_control_id(module_, laid.role()), &parent = bones_[fan_.arm.bone_at(laid.seat.along)];
+    const Id control = feather_control_id(feature_, laid.role()), &parent = bones_[fan_.arm.bone_at(laid.seat.along)];
     const Transform place = in_world(at_rest[f].first_joint());
     const float length = fan_.feathers[f].form.length;
     const Transform in_parent =
@@ -270,7 +278,8 @@ std::function<Fan(const Scene&)> FanBuilder::add_to(Assembly& out, std::span<con
                .free_channels = 0,
                .feather = true};
     out.add(joint);
-    joint.parent = std::exchange(joint.id, control + "/2"), joint.name = name("2"),
+    joint.parent = std::exchange(joint.id, control + "/2");
+    joint.name = name("2");
     joint.rest = at_rest[f].second_joint(length);
     append(ids, std::array{control, joint.parent, joint.id});
     append(mesh.skin.joints, std::array{joint.parent, joint.id});

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "rig/modules.h"
+#include "rig/framework/scene/steps.h"
 #include "rig/wing/plumage.h"
+#include "rig/wing/wing.h"
 
 namespace pinion {
 
@@ -9,8 +10,8 @@ namespace pinion {
 class FanBuilder {
  public:
   // With no `wing` and no `fold`, the tail.
-  FanBuilder(const ModuleContext& context, const Anatomy& anatomy, const Anatomy::Wing* wing, const Layout& layout,
-             const Fold* fold);
+  FanBuilder(const BuildContext& context, const WingAnatomy& anatomy, const WingAnatomy::Wing* wing,
+             const Layout& layout, const Fold* fold);
 
   // Its node and channel numbers are not set yet.
   const Fan& fan() const { return fan_; }
@@ -36,9 +37,9 @@ class FanBuilder {
   void add_main_control(Assembly& out) const;
   void add_to_mesh(MeshItem& mesh, int feather, const Mat4& placement, const Material& material) const;
 
-  const Module& module_;
-  const Module& body_;
-  const Anatomy& anatomy_;
+  const Wings& feature_;
+  const Body& body_;
+  const WingAnatomy& anatomy_;
   const Layout& layout_;
   const Fold* fold_;
   Side side_;

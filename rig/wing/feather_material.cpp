@@ -67,7 +67,10 @@ Material feather_material(const Settings& settings) {
   static FeatherColours last;
   static Image image;
   const std::scoped_lock lock(guard);
-  if (image.empty() || !(colours == last)) image = {"feathers", painted(colours)}, last = colours;
+  if (image.empty() || !(colours == last)) {
+    image = {"feathers", painted(colours)};
+    last = colours;
+  }
   return {.name = "feathers", .colour = Vec4(1), .roughness = 0.75F, .two_sided = true, .maps = {image}};
 }
 

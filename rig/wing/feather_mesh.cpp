@@ -29,7 +29,10 @@ float width_at(const FeatherShape& shape, float t) {
 float spread_near(std::span<const Vec3> points, const Box& box, float z) {
   float sum = 0, found = 1e-6F;
   for (const Vec3 point : points) {
-    if (std::abs(point.z - z) < box.extent().z / 4) sum += std::abs(point.x - box.centre().x), ++found;
+    if (std::abs(point.z - z) < box.extent().z / 4) {
+      sum += std::abs(point.x - box.centre().x);
+      ++found;
+    }
   }
   return sum / found;
 }
@@ -62,7 +65,10 @@ Mesh make_feather(const FeatherShape& shape) {
       mesh.add_polygon({first, first + count(columns), first + count(columns) + 1, first + 1});
     }
   }
-  for (const int v : mesh.corner_vertices) mesh.corner_uvs.push_back(uvs[v]), mesh.corner_normals.push_back(normals[v]);
+  for (const int v : mesh.corner_vertices) {
+    mesh.corner_uvs.push_back(uvs[v]);
+    mesh.corner_normals.push_back(normals[v]);
+  }
   return mesh;
 }
 
@@ -111,10 +117,13 @@ BladeForm measure_form(const Mesh& mesh) {
   };
   glm::mat2 products(1e-9F);
   Vec2 sums(0);
-  for (const Vec3 point : mesh.positions)
-    products += outerProduct(terms(point), terms(point)), sums += terms(point) * point.y;
+  for (const Vec3 point : mesh.positions) {
+    products += outerProduct(terms(point), terms(point));
+    sums += terms(point) * point.y;
+  }
   const Vec2 fitted = inverse(products) * sums;
-  form.bow = fitted.x, form.camber = fitted.y / square(form.length);
+  form.bow = fitted.x;
+  form.camber = fitted.y / square(form.length);
   for (const Vec3 point : mesh.positions) {
     form.above = std::max(form.above, point.y - dot(fitted, terms(point)));
     form.below = std::max(form.below, dot(fitted, terms(point)) - point.y);

@@ -2,7 +2,7 @@
 
 #include "core/animation/path.h"
 #include "core/schedule/evaluate.h"
-#include "rig/body/body.h"
+#include "rig/common/anatomy/body.h"
 #include "rig/wing/plumage.h"
 #include "rig/wing/wing.h"
 
@@ -25,8 +25,11 @@ float beats_a_second(const Settings& settings, float span, float area) {
 // Collects one pose of the bird's controls.
 class FlightPoser {
  public:
-  FlightPoser(const ModuleContext& context, const Anatomy& anatomy, const Assembly& out)
-      : wings_(context.module), body_(*context.input), anatomy_(anatomy), out_(out) {}
+  FlightPoser(const BuildContext& context, const WingAnatomy& anatomy, const Assembly& out)
+      : wings_(dynamic_cast<const Wings&>(context.feature)),
+        body_(context.input_as<Body>()),
+        anatomy_(anatomy),
+        out_(out) {}
 
   // Turns a bone by a rotation given in the trunk's axes.
   void turn(const Part& part, int guide, Quat rotation) {
@@ -39,7 +42,7 @@ class FlightPoser {
 
   // Each bone's lift, sweep backwards and turn of the leading edge downwards, in radians.
   void arms(const std::array<Vec3, 3>& bones) {
-    for (const Anatomy::Wing& wing : anatomy_.wings) {
+    for (const WingAnatomy::Wing& wing : anatomy_.wings) {
       const Vec3 out = cross(wing.arm.back, wing.arm.normal);
       for (int bone = 0; bone < 3; ++bone) {
         // The shoulder's lift counts from level, however the wing was modelled.
@@ -95,9 +98,9 @@ class FlightPoser {
   ChannelValues values;
 
  private:
-  const Module& wings_;
-  const Module& body_;
-  const Anatomy& anatomy_;
+  const Wings& wings_;
+  const Body& body_;
+  const WingAnatomy& anatomy_;
   const Assembly& out_;
 };
 
@@ -115,7 +118,9 @@ void flap_at(FlightPoser& poser, const Settings& settings, float wing_length, fl
               Vec3(0.3F * trail, -0.85F * tuck, 0),
               Vec3(0.65F * trail * std::max(1 - 1.4F * tuck, 0.F), 1.25F * tuck, 0.1F * load)});
   const float flex = settings.number("wing.flap.flex") * (0.25F + 0.75F * load);
-  poser.dial("flex_tip", flex), poser.dial("flex_middle", 0.5F * flex), poser.dial("flex_end", 0.15F * flex);
+  poser.dial("flex_tip", flex);
+  poser.dial("flex_middle", 0.5F * flex);
+  poser.dial("flex_end", 0.15F * flex);
   poser.dial("twist", 14 * tuck);
   poser.tail("flex", 0.12F * std::cos(late));
   poser.raise_body(-settings.number("wing.flap.bob") * wing_length * std::cos(phase - 0.4F) / 2);
@@ -126,14 +131,15 @@ void glide_at(FlightPoser& poser, float share) {
   const float gust = std::sin(2 * kPi * share), eddy = std::sin(4 * kPi * share + 1);
   poser.arms({Vec3(0.13F + 0.03F * gust, 0.04F, 0), Vec3(-0.04F, -0.06F, 0),
               Vec3(-0.05F + 0.02F * eddy, 0.1F + 0.04F * gust, 0)});
-  poser.dial("flex_tip", 0.45F + 0.1F * eddy), poser.dial("flex_middle", 0.12F + 0.04F * gust);
+  poser.dial("flex_tip", 0.45F + 0.1F * eddy);
+  poser.dial("flex_middle", 0.12F + 0.04F * gust);
   poser.tail("spread", 0.15F * gust);
   poser.tuck_legs();
 }
 
 }  // namespace
 
-bool is_bird_like(const Module& body) {
+bool is_bird_like(const Body& body) {
   const auto length_of = [&](PartKind kind) {
     const auto part = std::ranges::find(body.parts, kind, &Part::kind);
     return part == body.parts.end() ? 0 : Path(part->guides).length();
@@ -142,7 +148,7 @@ bool is_bird_like(const Module& body) {
          length_of(PartKind::tail) < length_of(PartKind::wing) * 1.2F;
 }
 
-void add_flight_clips(const ModuleContext& context, const Anatomy& anatomy, const Layout& layout,
+void add_flight_clips(const BuildContext& context, const WingAnatomy& anatomy, const Layout& layout,
                       const Settings& settings, Assembly& out) {
   const auto pose = [&](const std::function<void(FlightPoser&)>& work) {
     FlightPoser poser(context, anatomy, out);
@@ -163,7 +169,7 @@ void add_flight_clips(const ModuleContext& context, const Anatomy& anatomy, cons
         keys[key].push_back({share * seconds, value, Interpolation::bezier, slope, slope});
       }
     }
-    Clip clip{.name = name, .seconds = seconds, .loops = loops, .generated = name};
+    Clip clip{.name = name, .seconds = seconds, .loops = loops, .generated = name, .beat = seconds};
     for (auto& [key, list] : keys) {
       if (std::ranges::count(list, list[0].value, &Key::value) == count(list)) list.resize(1);
       clip.curves.edit()[key] = Curve(std::move(list));
@@ -185,10 +191,15 @@ void add_flight_clips(const ModuleContext& context, const Anatomy& anatomy, cons
            [&](FlightPoser& poser, float share) { flap_at(poser, settings, layout.length, share); });
   add_clip("glide", 2, true, 8, glide_at);
   add_clip("flex", 2, true, 8, [](FlightPoser& poser, float share) {
-    for (float late = 0; const char* name : {"flex_tip", "flex_middle", "flex_end"})
-      poser.dial(name, std::sin(2 * kPi * share) * (1 - late)), late += 0.25F;
+    for (float late = 0; const char* name : {"flex_tip", "flex_middle", "flex_end"}) {
+      poser.dial(name, std::sin(2 * kPi * share) * (1 - late));
+      late += 0.25F;
+    }
   });
-  out.poses.push_back({"perch", pose([](FlightPoser& poser) { poser.fold(kFullFold), poser.stand(); })});
+  out.poses.push_back({"perch", pose([](FlightPoser& poser) {
+                         poser.fold(kFullFold);
+                         poser.stand();
+                       })});
 }
 
 }  // namespace pinion

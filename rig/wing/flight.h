@@ -1,15 +1,16 @@
 #pragma once
 
-#include "rig/modules.h"
+#include "rig/common/anatomy/body.h"
+#include "rig/framework/scene/steps.h"
 #include "rig/wing/layout.h"
 
 namespace pinion {
 
 // The clips `fold`, `flap`, `glide` and `flex`, as ordinary keys on the controls, and the pose `perch`.
-void add_flight_clips(const ModuleContext& context, const Anatomy& anatomy, const Layout& layout,
+void add_flight_clips(const BuildContext& context, const WingAnatomy& anatomy, const Layout& layout,
                       const Settings& settings, Assembly& out);
 
 // Two legs at most, and a short tail.
-bool is_bird_like(const Module& body);
+bool is_bird_like(const Body& body);
 
 }  // namespace pinion

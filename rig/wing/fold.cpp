@@ -25,7 +25,8 @@ Fold::Fold(const Arm& arm, const Trunk& trunk, const Layout& layout, float tail_
     // The elbow closes forwards and the wrist backwards, even if the other way round is shorter.
     const float about_normal = dot(Vec3(bend.x, bend.y, bend.z), arm.normal) * (bone == 1 ? -1.F : 1.F);
     if ((bone > 0 && std::abs(bend.w) < 0.5F ? about_normal : bend.w) < 0) bend = -bend;
-    above = turn, joint = next;
+    above = turn;
+    joint = next;
   }
   std::vector<Motion> motions;
   motions_at(1, 1, motions);

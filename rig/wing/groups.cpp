@@ -1,6 +1,6 @@
 #include "rig/wing/groups.h"
 
-#include "rig/document/items.h"
+#include "rig/framework/document/items.h"
 
 namespace pinion {
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <string>
 
-#include "rig/document/settings.h"
+#include "rig/framework/document/settings.h"
 
 namespace pinion {
 

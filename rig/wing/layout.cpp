@@ -26,7 +26,7 @@ class Outline {
     float length;
   };
 
-  Outline(const Anatomy::Wing& wing, const Settings& settings) : wing_(wing), arm_(wing.arm), settings_(settings) {
+  Outline(const WingAnatomy::Wing& wing, const Settings& settings) : wing_(wing), arm_(wing.arm), settings_(settings) {
     const float follow = wing.length > 0 ? settings.number("wing.follow_model") : 0;
     length = wing.length > 0 ? wing.length
                              : distance(arm_.joints.front(), arm_.joints.back()) / settings.number("wing.arm_share");
@@ -165,7 +165,7 @@ class Outline {
     }
   }
 
-  const Anatomy::Wing& wing_;
+  const WingAnatomy::Wing& wing_;
   const Arm& arm_;
   const Settings& settings_;
   float fan_scale_ = 1;
@@ -198,7 +198,7 @@ void set_curvature(Layout& layout, float wing_length, const Settings& settings) 
 
 class RowMaker {
  public:
-  RowMaker(const Anatomy::Wing& wing, const Outline& outline, const FeatherGroup& group, const Settings& settings)
+  RowMaker(const WingAnatomy::Wing& wing, const Outline& outline, const FeatherGroup& group, const Settings& settings)
       : wing_(wing),
         outline_(outline),
         group_(group),
@@ -303,7 +303,7 @@ class RowMaker {
     return feather;
   }
 
-  const Anatomy::Wing& wing_;
+  const WingAnatomy::Wing& wing_;
   const Outline& outline_;
   const FeatherGroup& group_;
   const Settings& settings_;
@@ -312,7 +312,7 @@ class RowMaker {
 
 }  // namespace
 
-Layout lay_out_wing(const Anatomy::Wing& wing, const Settings& settings) {
+Layout lay_out_wing(const WingAnatomy::Wing& wing, const Settings& settings) {
   const Outline outline(wing, settings);
   Layout layout{{}, outline.length, outline.area(), outline.feather_size(), outline.of_group("primary", 0.75F).length};
   set_curvature(layout, layout.length, settings);
@@ -323,7 +323,7 @@ Layout lay_out_wing(const Anatomy::Wing& wing, const Settings& settings) {
   return layout;
 }
 
-Layout lay_out_tail(const Anatomy::Tail& tail, const Settings& settings) {
+Layout lay_out_tail(const WingAnatomy::Tail& tail, const Settings& settings) {
   Layout layout{{}, tail.length, 0, tail.length};
   set_curvature(layout, 2.5F * tail.length, settings);
   for (const FeatherGroup& group : feather_groups()) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "rig/wing/anatomy.h"
 #include "rig/wing/feather_mesh.h"
+#include "rig/wing/wing_anatomy.h"
 
 // Where each feather grows on the spread wing, and its shape.
 namespace pinion {
@@ -53,8 +53,8 @@ struct Layout {
   float bow = 0;
 };
 
-Layout lay_out_wing(const Anatomy::Wing& wing, const Settings& settings);
+Layout lay_out_wing(const WingAnatomy::Wing& wing, const Settings& settings);
 // Both halves, in the trunk's axes. Its seats are on an arm whose joints are all at the tail's root.
-Layout lay_out_tail(const Anatomy::Tail& tail, const Settings& settings);
+Layout lay_out_tail(const WingAnatomy::Tail& tail, const Settings& settings);
 
 }  // namespace pinion

@@ -20,14 +20,18 @@ void LeastPush::rest_on(const Needs& needs) {
   float most = -kInfinity;
   for (int p = 0; p < kLanes; ++p) {
     const float lack = needs.heights[p] - old.push.y * needs.tips[p] - old.push.z * needs.rolls[p];
-    lane = lack > most ? p : lane, most = larger(lack, most);
+    lane = lack > most ? p : lane;
+    most = larger(lack, most);
   }
   const Vec4 need(1, needs.tips[lane], needs.rolls[lane], needs.heights[lane]);
   float least = kInfinity;
   const auto consider = [&](const Corner& corner) {
     bool holds = length_squared(corner.push) < least;
     for (int i = 0; i < old.size; ++i) holds = holds && dot(old.resting_on[i], Vec4(-corner.push, 1)) <= slack_;
-    if (holds) best_ = corner, least = length_squared(corner.push);
+    if (holds) {
+      best_ = corner;
+      least = length_squared(corner.push);
+    }
     return holds;
   };
   Corner alone;
@@ -52,8 +56,10 @@ PINION_WIDE_VECTORS Vec3 LeastPush::add(const Needs& needs) {
     const Needs* worst = nullptr;
     float most = slack_;
     for (const Needs& each : needs_) {
-      if (const float lack = shortfall(each.heights, each.tips, each.rolls, push); lack > most)
-        most = lack, worst = &each;
+      if (const float lack = shortfall(each.heights, each.tips, each.rolls, push); lack > most) {
+        most = lack;
+        worst = &each;
+      }
     }
     if (worst == nullptr) return push;
     if (round == kMostRounds) return push + kX * most;

@@ -31,7 +31,11 @@ struct Needs {
 // and rests on three at most, so more needs can be added cheaply.
 class LeastPush {
  public:
-  void start(float slack) { slack_ = slack, best_ = {}, needs_.clear(); }
+  void start(float slack) {
+    slack_ = slack;
+    best_ = {};
+    needs_.clear();
+  }
   // Gives the shortest push for all the needs so far.
   Vec3 add(const Needs& needs);
 

@@ -1,14 +1,14 @@
 #include "rig/wing/model_colours.h"
 
-#include "rig/document/paint.h"
+#include "rig/framework/document/paint.h"
 
 namespace pinion {
 namespace {
 
-const char* region_of(const Anatomy& anatomy, const Anatomy::Flesh& flesh, Vec3 normal) {
+const char* region_of(const WingAnatomy& anatomy, const WingAnatomy::Flesh& flesh, Vec3 normal) {
   if (flesh.tail) return normal.y > 0 && flesh.position.z < anatomy.tail.root.translation.z ? "tail" : nullptr;
   if (flesh.wing_share < 1) return nullptr;
-  const Anatomy::Wing& wing = anatomy.wings[flesh.wing];
+  const WingAnatomy::Wing& wing = anatomy.wings[flesh.wing];
   const Vec3 place = wing.sided(flesh.position);
   if (distance(place, wing.arm.joints[0]) > 0.85F * wing.length) return "tip";
   if (dot(wing.sided(normal), wing.arm.normal) < 0) return "under";
@@ -17,7 +17,7 @@ const char* region_of(const Anatomy& anatomy, const Anatomy::Flesh& flesh, Vec3 
 
 }  // namespace
 
-SettingValues model_colours(const Anatomy& anatomy, const std::vector<MeshItem>& meshes) {
+SettingValues model_colours(const WingAnatomy& anatomy, const std::vector<MeshItem>& meshes) {
   std::map<std::string, Vec4> sums;
   for (int first = 0; const MeshItem& item : meshes) {
     const Mesh& mesh = *item.mesh;
@@ -28,7 +28,7 @@ SettingValues model_colours(const Anatomy& anatomy, const std::vector<MeshItem>&
       triangles.clear();
       triangulate_polygon(mesh, polygon, triangles);
       for (const Triangle& corners : triangles) {
-        const auto flesh = [&](int k) -> const Anatomy::Flesh& {
+        const auto flesh = [&](int k) -> const WingAnatomy::Flesh& {
           return anatomy.flesh[first + mesh.corner_vertices[corners[k]]];
         };
         const Vec3 normal = cross(flesh(1).position - flesh(0).position, flesh(2).position - flesh(0).position);

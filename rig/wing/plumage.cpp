@@ -33,10 +33,14 @@ class FanPoser {
   void pose(const Plumage& plumage, int index, const Evaluation& now, const Mat4& to_trunk,
             std::span<const Blade> tail) {
     const Fan& fan = plumage.fans[index];
-    fan_ = &fan, now_ = &now;
+    fan_ = &fan;
+    now_ = &now;
     Fan::Dials dials{};
     for (int d = 0; d < Fan::kDials; ++d) dials[d] = fan.dials[d] < 0 ? kRestDials[d] : now.pose.channels[fan.dials[d]];
-    motions_.clear(), parents_.clear(), turns_.clear(), blades.clear();
+    motions_.clear();
+    parents_.clear();
+    turns_.clear();
+    blades.clear();
     for (int b = 0; b < count(fan.bones); ++b) {
       const Mat4 in_trunk = to_trunk * now.pose.world[fan.bones[b]];
       const Motion motion = motion_of(in_trunk * plumage.from_rests[index][b]);
@@ -160,7 +164,10 @@ void Plumage::run(const Evaluation& now) const {
   // Copied, because this thread may take up another pose's work while it waits for the wings.
   std::vector<Blade> tail;
   const int first_wing = fans[0].is_tail ? 1 : 0;
-  if (first_wing == 1) poser.pose(*this, 0, now, to_trunk, {}), tail = poser.blades;
+  if (first_wing == 1) {
+    poser.pose(*this, 0, now, to_trunk, {});
+    tail = poser.blades;
+  }
   parallel_each(count(fans) - first_wing, 1, [&](int wing) {
     thread_local FanPoser wing_poser;
     wing_poser.pose(*this, first_wing + wing, now, to_trunk, tail);

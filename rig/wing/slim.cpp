@@ -1,6 +1,6 @@
-#include "rig/body/body.h"
-#include "rig/build/rest_shape.h"
-#include "rig/wing/anatomy.h"
+#include "rig/common/anatomy/body.h"
+#include "rig/framework/scene/rest_shape.h"
+#include "rig/wing/wing_anatomy.h"
 
 namespace pinion {
 namespace {
@@ -23,7 +23,7 @@ Vec3 on_slim_arm(const Arm& arm, Vec3 place) {
 }
 
 // The root of a modelled wing would stay as a shelf along the body.
-Vec3 on_flank(const Anatomy& anatomy, const Arm& arm, Vec3 place) {
+Vec3 on_flank(const WingAnatomy& anatomy, const Arm& arm, Vec3 place) {
   const float widest = std::max(anatomy.belly.section(place.z).high.x, 0.55F * anatomy.flank), start = 0.7F * widest;
   if (place.x <= start) return place;
   const float squeezed = start + (widest - start) * std::tanh((place.x - start) / (widest - start));
@@ -33,7 +33,7 @@ Vec3 on_flank(const Anatomy& anatomy, const Arm& arm, Vec3 place) {
 }
 
 // The rump tapers away under the fan.
-Vec3 on_rump(const Anatomy::Tail& tail, Vec3 place) {
+Vec3 on_rump(const WingAnatomy::Tail& tail, Vec3 place) {
   Vec3 local = conjugate(tail.root.rotation) * (place - tail.root.translation);
   const float share = local.z / tail.length;
   if (share <= 0) return place;
@@ -53,7 +53,7 @@ void add_arm_weights(WeightSum& sum, const Arm& arm, Vec3 place, float share,
 
 class MeshSlimmer {
  public:
-  MeshSlimmer(const Anatomy& anatomy, const Module& body, const MeshItem& source, const Assembly& earlier)
+  MeshSlimmer(const WingAnatomy& anatomy, const Body& body, const MeshItem& source, const Assembly& earlier)
       : anatomy_(anatomy), body_(body), earlier_(earlier), item(RestPlacement(source, earlier).frozen()) {
     item.skin = source.skin;
     item.skin.inverse_binds.clear();
@@ -62,7 +62,7 @@ class MeshSlimmer {
     for (const Id& joint : std::vector(item.skin.joints)) off_the_wing_.push_back(joint_index(below_wing(joint)));
   }
 
-  void slim(std::span<const Anatomy::Flesh> flesh, std::span<const Vec3> positions, float amount) {
+  void slim(std::span<const WingAnatomy::Flesh> flesh, std::span<const Vec3> positions, float amount) {
     Mesh& mesh = item.mesh.edit();
     Weights& weights = item.skin.weights.edit();
     const Mat4 to_world = to_matrix(anatomy_.frame);
@@ -93,7 +93,7 @@ class MeshSlimmer {
   // For a joint of a feathered wing, the joint that carries that wing; any other joint stands for itself.
   Id below_wing(const Id& joint) const {
     for (const Node* node = earlier_.find(joint); node != nullptr; node = earlier_.find(node->parent)) {
-      for (const Anatomy::Wing& wing : anatomy_.wings) {
+      for (const WingAnatomy::Wing& wing : anatomy_.wings) {
         if (node->id == joint_id(body_, *wing.part, wing.part->ik_first))
           return node->parent.empty() ? joint : node->parent;
       }
@@ -101,7 +101,7 @@ class MeshSlimmer {
     return joint;
   }
 
-  VertexWeights rebound(const VertexWeights& old, const Anatomy::Flesh& flesh, Vec3 place, float amount) {
+  VertexWeights rebound(const VertexWeights& old, const WingAnatomy::Flesh& flesh, Vec3 place, float amount) {
     if (flesh.wing_share == 0 &&
         std::ranges::all_of(used(old), [&](Influence each) { return off_the_wing_[each.joint] == each.joint; }))
       return old;
@@ -109,15 +109,15 @@ class MeshSlimmer {
     for (const auto& [joint, weight] : used(old))
       sum_.add(off_the_wing_[joint], weight * amount * (1 - flesh.wing_share));
     if (flesh.wing_share > 0) {
-      const Anatomy::Wing& wing = anatomy_.wings[flesh.wing];
+      const WingAnatomy::Wing& wing = anatomy_.wings[flesh.wing];
       add_arm_weights(sum_, wing.arm, wing.sided(place), amount * flesh.wing_share,
                       [&](int bone) { return joint_index(joint_id(body_, *wing.part, wing.part->ik_first + bone)); });
     }
     return sum_.take();
   }
 
-  const Anatomy& anatomy_;
-  const Module& body_;
+  const WingAnatomy& anatomy_;
+  const Body& body_;
   const Assembly& earlier_;
   std::vector<int> off_the_wing_;
   WeightSum sum_;
@@ -128,17 +128,17 @@ class MeshSlimmer {
 
 }  // namespace
 
-std::vector<Vec3> slimmed_positions(const Anatomy& anatomy, float amount, bool tail) {
+std::vector<Vec3> slimmed_positions(const WingAnatomy& anatomy, float amount, bool tail) {
   std::vector<Vec3> positions;
   positions.reserve(anatomy.flesh.size());
-  for (const Anatomy::Flesh& flesh : anatomy.flesh) {
+  for (const WingAnatomy::Flesh& flesh : anatomy.flesh) {
     Vec3 goal = flesh.position;
-    for (const Anatomy::Wing& wing : anatomy.wings) {
+    for (const WingAnatomy::Wing& wing : anatomy.wings) {
       if (flesh.trunk && !flesh.tail && wing.length > 0)
         goal = wing.sided(on_flank(anatomy, wing.arm, wing.sided(goal)));
     }
     if (flesh.wing_share > 0) {
-      const Anatomy::Wing& wing = anatomy.wings[flesh.wing];
+      const WingAnatomy::Wing& wing = anatomy.wings[flesh.wing];
       goal = mix(goal, wing.sided(on_slim_arm(wing.arm, wing.sided(flesh.position))), flesh.wing_share);
     } else if (tail && flesh.trunk && flesh.wing < 0) {
       goal = on_rump(anatomy.tail, goal);
@@ -148,14 +148,14 @@ std::vector<Vec3> slimmed_positions(const Anatomy& anatomy, float amount, bool t
   return positions;
 }
 
-std::vector<MeshItem> slimmed_meshes(const Anatomy& anatomy, std::span<const Vec3> positions, float amount,
-                                     const Module& body, const std::vector<MeshItem>& meshes, const Assembly& earlier) {
+std::vector<MeshItem> slimmed_meshes(const WingAnatomy& anatomy, std::span<const Vec3> positions, float amount,
+                                     const Body& body, const std::vector<MeshItem>& meshes, const Assembly& earlier) {
   std::vector<MeshItem> changed;
   for (std::size_t first = 0; const MeshItem& mesh : meshes) {
     const auto flesh = std::span(anatomy.flesh).subspan(first, mesh.mesh->positions.size());
     const auto moved = positions.subspan(first, flesh.size());
     first += flesh.size();
-    if (std::ranges::equal(flesh, moved, {}, &Anatomy::Flesh::position)) continue;
+    if (std::ranges::equal(flesh, moved, {}, &WingAnatomy::Flesh::position)) continue;
     MeshSlimmer slimmer(anatomy, body, mesh, earlier);
     slimmer.slim(flesh, moved, amount);
     changed.push_back(std::move(slimmer.item));
@@ -163,7 +163,7 @@ std::vector<MeshItem> slimmed_meshes(const Anatomy& anatomy, std::span<const Vec
   return changed;
 }
 
-MeshItem arm_mesh(const Anatomy& anatomy, const Anatomy::Wing& wing, const Module& body) {
+MeshItem arm_mesh(const WingAnatomy& anatomy, const WingAnatomy::Wing& wing, const Body& body) {
   constexpr int kRings = 19, kAround = 8;
   MeshItem item;
   for (int bone = 0; bone < wing.arm.bone_count(); ++bone)

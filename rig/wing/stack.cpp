@@ -69,7 +69,8 @@ Lanes Stack::ground_heights(const Slab& own, const LanePoints& grid) const {
 PINION_WIDE_VECTORS Vec3 Stack::solve_from(const Slab& own, Vec3 so_far, const Needs& on_grid, Vec3 units) {
   const auto from_wanted = [&](Needs needs, Vec3 scales) {
     for (int p = 0; p < kLanes; ++p) {
-      needs.tips[p] *= scales.y, needs.rolls[p] *= scales.z;
+      needs.tips[p] *= scales.y;
+      needs.rolls[p] *= scales.z;
       needs.heights[p] += so_far.x + so_far.y * needs.tips[p] + so_far.z * needs.rolls[p];
     }
     return needs;
@@ -92,7 +93,8 @@ PINION_WIDE_VECTORS Vec3 Stack::solve_from(const Slab& own, Vec3 so_far, const N
             -kFarBelow * length(push) - kShortStep * rules_.gap)
           continue;
         const Vec3 before = std::exchange(push, solver_.add(needs));
-        matters = true, changed = changed || push != before;
+        matters = true;
+        changed = changed || push != before;
       }
       lifts = lifts_of(on_grid, push, doubt);
       // Later rounds move it too little to bring this one back.
@@ -128,8 +130,10 @@ PINION_WIDE_VECTORS Blade Stack::lay(const Blade& wanted) {
       1.F / mix(Vec3(1, kLooseTipping * own.length, kLooseRolling * 2 * own.half_width()),
                 Vec3(1, kFirmTipping * ground_.size, kFirmRolling * ground_.size), square(ground_.firmness));
   Needs on_grid{};
-  for (int p = 0; p < kLanes; ++p)
-    on_grid.tips[p] = (grid.z[p] - own.length / 2) * units.y, on_grid.rolls[p] = (grid.x[p] - own.middle_x()) * units.z;
+  for (int p = 0; p < kLanes; ++p) {
+    on_grid.tips[p] = (grid.z[p] - own.length / 2) * units.y;
+    on_grid.rolls[p] = (grid.x[p] - own.middle_x()) * units.z;
+  }
 
   // A push is worked out as if it went straight, so a large one is looked at again from where it leads.
   // In a folded stack, each feather ends up close to where the last one went, so the search starts there.

@@ -14,8 +14,10 @@ struct Faces {
 Faces make_faces() noexcept {
   constexpr Trunk::Slice kDegreesFromTop{0, 15, 30, 45, 57, 68, 79, 90, 103, 120, 145, 180};
   Faces faces{};
-  for (int k = 0; k < Trunk::kFaces; ++k)
-    faces.x[k] = std::sin(radians(kDegreesFromTop[k])), faces.y[k] = std::cos(radians(kDegreesFromTop[k]));
+  for (int k = 0; k < Trunk::kFaces; ++k) {
+    faces.x[k] = std::sin(radians(kDegreesFromTop[k]));
+    faces.y[k] = std::cos(radians(kDegreesFromTop[k]));
+  }
   return faces;
 }
 
@@ -51,8 +53,10 @@ Trunk::Trunk(const TriangleMesh& surface) {
   }
   for (int slice = 0; slice < kSlices; ++slice) {
     if (slices_[slice][0] == -kInfinity) slices_[slice] = slices_[slice - 1];  // between separate pieces
-    if (slices_[slice][kSideFace] > half_width_)
-      half_width_ = slices_[slice][kSideFace], widest_z_ = rear_z_ + step_ * static_cast<float>(slice);
+    if (slices_[slice][kSideFace] > half_width_) {
+      half_width_ = slices_[slice][kSideFace];
+      widest_z_ = rear_z_ + step_ * static_cast<float>(slice);
+    }
   }
 }
 

@@ -19,7 +19,7 @@ class Trunk {
 
   float half_width() const { return half_width_; }
   float widest_z() const { return widest_z_; }
-  float rear_z() const { return rear_z_; }
+
   // The slice at `z` as a box, from x = 0 outwards. Beyond the ends it is the last slice.
   Box section(float z) const;
   // How far a point must move along the unit vector `way` to be `clearance` outside; negative if it is already.

@@ -3,15 +3,15 @@
 #include "core/animation/path.h"
 #include "core/mesh/surface_query.h"
 #include "core/schedule/evaluate.h"
-#include "rig/body/body.h"
 #include "rig/body/body_edits.h"
-#include "rig/build/largest_mesh.h"
-#include "rig/build/rest_shape.h"
+#include "rig/common/anatomy/body.h"
 #include "rig/common/anatomy/stance.h"
-#include "rig/edit/key_edits.h"
-#include "rig/edit/module_lookup.h"
-#include "rig/edit/workspace.h"
-#include "rig/skin/bind.h"
+#include "rig/common/skin/bind.h"
+#include "rig/framework/authoring/key_edits.h"
+#include "rig/framework/document/creatures.h"
+#include "rig/framework/scene/largest_mesh.h"
+#include "rig/framework/scene/rest_shape.h"
+#include "rig/framework/scene/snapshot.h"
 #include "rig/wing/flight.h"
 #include "rig/wing/model_colours.h"
 #include "rig/wing/wing.h"
@@ -19,17 +19,24 @@
 namespace pinion {
 namespace {
 
-Module& wings_named(Document& document, const Id& id) {
-  return module_of_kind(document, id, "wing", "there are no wings to change; add wings first");
+bool has_wing(const Body& body) { return std::ranges::count(body.parts, PartKind::wing, &Part::kind) > 0; }
+
+// Of the creature with its wings, whatever else the scene holds.
+float size_of(const Scene& scene, const Body& body, const Id& wings) {
+  std::vector<MeshItem> meshes = scene.meshes;
+  std::erase_if(meshes, [&](const MeshItem& mesh) {
+    return !contains(body.meshes, mesh.id) && !mesh.id.starts_with(wings + "/");
+  });
+  const float size = bounds_of(rest_surface(meshes, scene).positions).diagonal();
+  return size > 0 ? size : scene.size();
 }
 
-bool has_wing(const Module& body) { return std::ranges::count(body.parts, PartKind::wing, &Part::kind) > 0; }
-
 // Behind the shoulders, long enough to look as if they could lift the creature.
-void add_wing_arms(Document& document, const Scene& scene, Module& body) {
+void add_wing_arms(Document& document, const Scene& scene, Body& body) {
   const Part spine = body.parts.front();
   const Transform frame = trunk_frame(body);
-  const float length = std::max(1.5F * Path(spine.guides).length(), 0.45F * scene.size());
+  const float size = size_of(scene, body, "");
+  const float length = std::max(1.5F * Path(spine.guides).length(), 0.45F * size);
   const Vec3 chest = Path(spine.guides).at_share(0.8F);
   const SurfaceQuery surface(rest_surface(meshes_of(document, body), scene));
   const std::optional<SurfaceHit> skin = surface.cast({chest, frame.rotation * normalize(Vec3(0.7F, 1, 0))});
@@ -62,23 +69,15 @@ BodyFit fit_winged_body(const TriangleMesh& surface, Notes& notes) {
   return fit_template(std::move(bird), find_template("bird"));
 }
 
-Id first_body(const Document& document) {
-  const std::vector<Module>& modules = document.setup.modules;
-  const int best = best_index(count(modules), [&](int m) {
-    return modules[m].kind != "body" ? 0 : has_wing(modules[m]) ? 2 : 1;
-  });
-  return best >= 0 && modules[best].kind == "body" ? modules[best].id : "";
-}
-
-void fit_arms(Document& document, const Scene& scene, const Module& wings) {
-  const SettingValues values = resolved_wing_settings(wings);
+void fit_arms(Document& document, const Scene& scene, const Wings& wings) {
+  const SettingValues values = resolved_settings(wings);
   const Settings settings(values);
-  Module& body = *find_by_id(document.setup.modules, wings.input);
-  const Anatomy anatomy = anatomy_of(document, scene, body);
+  Body& body = document.setup.features.edit<Body>(wings.input);
+  const WingAnatomy anatomy = anatomy_of(document, scene, body);
   const Vec3 bones = settings.vector("wing.bones");
   if (!(std::min({bones.x, bones.y, bones.z}) > 0.05F * (bones.x + bones.y + bones.z)))
     throw Error("wing.bones needs three positive lengths of a like size");
-  for (const Anatomy::Wing& wing : anatomy.wings) {
+  for (const WingAnatomy::Wing& wing : anatomy.wings) {
     Part& part = *find_by_id(body.parts, wing.part->id);
     const Arm& arm = wing.arm;
     if (!part.joints.empty() || count(arm.joints) != 4)
@@ -112,35 +111,34 @@ Quat heading_at(const Path& way, float place, float speed, float look_ahead) {
 
 }  // namespace
 
-Id add_wings(Document& document, const Scene& scene, Id body, const SettingValues& settings, Notes& notes) {
+Id add_wings(Document& document, const Scene& scene, const Id& subject, const SettingValues& settings, Notes& notes) {
   Snapshot work{.document = document, .scene = {std::shared_ptr<const Scene>(), &scene}};
   bool new_guides = false;
-  if (body.empty()) body = first_body(document);
-  if (body.empty()) {
-    new_guides = std::ranges::all_of(document.setup.meshes, [](const MeshItem& mesh) { return mesh.skin.empty(); });
+  if (body_of(document, subject) == nullptr) {
+    const std::vector<Id> meshes = subject_meshes(document, subject);
+    new_guides =
+        std::ranges::all_of(meshes, [&](const Id& id) { return find_by_id(document.setup.meshes, id)->skin.empty(); });
     work.apply([&](Document& bare, const Scene& built) {
       const auto fit_to = [&](const TriangleMesh& surface) { return fit_winged_body(surface, notes); };
-      new_guides ? rig_from_fit(bare, built, fit_to, {}, {}, notes) : rig_existing(bare, built, notes);
+      new_guides ? rig_from_fit(bare, built, fit_to, meshes, {}, notes) : rig_existing(bare, built, notes, subject);
     });
-    body = first_body(work.document);
   }
-  if (find_by_id(work.document.setup.modules, body) == nullptr) throw Error("there is no creature to add wings to");
-  if (!has_wing(*find_by_id(work.document.setup.modules, body))) {
+  const Id body = body_of(work.document, subject)->id;
+  if (!has_wing(work.document.setup.features.at<Body>(body))) {
     work.apply([&](Document& wingless, const Scene& built) {
-      add_wing_arms(wingless, built, *find_by_id(wingless.setup.modules, body));
+      add_wing_arms(wingless, built, wingless.setup.features.edit<Body>(body));
     });
     new_guides = true;
   }
   document = work.document;
-  std::vector<Module>& modules = document.setup.modules;
-  auto old = std::ranges::find_if(modules,
-                                  [&](const Module& module) { return module.kind == "wing" && module.input == body; });
-  const bool is_new = old == modules.end();
-  Module& wings =
-      is_new ? modules.emplace_back(Module{unused_module_id(document, "wing"), "wing", "wings", body}) : *old;
+  Features& features = document.setup.features;
+  const Wings* old = features.built_on<Wings>(body);
+  Wings& wings = old != nullptr ? features.edit<Wings>(old->id) : features.add(Wings());
   for (const auto& [key, value] : settings) wings.settings[key] = value;
-  const Module& creature = *find_by_id(modules, body);
-  if (!is_new) return wings.id;
+  if (old != nullptr) return wings.id;
+  wings.name = "wings";
+  wings.input = body;
+  const auto& creature = features.at<Body>(body);
   if (!is_bird_like(creature))
     wings.settings.merge(SettingValues{{"wing.tail.count", 0.0}, {"wing.tail_covert.count", 0.0}});
   if (Settings(wings.settings).choice("wing.preset") == "model") {
@@ -151,8 +149,27 @@ Id add_wings(Document& document, const Scene& scene, Id body, const SettingValue
   return wings.id;
 }
 
+void refit_wings(Document& document, const Scene& scene, const Id& id) {
+  const auto& wings = document.setup.features.at<Wings>(id);
+  Body& body = document.setup.features.edit<Body>(wings.input);
+  const auto body_alone = [&] {
+    Document bare = document;
+    bare.setup.features.remove_if(
+        [](const Feature& feature) { return dynamic_cast<const Body*>(&feature) == nullptr; });
+    std::erase_if(bare.setup.meshes, [&](const MeshItem& mesh) { return !contains(body.meshes, mesh.id); });
+    return build(bare);
+  };
+  if (!has_wing(body)) {
+    const bool had_own_arms = scene.mesh(id + "/wing_arm_L") >= 0 || scene.mesh(id + "/wing_arm_R") >= 0;
+    if (!had_own_arms)
+      throw Error("it has no wings for the feathers to grow on; choose a template with wings, or remove them first");
+    add_wing_arms(document, *body_alone(), body);
+  }
+  if (Settings(wings.settings).choice("wing.preset") != "model") fit_arms(document, *body_alone(), wings);
+}
+
 void fit_arms_to_preset(Document& document, const Scene& scene, const Id& wings) {
-  fit_arms(document, scene, wings_named(document, wings));
+  fit_arms(document, scene, document.setup.features.edit<Wings>(wings));
 }
 
 Tweak& feather_tweak(Document& document, const Id& wings, const std::string& role) {
@@ -163,7 +180,7 @@ Tweak& feather_tweak(Document& document, const Id& wings, const std::string& rol
     if (name_end != std::string::npos && name_end + 2 < group.size()) group.resize(name_end);
   }
   feather_group(group);
-  return wings_named(document, wings).tweaks[role];
+  return document.setup.features.edit<Wings>(wings).tweaks[role];
 }
 
 void set_feather_mesh(Document& document, const Id& wings, const std::string& role, const Document& model,
@@ -179,14 +196,16 @@ void set_feather_mesh(Document& document, const Id& wings, const std::string& ro
   for (MorphItem& morph : item.morphs) transform_morph(morph.targets.edit(), placement);
   if (item.materials.empty()) item.materials.emplace_back();
   Tweak& tweak = feather_tweak(document, wings, role);
-  tweak.mesh = item.mesh, tweak.materials = item.materials, tweak.morphs = item.morphs;
+  tweak.mesh = item.mesh;
+  tweak.materials = item.materials;
+  tweak.morphs = item.morphs;
 }
 
 void rebuild_group(Document& document, const Id& wings, const std::string& group) {
-  Module& module = wings_named(document, wings);
+  Wings& feature = document.setup.features.edit<Wings>(wings);
   const std::string prefix = feather_group(group).key("");
-  std::erase_if(module.settings, [&](const auto& entry) { return entry.first.starts_with(prefix); });
-  std::erase_if(module.tweaks, [&](const auto& entry) {
+  std::erase_if(feature.settings, [&](const auto& entry) { return entry.first.starts_with(prefix); });
+  std::erase_if(feature.tweaks, [&](const auto& entry) {
     return entry.first.starts_with(group) &&
            entry.first.find_first_not_of("_0123456789LR", group.size()) == std::string::npos;
   });
@@ -195,24 +214,28 @@ void rebuild_group(Document& document, const Id& wings, const std::string& group
 std::string fly_along(Document& document, const Scene& scene, const Id& wings, std::span<const Vec3> points,
                       float metres_a_second) {
   constexpr float kLongestSeconds = 600;
-  const Module& body = *find_by_id(document.setup.modules, wings_named(document, wings).input);
+  const auto& body = document.setup.features.at<Body>(document.setup.features.at<Wings>(wings).input);
+  const Id creature = Ownership(document.setup).creature_of(wings + "/");
   Path way;
   if (count(points) >= 2 && std::ranges::all_of(points, is_finite)) way.set_spline(points);
   if (way.points().empty() || !(way.length() > 0)) throw Error("a flight path needs at least two different points");
-  const Clip flap = clip_named(document, scene, "flap");
-  const float speed = metres_a_second > 0 ? metres_a_second : 0.8F * scene.size() / flap.seconds,
+  const Clip flap = clip_named(document, scene, shown_name(document, scene, creature, "flap"));
+  const float speed = metres_a_second > 0 ? metres_a_second : 0.8F * size_of(scene, body, wings) / flap.seconds,
               seconds = way.length() / speed;
   if (seconds > kLongestSeconds)
     throw Error("the flight would last {:.0f} seconds; shorten the path or raise the speed", seconds);
   const Id root = root_control_id(body);
-  std::string name = add_clip(document, scene, "flight");
+  std::string name = add_clip(document, scene, "flight", "", creature);
   Clip& clip = editable_clip(document, scene, name);
   clip.seconds = seconds;
   for (const auto& [channel, curve] : *flap.curves) {
     std::vector<Key> keys;
     for (int beat = 0; static_cast<float>(beat) * flap.seconds < seconds && (beat == 0 || count(curve.keys()) > 1);
          ++beat) {
-      for (Key key : curve.keys()) key.time += static_cast<float>(beat) * flap.seconds, keys.push_back(key);
+      for (Key key : curve.keys()) {
+        key.time += static_cast<float>(beat) * flap.seconds;
+        keys.push_back(key);
+      }
     }
     clip.curves.edit()[channel] = Curve(std::move(keys));
   }

@@ -96,8 +96,8 @@ std::vector<Setting> wing_settings() {
   return settings;
 }
 
-SettingValues resolved_wing_settings(const Module& wings) {
-  SettingValues values = wings.settings;
+SettingValues wing_preset(const Wings& wings) {
+  SettingValues values;
   const nlohmann::json preset =
       nlohmann::json::parse(resources().at("presets/" + Settings(wings.settings).choice("wing.preset") + ".json"));
   for (const auto& [key, value] : preset.items()) {

@@ -19,11 +19,11 @@ Cost coat_frame_cost(const Snapshot& creature) {
   const Cost cost{milliseconds_a_frame(playback.clip().seconds, [&](float seconds) {
     playback.pose_at(seconds, pose);
     deform_all(scene, pose, meshes);
-    place_coat(*scene.coats[0], scene, playback, seconds, pose, meshes, placed);
+    place_coat(*scene.products.all<Coat>()[0], scene, playback, seconds, pose, meshes, placed);
   })};
   const DeformedMesh skin = plainly_deformed(scene, pose, 0);
   for (int f = 0; f < count(placed); ++f) {
-    const auto [corners, shares] = scene.coats[0]->patches[0].frames.place(f);
+    const auto [corners, shares] = scene.products.all<Coat>()[0]->patches[0].frames.place(f);
     const auto at_root = [&](const std::vector<Vec3>& values) {
       return Mat3(values[corners[0]], values[corners[1]], values[corners[2]]) * shares;
     };

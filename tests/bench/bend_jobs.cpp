@@ -1,5 +1,5 @@
 #include "rig/coat/coat_edits.h"
-#include "rig/skin/bind.h"
+#include "rig/common/skin/bind.h"
 #include "tests/bench/bench.h"
 #include "tests/support/coat_measures.h"
 

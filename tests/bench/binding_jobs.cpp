@@ -1,4 +1,4 @@
-#include "rig/skin/bind.h"
+#include "rig/common/skin/bind.h"
 #include "tests/bench/scenes.h"
 
 namespace pinion::bench {

@@ -1,6 +1,6 @@
 #include "core/parallel.h"
 #include "rig/crowd/crowd_edits.h"
-#include "rig/edit/document_edits.h"
+#include "rig/framework/authoring/document_edits.h"
 #include "tests/bench/scenes.h"
 #include "tests/support/crowd_measures.h"
 
@@ -11,9 +11,9 @@ namespace {
 // skinning to the graphics card; here the processor does it, with normals, as in Blender.
 Cost crowd_frame(int members) {
   const Snapshot crowd = test::crowd_of({waving_tube(5000, 30)}, {{"crowd.count", static_cast<double>(members)}});
-  const Troupe& troupe = test::troupe_in(crowd);
-  const Cast& cast = troupe.cast_of(0);
-  const Deformer& deformer = *cast.levels[0][0].deformer;
+  const InstanceSet& instances = test::instances_in(crowd);
+  const Variants& variants = instances.variants_of(0);
+  const Deformer& deformer = *variants.levels[0][0].deformer;
   std::vector<DeformedMesh> skinned(members);
   float shown = 0;
   const Cost cost{milliseconds_a_frame(2, [&](float seconds) {
@@ -22,19 +22,20 @@ Cost crowd_frame(int members) {
       MemberPose pose;
       Palette palette;
       for (int m = begin; m < end; ++m) {
-        pose_member(troupe, m, seconds, pose);
-        member_palette(cast, troupe.members[m], 0, pose, palette);
-        deformer.deform(palette, troupe.members[m].values, skinned[m]);
+        pose_member(instances, m, seconds, pose);
+        member_palette(variants, instances.members[m], 0, pose, palette);
+        deformer.deform(palette, instances.members[m].values, skinned[m]);
       }
     });
   })};
   for (int m = 0; m < members; m += members / 20) {
     MemberPose pose, first;
     Palette palette;
-    pose_member(troupe, m, 0, first), pose_member(troupe, m, shown, pose);
+    pose_member(instances, m, 0, first);
+    pose_member(instances, m, shown, pose);
     if (pose.world == first.world) throw Error("a member stands still");
-    member_palette(cast, troupe.members[m], 0, pose, palette);
-    require_alike(troupe.name_of(m), skinned[m], plainly_deformed(deformer, palette, troupe.members[m].values));
+    member_palette(variants, instances.members[m], 0, pose, palette);
+    require_alike(instances.name_of(m), skinned[m], plainly_deformed(deformer, palette, instances.members[m].values));
   }
   return cost;
 }

@@ -4,8 +4,8 @@
 #include "app/editor/main_window.h"
 #include "app/editor/view/viewport.h"
 #include "app/editor/widgets/theme.h"
-#include "rig/body/body.h"
-#include "rig/edit/skeleton_edits.h"
+#include "rig/common/anatomy/body.h"
+#include "rig/framework/authoring/skeleton_edits.h"
 #include "tests/bench/scenes.h"
 
 namespace pinion::bench {
@@ -23,8 +23,10 @@ double per_drag_frame(MainWindow& window, const Id& item) {
   drag(Phase::start, from, {});
   std::vector<double> times;
   for (int move = 0; move < kMoves; ++move) {
-    times.push_back(milliseconds(
-        1, [&] { drag(Phase::move, from + static_cast<float>(move) / 4, {}), contents.picture(camera, ""); }));
+    times.push_back(milliseconds(1, [&] {
+      drag(Phase::move, from + static_cast<float>(move) / 4, {});
+      contents.picture(camera, "");
+    }));
     QApplication::processEvents();
   }
   editor.cancel();
@@ -50,7 +52,7 @@ void editor(Figures& figures) {
   editor.start_afresh(test::hawk());
   window->files().opened();
   QApplication::processEvents();
-  const Module body = editor.document().setup.modules[0];
+  const Body body = test::first<Body>(editor.document());
   const Part wing = *find_by_id(body.parts, "wing_L");
   editor.modes.tool = Tool::rotate;
   figures.time("drag_control_ms", [&] { return Cost{per_drag_frame(*window, fk_control_id(body, wing, 1))}; });

@@ -1,7 +1,8 @@
 #include "core/parallel.h"
+#include "rig/common/instances/instance_set.h"
+#include "rig/common/terrain/terrain.h"
 #include "rig/gait/gait_edits.h"
 #include "rig/swarm/swarm_edits.h"
-#include "rig/troupe/troupe.h"
 #include "tests/bench/bench.h"
 #include "tests/support/walk_measures.h"
 
@@ -24,7 +25,7 @@ Cost swarm_second(int members) {
     for (const float seconds : frame_times(kSeconds, 30)) {
       parallel_ranges(members, 64, [&](int begin, int end) {
         MemberPose pose;
-        for (int m = begin; m < end; ++m) pose_member(*swarm.scene->troupes[0], m, seconds, pose);
+        for (int m = begin; m < end; ++m) pose_member(*swarm.scene->products.all<InstanceSet>()[0], m, seconds, pose);
       });
     }
   };
@@ -39,7 +40,9 @@ void gaits(Figures& figures) {
                                   {{{-0.4F, 0, -0.3F}}, {{0, 0, 0.1F}}, {{0.37F, 0, -0.15F}}});
   figures.add("walk_length_seconds", clip_named(walker.document, *walker.scene, "walk").seconds);
   const auto move_point = [&] {
-    walker.apply([](Document& document, const Scene&) { director_named(document, "gait").route[1].place.x += 1e-4F; });
+    walker.apply([](Document& document, const Scene&) {
+      document.setup.features.edit<Walking>("gait").route[1].place.x += 1e-4F;
+    });
   };
   figures.time("walk_replan_1m_triangles_ms", [&] { return Cost{milliseconds(10, move_point)}; });
 }

@@ -34,10 +34,10 @@ Document waving_tube(int vertices, int joints) {
   return document;
 }
 
-DeformedMesh plainly_deformed(const Deformer& deformer, const Palette& palette, std::span<const float> target_shares) {
+DeformedMesh plainly_deformed(const Deformer& deformer, const Palette& palette, std::span<const float> target_weights) {
   DeformedMesh mesh{deformer.split().positions, deformer.split().normals};
   for (int v = 0; v < count(mesh.positions); ++v)
-    std::tie(mesh.positions[v], mesh.normals[v]) = deformer.position_and_normal(v, palette, target_shares);
+    std::tie(mesh.positions[v], mesh.normals[v]) = deformer.position_and_normal(v, palette, target_weights);
   return mesh;
 }
 

@@ -11,7 +11,7 @@ inline constexpr float kTubeLength = 10;
 Document waving_tube(int vertices, int joints);
 
 // By the plain reference, one vertex at a time.
-DeformedMesh plainly_deformed(const Deformer& deformer, const Palette& palette, std::span<const float> target_shares);
+DeformedMesh plainly_deformed(const Deformer& deformer, const Palette& palette, std::span<const float> target_weights);
 DeformedMesh plainly_deformed(const Scene& scene, Pose pose, int mesh);
 void require_alike(const std::string& what, const DeformedMesh& fast, const DeformedMesh& plain);
 

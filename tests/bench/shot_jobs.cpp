@@ -44,7 +44,9 @@ void viewport(Figures& figures) {
   const auto view = [&](bool moving) {
     return Cost{milliseconds_a_frame(flap.clip().seconds, [&](float seconds) {
       Moment moment(hawk.document, *hawk.scene, flap, seconds);
-      moment.picture.camera = camera, moment.picture.moving = moving, moment.picture.lines = grid_lines(camera);
+      moment.picture.camera = camera;
+      moment.picture.moving = moving;
+      moment.picture.lines = grid_lines(camera);
       Handles controls;
       controls.add_controls(*hawk.scene, moment.pose, std::vector<bool>(hawk.scene->nodes.size()));
       append(moment.picture.lines, moment.picture.top_lines = controls.lines());

@@ -1,4 +1,4 @@
-#include "rig/edit/document_edits.h"
+#include "rig/framework/authoring/document_edits.h"
 #include "tests/bench/scenes.h"
 
 namespace pinion::bench {

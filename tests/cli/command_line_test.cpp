@@ -5,6 +5,7 @@
 
 #include "core/image.h"
 #include "io/fbx/record.h"
+#include "rig/gait/gait_feature.h"
 #include "tests/support/crowd_measures.h"
 #include "tests/support/testing.h"
 #include "tests/support/walk_measures.h"
@@ -23,8 +24,9 @@ TEST_CASE("Help, version and wrong usage", "[cli]") {
 TEST_CASE("Bad input gives one line that names the file, and leaves the old output", "[cli]") {
   const TemporaryFolder folder;
   const std::string name = GENERATE("missing.glb", "empty.glb", "notes.txt", "broken.fbx");
-  write_file(folder / "empty.glb", ""), write_file(folder / "notes.txt", "hello"),
-      write_file(folder / "broken.fbx", "Kaydara FBX Binary  ");
+  write_file(folder / "empty.glb", "");
+  write_file(folder / "notes.txt", "hello");
+  write_file(folder / "broken.fbx", "Kaydara FBX Binary  ");
   write_file(folder / "out.glb", "earlier");
   const Result result = run({"export", folder / name, "-o", folder / "out.glb"});
   CHECK(result.status == 1);
@@ -76,7 +78,8 @@ TEST_CASE("Binding, checking and rendering need no display", "[cli]") {
 
 TEST_CASE("Walks and swarms take their options, and name bad ones", "[cli]") {
   const TemporaryFolder folder;
-  write(spider(), folder / "spider.pinion"), write({document_of(rolling_ground(30, 2, 0.02F))}, folder / "hills.obj");
+  write(spider(), folder / "spider.pinion");
+  write({document_of(rolling_ground(30, 2, 0.02F))}, folder / "hills.obj");
   const auto with = [&](const std::string& command, std::vector<std::string> more) {
     more.insert(more.begin(),
                 {command, folder / "spider.pinion", "--terrain", folder / "hills.obj", "-o", folder / "out.pinion"});
@@ -90,14 +93,14 @@ TEST_CASE("Walks and swarms take their options, and name bad ones", "[cli]") {
   CHECK(run({"check", folder / "out.pinion"}).status == 0);
   CHECK(run({"walk", folder / "out.pinion", "--trace", "walk_baked:hips:0,2,0.25", "-o", folder / "traced.pinion"})
             .status == 0);
-  CHECK(count(open_file(folder / "traced.pinion").document.setup.modules.back().route) > 5);
+  CHECK(count(last<Walking>(open_file(folder / "traced.pinion").document).route) > 5);
   CHECK_THAT(with("walk", {"--path", "0,0,0"}).errors, Contains("only one point"));
   CHECK_THAT(with("walk", {"--path", "0,0,0 50,0,0"}).errors, Contains("from the terrain"));
   CHECK_THAT(with("walk", {"--path", "0,0,0 0,0,0.2", "--pause", "3=1"}).errors, Contains("no point 3"));
   REQUIRE(with("swarm", {"--count", "5", "--seconds", "2", "--seek", "0.5,0,0.5,0.1", "--release", "2", "--set",
                          "gait.pattern=wave"})
               .status == 0);
-  CHECK(open_file(folder / "out.pinion").scene->walks.size() == 1);
+  CHECK(open_file(folder / "out.pinion").scene->products.all<PlannedWalk>().size() == 1);
 }
 
 TEST_CASE("Shards of a crowd write the same bytes as one run", "[cli]") {

@@ -1,5 +1,6 @@
 #include "core/mesh/surface_query.h"
-#include "rig/check/check.h"
+#include "rig/framework/check/check.h"
+#include "rig/gait/gait_feature.h"
 #include "tests/cli/run.h"
 #include "tests/io/same_motion.h"
 #include "tests/support/coat_measures.h"
@@ -98,7 +99,7 @@ TEST_CASE("A bare spider is rigged, and walks the room", "[jobs][models]") {
   const FeetFigures feet = measure_feet(project);
   CHECK(feet.slip <= 0.001F);
   CHECK(feet.fewest_down >= 3);
-  CHECK(distance(feet.end, project.document.setup.modules.back().route.back().place) < 0.1F * project.scene->size());
+  CHECK(distance(feet.end, last<Walking>(project.document).route.back().place) < 0.1F * project.scene->size());
   CHECK(shape_gap(surface_of(project, {"walk", -1, 2}), surface_of(walker, {"walk", -1, 2})) < 1e-4F);
 }
 
@@ -106,7 +107,7 @@ TEST_CASE("A human becomes a crowd", "[jobs][models]") {
   SKIP_WITHOUT_MODELS();
   Desk desk("human_rigged.glb");
   const Snapshot project = desk.then({"crowd", "--count", "4"}).project(), crowd = desk.exported("crowd");
-  CHECK(pair_distances(troupe_in(project)).front() >= 0.002F);
+  CHECK(pair_distances(instances_in(project)).front() >= 0.002F);
   CHECK(count(crowd.scene->meshes) == 4 * count(project.document.setup.meshes));
 }
 
@@ -117,7 +118,7 @@ TEST_CASE("A varied flock of feathered birds flies", "[jobs][models]") {
       .then({"crowd", "--count", "3"})
       .then({"swarm", "--count", "3", "--seconds", "2"});
   const Snapshot project = desk.project(), flock = desk.exported("crowd");
-  CHECK(pair_distances(troupe_in(project)).front() >= 0.002F);
+  CHECK(pair_distances(instances_in(project)).front() >= 0.002F);
   const auto first = meshes_called(flock, "feathers", {"crowd"}),
              last = meshes_called(flock, "feathers", {"crowd", -1, 2});
   REQUIRE(count(first) >= 3);

@@ -13,8 +13,10 @@ struct Result {
 
 inline Result run(const std::vector<std::string>& arguments) {
   std::ostringstream out, errors;
-  const int status = run_command_line(arguments, {out, errors},
-                                      [&](const EditorStart& start) { return out << "editor " << start.file, 0; });
+  const int status = run_command_line(arguments, {out, errors}, [&](const EditorStart& start) {
+    out << "editor " << start.file;
+    return 0;
+  });
   return {status, out.str(), errors.str()};
 }
 

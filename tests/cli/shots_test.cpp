@@ -49,7 +49,7 @@ TEST_CASE("Cameras export in both formats, and lights in glTF", "[shots]") {
   const TemporaryFolder folder;
   const Snapshot project = open_file(staged_in(folder));
   const Lens lens =
-      lens_at(stage_module(project.document, "camera", "main"), *project.scene, pose_of(project, {"move", -1, 0.5F}));
+      lens_at(camera_named(project.document, "main"), *project.scene, pose_of(project, {"move", -1, 0.5F}));
   for (const char* name : {"out.glb", "out.fbx"}) {
     CHECK_THAT(must_run({"export", folder / "shot.pinion", "-o", folder / name}), Contains("zooms"));
     const Snapshot back = open_file(folder / name);
@@ -59,7 +59,8 @@ TEST_CASE("Cameras export in both formats, and lights in glTF", "[shots]") {
 
   // Import keeps only the nodes that hold something. Blender compares the FBX camera with this one, in `readers`.
   GltfText text(project);
-  text.json["meshes"].push_back(text.json["meshes"][0]), text.node("main")["mesh"] = count(text.json["meshes"]) - 1;
+  text.json["meshes"].push_back(text.json["meshes"][0]);
+  text.node("main")["mesh"] = count(text.json["meshes"]) - 1;
   const Snapshot back = text.open();
   const Mat4 world = world_of(back, back.scene->meshes.back().carrier, {"move", -1, 0.5F});
   CHECK(distance(origin_of(world), lens.aim.place) < 1e-4F);
@@ -73,8 +74,8 @@ TEST_CASE("Stills, passes, turntables, sheets and sequences are written as asked
   const TemporaryFolder folder, out;
   const std::string project = staged_in(folder);
   const auto render = [&](const std::string& name, std::vector<std::string> more) {
-    append(more, std::vector<std::string>{"--size", "64x36", "-o", out / name}),
-        more.insert(more.begin(), {"render", project});
+    append(more, std::vector<std::string>{"--size", "64x36", "-o", out / name});
+    more.insert(more.begin(), {"render", project});
     return run(more);
   };
   REQUIRE(render("a_{}.png", {"--start", "100", "--step", "2", "--padding", "5"}).status == 0);

@@ -27,7 +27,10 @@ TEST_CASE("The vectorised kernel agrees with the plain reference", "[core]") {
     WeightSum sum;
     for (int i = 0; i < influences; ++i) sum.add(dice.below(count(worlds)), dice.between(0.1F, 1));
     weights[v] = sum.take();
-    if (dice.below(5) == 0) target.vertices.push_back(v), target.offsets.push_back(dice.vector(0.002F));
+    if (dice.below(5) == 0) {
+      target.vertices.push_back(v);
+      target.offsets.push_back(dice.vector(0.002F));
+    }
   }
   const Deformer deformer(mesh, weights, {Morph{target}});
   const Palette palette = palette_of(method, worlds);
@@ -36,7 +39,8 @@ TEST_CASE("The vectorised kernel agrees with the plain reference", "[core]") {
   deformer.deform(palette, shares, fast);
   for (int v = 0; v < count(fast.positions); ++v) {
     const auto [position, normal] = deformer.position_and_normal(v, palette, shares);
-    plain.positions.push_back(position), plain.normals.push_back(normal);
+    plain.positions.push_back(position);
+    plain.normals.push_back(normal);
   }
   CHECK(largest_gap(fast.positions, plain.positions) < 1e-5F);
   CHECK(largest_gap(fast.normals, plain.normals) < 1e-3F);
@@ -55,7 +59,7 @@ TEST_CASE("A blendshape passes through its in-between, and carries on below zero
   const Morph morph{{0.5F}, {1}};
   const auto shares_at = [&](float weight) {
     std::array<float, 2> shares{};
-    target_shares(morph, weight, shares);
+    target_weights(morph, weight, shares);
     return shares;
   };
   CHECK(shares_at(0.5F) == std::array{1.F, 0.F});

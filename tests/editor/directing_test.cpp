@@ -1,9 +1,10 @@
 #include <QListWidget>
 #include <QPushButton>
 
+#include "rig/common/instances/instance_set.h"
+#include "rig/crowd/crowd_feature.h"
 #include "rig/examples/people.h"
-#include "rig/gait/gait_module.h"
-#include "rig/troupe/troupe.h"
+#include "rig/gait/gait_feature.h"
 #include "tests/editor/artist.h"
 #include "tests/editor/window_tests.h"
 #include "tests/support/crowd_measures.h"
@@ -14,7 +15,8 @@ using namespace pinion::test;
 
 void WindowTests::spider_walks_a_drawn_path_and_swarms() {
   const TemporaryFolder folder;
-  write(spider(), folder / "spider.pinion"), write({document_of(rolling_ground(40, 1, 0.015F))}, folder / "hills.obj");
+  write(spider(), folder / "spider.pinion");
+  write({document_of(rolling_ground(40, 1, 0.015F))}, folder / "hills.obj");
   Artist artist;
   Editor& editor = artist.editor;
   artist.open(folder / "spider.pinion");
@@ -25,7 +27,7 @@ void WindowTests::spider_walks_a_drawn_path_and_swarms() {
   artist.click_button("Draw path");
   for (const Vec3 place : {Vec3(-0.25F, 0, -0.2F), Vec3(0.2F, 0, -0.1F), Vec3(0.1F, 0, 0.3F)})
     artist.click(artist.viewport, artist.pixel_of(place));
-  const auto gait = [&]() -> const Module& { return *find_by_id(editor.document().setup.modules, "gait"); };
+  const auto gait = [&]() -> const Walking& { return editor.document().setup.features.at<Walking>("gait"); };
   QCOMPARE(count(gait().route), 3);
   QVERIFY(distance(measure_feet(editor.workspace().now()).end, gait().route[2].place) < 0.03F);
 
@@ -37,7 +39,7 @@ void WindowTests::spider_walks_a_drawn_path_and_swarms() {
   artist.type_number(artist.find("pause"), "2");
   QVERIFY(editor.playback().clip().seconds > before + 2);
 
-  const QPoint print = artist.pixel_of(editor.scene().walks[0]->walk.steps[3][8].place);
+  const QPoint print = artist.pixel_of(editor.scene().products.all<PlannedWalk>()[0]->walk.steps[3][8].place);
   artist.drag(artist.viewport, print, print + QPoint(6, 0));
   QCOMPARE(count(gait().footprints), 1);
   artist.press("Del");
@@ -53,12 +55,13 @@ void WindowTests::spider_walks_a_drawn_path_and_swarms() {
   QVERIFY(artist.viewport.grabFramebuffer() != alone);
   artist.click_button("Seek");
   artist.click(artist.viewport, artist.pixel_of(Vec3(-0.3F, 0, 0.3F)));
-  QCOMPARE(count(editor.document().setup.modules.back().zones), 1);
+  QCOMPARE(count(last<Population>(editor.document()).zones), 1);
   artist.press("Esc");
-  artist.click(artist.viewport, artist.pixel_of(member_ball(*editor.scene().troupes[0], 3, 0).first));
+  artist.click(artist.viewport,
+               artist.pixel_of(member_ball(*editor.scene().products.all<InstanceSet>()[0], 3, 0).first));
   QCOMPARE(editor.modes.member, 4);
   artist.click_button("Turn member into a path");
-  QCOMPARE(count(editor.scene().walks), 2);
+  QCOMPARE(count(editor.scene().products.all<PlannedWalk>()), 2);
 
   const Document finished = editor.document();
   artist.press("Ctrl+S");
@@ -90,7 +93,8 @@ void WindowTests::the_view_keeps_a_walker_in_sight() {
 
 void WindowTests::crowd_is_shaped_directed_and_exported() {
   const TemporaryFolder folder;
-  write({make_person(Person::woman)}, folder / "woman.pinion"), write(man(), folder / "man.glb");
+  write({make_person(Person::woman)}, folder / "woman.pinion");
+  write(man(), folder / "man.glb");
   Artist artist;
   Editor& editor = artist.editor;
   artist.open(folder / "woman.pinion");
@@ -99,8 +103,8 @@ void WindowTests::crowd_is_shaped_directed_and_exported() {
   QCOMPARE(count(editor.document().clips), 3);
   artist.command("add crowd");
   artist.type_number(artist.find("crowd.count"), "6");
-  const auto members = [&] { return editor.scene().troupes.at(0)->members; };
-  const auto casting = [&] { return *editor.document().setup.modules.back().casting; };
+  const auto members = [&] { return editor.scene().products.all<InstanceSet>().at(0)->members; };
+  const auto variation = [&] { return *last<Crowd>(editor.document()).variation; };
 
   auto& gallery = artist.find<QListWidget>("gallery");
   QTRY_VERIFY(!gallery.item(5)->icon().isNull());
@@ -118,16 +122,16 @@ void WindowTests::crowd_is_shaped_directed_and_exported() {
   artist.type_number(artist.find("leg_length_low"), "0.4");
   QVERIFY(artist.message().contains("lower bound of 'leg_length'"));
   artist.type_number(artist.find("leg_length_high"), "0.2");
-  QCOMPARE(casting().bounds.at("leg_length").high, 0.2F);
+  QCOMPARE(variation().bounds.at("leg_length").high, 0.2F);
 
   artist.choose("crowd_section", "features");
   artist.click_button("Place");
   artist.press("F");
   artist.click(artist.viewport, artist.pixel_of(Vec3(0.1F, 0.62F, 0.05F)));
-  QCOMPARE(casting().features.back().name, "feature");
+  QCOMPARE(variation().features.back().name, "feature");
   const QPoint chest = artist.pixel_of(Vec3(0.05F, 1.2F, 0.1F));
   artist.drag(artist.viewport, chest, chest + QPoint(0, 20));
-  QVERIFY(!casting().features.back().dabs.empty());
+  QVERIFY(!variation().features.back().dabs.empty());
   artist.press("Esc");
 
   artist.choose("crowd_section", "looks");
@@ -142,7 +146,7 @@ void WindowTests::crowd_is_shaped_directed_and_exported() {
   artist.click_button("Export each…");
   QCOMPARE(count(open_file(folder / "each/woman_007.glb").document.clips), 3);
   artist.command("promote member");
-  QCOMPARE(std::ranges::count(editor.document().setup.modules, "body", &Module::kind), 2);
+  QCOMPARE(count(editor.document().setup.features.all<Body>()), 2);
 
   const Document finished = editor.document();
   artist.press("Ctrl+S");

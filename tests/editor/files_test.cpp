@@ -29,7 +29,8 @@ void WindowTests::a_model_is_corrected_and_exported_for_a_target() {
   artist.command("export for a program");
   QWidget& exporting = artist.find("export_dialog");
   const auto findings = [&] {
-    return artist.settle(), artist.find<QListWidget>("findings", &exporting).item(0)->text();
+    artist.settle();
+    return artist.find<QListWidget>("findings", &exporting).item(0)->text();
   };
   QVERIFY(findings().contains("shear"));
   artist.click_button("Apply the fixes", &exporting);
@@ -42,7 +43,8 @@ void WindowTests::a_model_is_corrected_and_exported_for_a_target() {
 
 void WindowTests::a_crashing_importer_leaves_the_work() {
   const TemporaryFolder folder;
-  write(sausage(), folder / "work.pinion"), write(sausage(), folder / "model.glb");
+  write(sausage(), folder / "work.pinion");
+  write(sausage(), folder / "model.glb");
   write_file(folder / "importer", "#!/bin/sh\nkill -SEGV $$\n");
   permissions(folder / "importer", std::filesystem::perms::owner_all);
   Artist artist;
@@ -73,7 +75,8 @@ void WindowTests::a_damaged_project_offers_its_autosave() {
   write(sausage(), folder / "work.pinion");
   Artist artist;
   artist.open(folder / "work.pinion");
-  artist.press("Ctrl+S"), artist.press("Ctrl+N");
+  artist.press("Ctrl+S");
+  artist.press("Ctrl+N");
   std::string bytes = read_file(folder / "work.pinion");
   bytes[bytes.find("arrays.bin") + 200] ^= 1;
   write_file(folder / "work.pinion", bytes);
@@ -81,7 +84,8 @@ void WindowTests::a_damaged_project_offers_its_autosave() {
   QString question;
   artist.answer_with_file(folder / "work.pinion");
   artist.answer([&](QWidget& dialog) {
-    question = artist.find<QLabel>("qt_msgbox_label", &dialog).text(), artist.click_button("Open", &dialog);
+    question = artist.find<QLabel>("qt_msgbox_label", &dialog).text();
+    artist.click_button("Open", &dialog);
   });
   artist.press("Ctrl+O");
   QVERIFY(question.contains("arrays.bin"));

@@ -2,7 +2,7 @@
 
 #include "app/editor/panels/key_view.h"
 #include "app/editor/steps/wing_diagram.h"
-#include "rig/body/body.h"
+#include "rig/common/anatomy/body.h"
 #include "tests/editor/artist.h"
 #include "tests/editor/window_tests.h"
 #include "tests/support/coat_measures.h"
@@ -129,7 +129,7 @@ void WindowTests::guides_are_dragged_and_weights_painted() {
   artist.click(artist.find("step_Guides"));
   artist.press("7");
   const auto wrist = [&](const char* part) {
-    return find_by_id(editor.document().setup.modules[0].parts, part)->guides[2];
+    return find_by_id(first<Body>(editor.document()).parts, part)->guides[2];
   };
   const Vec3 before = wrist("wing_L");
   artist.drag(artist.viewport, artist.pixel_of(before), artist.pixel_of(before) + QPoint(0, -15));

@@ -55,11 +55,14 @@ int take_screenshots(const char* folder) {
   go_to("Model");
   shoot("model", artist.find("Tools"));
   go_to("Guides");
-  artist.press("Ctrl+Shift+A"), artist.press("6"), artist.press("7");
+  artist.press("Ctrl+Shift+A");
+  artist.press("6");
+  artist.press("7");
   shoot("guides", artist.window);
 
   go_to("Bind");
-  artist.press("5"), artist.press("0");
+  artist.press("5");
+  artist.press("0");
   artist.select_in_outliner("neck_1");
   artist.click_button("Paint weights");
   artist.choose("clip", "Still pose");
@@ -69,11 +72,14 @@ int take_screenshots(const char* folder) {
 
   go_to("Animate");
   artist.choose("clip", "flap");
-  artist.press("G"), artist.press("Ctrl+Shift+A"), artist.press("F");
+  artist.press("G");
+  artist.press("Ctrl+Shift+A");
+  artist.press("F");
   artist.select_in_outliner("wing_wrist_L_fk");
   artist.command("add layer");
   artist.command("picker");
-  artist.press("E"), artist.press("T");
+  artist.press("E");
+  artist.press("T");
   auto& graph = static_cast<KeyView&>(artist.find("graph"));
   const ChannelKey key{artist.editor.lead(), "rx"};
   artist.click(graph, graph.place_of(key, artist.editor.playback().clip().curves->at(key).keys().at(2)).toPoint());

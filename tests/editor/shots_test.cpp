@@ -1,6 +1,6 @@
 #include <QPushButton>
 
-#include "rig/cloth/cloth_module.h"
+#include "rig/cloth/cloth_feature.h"
 #include "tests/editor/artist.h"
 #include "tests/editor/window_tests.h"
 #include "tests/support/fixtures.h"
@@ -20,14 +20,16 @@ void WindowTests::cloth_is_pinned_lit_shot_and_rendered() {
   QCOMPARE(editor.cursor().clip, "cloth");
   artist.click_button("Paint pins");
   artist.click(artist.viewport, artist.pixel_of(Vec3(0.2F, 0.3F, 0)));
-  QCOMPARE(count(*editor.document().setup.modules.at(0).marks), 1);
-  QVERIFY(distance(editor.document().setup.modules.at(0).marks->at(0).place, Vec3(0.2F, 0.3F, 0)) < 0.02F);
+  QCOMPARE(count(*first<Cloth>(editor.document()).pins), 1);
+  QVERIFY(distance(first<Cloth>(editor.document()).pins->at(0).place, Vec3(0.2F, 0.3F, 0)) < 0.02F);
   artist.type_number(artist.find("cloth.seconds"), "0.2");
   artist.press("Esc");
 
   const QImage plain = artist.viewport.grabFramebuffer();
   const Vec3 eye = artist.viewport.camera().eye();
-  artist.command("add light"), artist.click_button("Add camera"), artist.click_button("Add shot");
+  artist.command("add light");
+  artist.click_button("Add camera");
+  artist.click_button("Add shot");
   QVERIFY(editor.modes.view.lit && artist.viewport.grabFramebuffer() != plain);
   QCOMPARE(editor.document().film.shots.at(0).last_frame, 6);
   QVERIFY(distance(artist.viewport.camera().eye(), eye) < 1e-3F);
@@ -37,8 +39,8 @@ void WindowTests::cloth_is_pinned_lit_shot_and_rendered() {
 
   artist.answer([&](QWidget& question) {
     artist.choose("Output", "Sequence", &question);
-    artist.type_number(artist.find("Width", &question), "48"),
-        artist.type_number(artist.find("Height", &question), "27");
+    artist.type_number(artist.find("Width", &question), "48");
+    artist.type_number(artist.find("Height", &question), "27");
     artist.click_button("Render…", &question);
   });
   artist.answer_with_file(folder / "frame.png");

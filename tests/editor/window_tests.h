@@ -24,6 +24,8 @@ class WindowTests : public QObject {
   void crowd_is_shaped_directed_and_exported();
   void cloth_is_pinned_lit_shot_and_rendered();
   void a_model_is_corrected_and_exported_for_a_target();
+  void each_creature_of_a_scene_is_reached_and_frozen();
+  void simulating_is_a_job_that_can_be_cancelled();
   void a_crashing_importer_leaves_the_work();
   void saving_over_a_changed_file_asks();
   void a_damaged_project_offers_its_autosave();

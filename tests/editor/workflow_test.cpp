@@ -115,9 +115,10 @@ void WindowTests::fox_is_rigged_animated_undone_and_saved() {
   artist.id_of("brush03_014");
 
   artist.answer([&](QWidget& dialog) {
-    artist.choose("Attribute", "rz", &dialog), artist.choose("How", "Randomise", &dialog);
-    artist.type_number(artist.find("Value, or from", &dialog), "10"),
-        artist.type_number(artist.find("To", &dialog), "30");
+    artist.choose("Attribute", "rz", &dialog);
+    artist.choose("How", "Randomise", &dialog);
+    artist.type_number(artist.find("Value, or from", &dialog), "10");
+    artist.type_number(artist.find("To", &dialog), "30");
     artist.click_button("Change", &dialog);
   });
   artist.press("Ctrl+R");

@@ -1,7 +1,7 @@
 #include "io/import/source_polygons.h"
 #include "io/import/vetting.h"
 #include "rig/common/anatomy/templates.h"
-#include "rig/edit/document_edits.h"
+#include "rig/framework/authoring/document_edits.h"
 #include "tests/fuzz/fuzz.h"
 
 // Templates, settings, BVH and OBJ, told apart by how they start.

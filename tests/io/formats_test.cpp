@@ -1,5 +1,5 @@
-#include "rig/document/unscaler.h"
-#include "rig/edit/document_edits.h"
+#include "rig/framework/authoring/document_edits.h"
+#include "rig/framework/document/unscaler.h"
 #include "tests/io/gltf_text.h"
 #include "tests/io/same_motion.h"
 
@@ -95,7 +95,8 @@ TEST_CASE("Concave polygons are cut along their inside, and names keep their let
       float area = 0;
       for (Triangle triangle : corners) {
         for (int& corner : triangle) corner = mesh.corner_vertices[corner];
-        signed_area += area_normal(mesh.positions, triangle), area += length(area_normal(mesh.positions, triangle));
+        signed_area += area_normal(mesh.positions, triangle);
+        area += length(area_normal(mesh.positions, triangle));
       }
       REQUIRE(area == Approx(length(signed_area)).epsilon(1e-3));
     }

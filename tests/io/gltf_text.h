@@ -16,7 +16,8 @@ struct GltfText {
     const std::string bytes = read_file(folder / "whole.glb");
     std::uint32_t length = 0;
     std::memcpy(&length, &bytes[12], sizeof length);
-    json = nlohmann::json::parse(bytes.substr(20, length)), buffer = bytes.substr(28 + length);
+    json = nlohmann::json::parse(bytes.substr(20, length));
+    buffer = bytes.substr(28 + length);
     json["buffers"][0]["uri"] = "data.bin";
   }
 
@@ -35,7 +36,8 @@ struct GltfText {
   }
 
   Snapshot open(const TemporaryFolder& folder, Notes& notes) const {
-    write_file(folder / "data.bin", buffer), write_file(folder / "model.gltf", json.dump());
+    write_file(folder / "data.bin", buffer);
+    write_file(folder / "model.gltf", json.dump());
     return {open_document(folder / "model.gltf", notes)};
   }
 

@@ -4,7 +4,7 @@
 #include "core/image.h"
 #include "io/fbx/record.h"
 #include "rig/coat/coat_edits.h"
-#include "rig/edit/model_edits.h"
+#include "rig/framework/authoring/model_edits.h"
 #include "rig/stage/stage_edits.h"
 #include "tests/io/gltf_text.h"
 #include "tests/io/same_motion.h"
@@ -44,8 +44,9 @@ TEST_CASE("Vertex colours and second UV sets come through", "[files]") {
   const auto colour_at = [](Vec3 at) { return Vec4(at.y, 0.5F + at.x, 0.5F + at.z, 1); };
   for (const int v : mesh.corner_vertices) {
     const Vec3 at = mesh.positions[v];
-    mesh.corner_colours.push_back(colour_at(at)), mesh.corner_uvs.emplace_back(at.x, at.y),
-        mesh.corner_second_uvs.emplace_back(at.y, at.z);
+    mesh.corner_colours.push_back(colour_at(at));
+    mesh.corner_uvs.emplace_back(at.x, at.y);
+    mesh.corner_second_uvs.emplace_back(at.y, at.z);
   }
   const Mesh back = *round_trip({document_of(mesh)}, name).document.setup.meshes.at(0).mesh;
   for (int corner = 0; corner < count(back.corner_vertices); ++corner) {
@@ -72,7 +73,8 @@ TEST_CASE("Textures are found embedded or moved, and a missing one is named", "[
   Notes notes;
   CHECK(map_of(text.open(folder, notes)).empty());
   CHECK_THAT(joined(notes), Contains("hide.png") && Contains("missing"));
-  create_directory(folder / "textures"), write_file(folder / "textures/hide.png", *picture.bytes);
+  create_directory(folder / "textures");
+  write_file(folder / "textures/hide.png", *picture.bytes);
   CHECK(map_of(text.open(folder, notes)) == *picture.bytes);
 }
 
@@ -105,7 +107,9 @@ TEST_CASE("Draco meshes are unpacked", "[files]") {
 
 TEST_CASE("Repeated, empty and foreign names do not confuse the joints", "[files]") {
   GltfText text(sausage());
-  text.node("j0")["name"] = "骨 é", text.node("j1")["name"] = "bone", text.node("j2")["name"] = "bone",
+  text.node("j0")["name"] = "骨 é";
+  text.node("j1")["name"] = "bone";
+  text.node("j2")["name"] = "bone";
   text.node("j3")["name"] = "";
   const Snapshot model = text.open();
   check_same_motion(sausage(), model);
@@ -122,7 +126,8 @@ TEST_CASE("Weights that are unnormalised or not numbers are repaired, with a not
   check_same_motion(sausage(), text.open(folder, notes));
   CHECK_THAT(joined(notes), Contains("did not sum to one"));
 
-  text = GltfText(sausage()), notes.clear();
+  text = GltfText(sausage());
+  notes.clear();
   text.floats("WEIGHTS_0")[0] = std::numeric_limits<float>::quiet_NaN();
   const Snapshot model = text.open(folder, notes);
   CHECK_THAT(joined(notes), Contains("weight") && Contains("'skin'"));

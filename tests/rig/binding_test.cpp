@@ -1,8 +1,8 @@
 #include "core/mesh/surface_query.h"
-#include "rig/edit/rigging_edits.h"
+#include "rig/common/skin/bind.h"
+#include "rig/common/skin/weight_edits.h"
 #include "rig/examples/loft.h"
-#include "rig/skin/bind.h"
-#include "rig/skin/weight_edits.h"
+#include "rig/framework/authoring/rigging_edits.h"
 #include "tests/support/testing.h"
 
 namespace {
@@ -16,7 +16,9 @@ Snapshot bound(Mesh mesh) {
 
 Mesh clean_mesh() {
   Mesh mesh = *sausage().document.setup.meshes[0].mesh;
-  mesh.corner_uvs.clear(), mesh.corner_normals.clear(), mesh.polygon_slots.clear();
+  mesh.corner_uvs.clear();
+  mesh.corner_normals.clear();
+  mesh.polygon_slots.clear();
   return mesh;
 }
 
@@ -24,7 +26,10 @@ Mesh clean_mesh() {
 Mesh damaged(const std::string& how, Dice& dice) {
   const Mesh clean = clean_mesh();
   Mesh mesh{clean.positions};
-  const auto add_vertex = [&](Vec3 place) { return mesh.positions.push_back(place), count(mesh.positions) - 1; };
+  const auto add_vertex = [&](Vec3 place) {
+    mesh.positions.push_back(place);
+    return count(mesh.positions) - 1;
+  };
   for (int p = 0; p < clean.polygon_count(); ++p) {
     std::vector<int> corners(clean.polygon(p).begin(), clean.polygon(p).end());
     const Vec3 first = mesh.positions[corners[0]];
@@ -33,9 +38,10 @@ Mesh damaged(const std::string& how, Dice& dice) {
     if (hit && how == "flipped normals") std::ranges::reverse(corners);
     if (hit && how == "non-manifold edges")
       mesh.add_polygon({corners[0], corners[1], add_vertex(first * Vec3(1.2F, 1, 1.2F))});
-    if (hit && how == "degenerate faces")
-      mesh.add_polygon({corners[0], corners[0], corners[1]}),
-          mesh.add_polygon({corners[0], corners[1], add_vertex(mix(first, clean.positions[corners[1]], 0.5F))});
+    if (hit && how == "degenerate faces") {
+      mesh.add_polygon({corners[0], corners[0], corners[1]});
+      mesh.add_polygon({corners[0], corners[1], add_vertex(mix(first, clean.positions[corners[1]], 0.5F))});
+    }
     if (hit && how == "stray islands")
       mesh.add_polygon(
           {add_vertex(2.F * first), add_vertex(2.F * first + kX * 0.01F), add_vertex(2.F * first + kY * 0.01F)});
@@ -110,7 +116,8 @@ TEST_CASE("A damaged mesh moves as the clean one does", "[binding]") {
   float worst = 0, sum = 0;
   for (const int v : mesh.corner_vertices) {
     const float gap = v < originals ? distance(expected[v], moved[v]) / clean.scene->size() : 0;
-    worst = std::max(worst, gap), sum += gap;
+    worst = std::max(worst, gap);
+    sum += gap;
   }
   CHECK(sum / count(mesh.corner_vertices) < 0.002F);
   CHECK(worst < 0.03F);

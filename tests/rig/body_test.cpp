@@ -1,5 +1,5 @@
 #include "rig/body/body_edits.h"
-#include "rig/edit/pose_edits.h"
+#include "rig/framework/authoring/pose_edits.h"
 #include "tests/support/testing.h"
 
 namespace {
@@ -10,7 +10,7 @@ Snapshot on_own_skeleton(const Snapshot& model) {
 }
 
 Snapshot wingless_hawk() {
-  return hawk().edited([](Document& document, const Scene&) { document.setup.modules.pop_back(); });
+  return hawk().edited([](Document& document, const Scene&) { document.setup.features.remove("wing"); });
 }
 
 }  // namespace
@@ -42,9 +42,7 @@ TEST_CASE("Parts are added, mirrored and removed, and keys outlive them", "[body
   bird.apply([&](Document& document, const Scene& scene) {
     arm = add_part(document, scene, "body", PartKind::arm, "spine", 1, false);
   });
-  const auto arms = [&] {
-    return std::ranges::count(bird.document.setup.modules[0].parts, PartKind::arm, &Part::kind);
-  };
+  const auto arms = [&] { return std::ranges::count(first<Body>(bird.document).parts, PartKind::arm, &Part::kind); };
   REQUIRE(arms() == 1);
   bird.apply([&](Document& document, const Scene& scene) { mirror_part(document, scene, "body", arm); });
   CHECK(arms() == 2);
@@ -71,7 +69,7 @@ TEST_CASE("Roles are found in imported skeletons, with or without their names", 
     for (Node& node : document.setup.nodes.edit()) node.name = nameless ? node.id : node.name;
   });
   const Snapshot controlled = on_own_skeleton(model);
-  const std::vector<Part>& parts = controlled.document.setup.modules[0].parts;
+  const std::vector<Part>& parts = first<Body>(controlled.document).parts;
   CHECK(std::ranges::count(parts, PartKind::leg, &Part::kind) == legs);
   CHECK(std::ranges::count(parts, PartKind::arm, &Part::kind) == arms);
   CHECK(std::ranges::count(parts, PartKind::wing, &Part::kind) == wings);

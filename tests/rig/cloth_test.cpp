@@ -2,7 +2,8 @@
 
 #include "core/mesh/surface_query.h"
 #include "rig/coat/coat_edits.h"
-#include "rig/edit/document_edits.h"
+#include "rig/common/terrain/terrain.h"
+#include "rig/framework/authoring/document_edits.h"
 #include "rig/gait/gait_edits.h"
 #include "rig/stage/stage_edits.h"
 #include "tests/io/same_motion.h"
@@ -25,7 +26,7 @@ const Snapshot& curtain() {
 }
 
 const std::vector<std::vector<Vec3>>& frames_in(const Snapshot& snapshot) {
-  return snapshot.scene->cloths.at(0)->frames;
+  return snapshot.scene->products.all<SimulatedCloth>().at(0)->frames;
 }
 
 }  // namespace
@@ -53,7 +54,7 @@ TEST_CASE("Cloth stays out of what it falls on", "[cloth]") {
   CAPTURE(collide, half.x, half.z);
   int inside = 0;
   for (const std::vector<Vec3>& frame : frames_in(draped)) {
-    for (const Triangle& triangle : draped.scene->cloths[0]->triangles) {
+    for (const Triangle& triangle : draped.scene->products.all<SimulatedCloth>()[0]->triangles) {
       for (const Vec3 shares : {kX, kY, kZ, Vec3(1.F / 3)})
         inside += all(lessThan(abs(frame[triangle[0]] * shares.x + frame[triangle[1]] * shares.y +
                                    frame[triangle[2]] * shares.z - middle),
@@ -75,7 +76,7 @@ TEST_CASE("A creature that moves pushes cloth aside", "[cloth]") {
   transform_mesh(hanging, to_matrix({Vec3(-0.7F, 1.6F, 0) + aside, angleAxis(kPi / 2, kY)}));
   const Snapshot pushed = cloth_among(hanging, {}, {}).edited([](Document& document, const Scene&) {
     add_prop(document, sausage().document, Vec3(0));
-    document.setup.modules[0].clip = "bend";
+    first<Cloth>(document).clip = "bend";
   });
   const std::vector<std::vector<Vec3>>& frames = frames_in(pushed);
   CHECK(largest_gap(frames.front(), frames.back()) > 0.4F);
@@ -95,7 +96,7 @@ TEST_CASE("Painted pins hold, and stiffness counts", "[cloth]") {
   const auto lowest = [](double bend) {
     const Snapshot held = cloth_among(level_sheet(0.4F, 0), {}, {{"cloth.bend", bend}, {"cloth.seconds", 0.1}})
                               .edited([](Document& document, const Scene&) {
-                                document.setup.modules[0].marks.edit().push_back({.value = Vec3(1), .radius = 0.15F});
+                                first<Cloth>(document).pins.edit().push_back({.radius = 0.15F});
                               });
     constexpr int kMiddle = 12 * 24 + 12;
     CHECK(distance(frames_in(held).back()[kMiddle], held.document.setup.meshes[0].mesh->positions[kMiddle]) < 1e-5F);
@@ -107,15 +108,15 @@ TEST_CASE("Painted pins hold, and stiffness counts", "[cloth]") {
 TEST_CASE("Cloth is the same on every run, and is not simulated again for nothing", "[cloth]") {
   const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
   CHECK(frames_in({curtain().document}) == frames_in(curtain()));
-  const Snapshot lit = curtain().edited(
-      [](Document& document, const Scene& scene) { add_to_stage(document, scene, "light", "lamp", {}); });
-  CHECK(lit.scene->cloths[0] == curtain().scene->cloths[0]);
+  const Snapshot lit =
+      curtain().edited([](Document& document, const Scene& scene) { add_to_stage(document, scene, StageLight()); });
+  CHECK(lit.scene->products.all<SimulatedCloth>()[0] == curtain().scene->products.all<SimulatedCloth>()[0]);
 }
 
 TEST_CASE("Cloth exports as blendshapes within the error that is asked for", "[cloth]") {
   const auto within = [](double error) {
     return curtain().edited(
-        [&](Document& document, const Scene&) { document.setup.modules[0].settings["cloth.error"] = error; });
+        [&](Document& document, const Scene&) { first<Cloth>(document).settings["cloth.error"] = error; });
   };
   const Snapshot exact = within(0), rough = within(0.02);
   CHECK(count(rough.scene->meshes[0].morphs) < count(exact.scene->meshes[0].morphs) / 2);
@@ -145,10 +146,10 @@ TEST_CASE("A spider keeps its feet on cloth that moves", "[cloth]") {
     const Snapshot hanging = cloth_among(sheet(20, 1), {}, {{"cloth.wind", Numbers{0, 0, 0.7}}, {"cloth.gusts", 1.0}});
     add_model(document, hanging.document);
     set_terrain(document, gait, {document.setup.meshes.back().id});
-    director_named(document, gait).route = {{frames_in(hanging)[0][110] + 0.01F * kZ},
-                                            {frames_in(hanging)[0][310] + 0.01F * kZ}};
+    document.setup.features.edit<Walking>(gait).route = {{frames_in(hanging)[0][110] + 0.01F * kZ},
+                                                         {frames_in(hanging)[0][310] + 0.01F * kZ}};
   });
-  const SimulatedCloth& cloth = *climber.scene->cloths.at(0);
+  const SimulatedCloth& cloth = *climber.scene->products.all<SimulatedCloth>().at(0);
   REQUIRE(largest_gap(cloth.frames[0], cloth.frames[45]) > 0.03F);
   for (const int frame : {0, 15, 30, 45}) {
     const SurfaceQuery surface({cloth.frames[frame], cloth.triangles});

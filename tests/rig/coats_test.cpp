@@ -1,9 +1,9 @@
 #include "io/export/anchor_files.h"
 #include "io/project/project_file.h"
-#include "rig/check/check.h"
 #include "rig/coat/coat_edits.h"
-#include "rig/edit/document_edits.h"
 #include "rig/examples/examples.h"
+#include "rig/framework/authoring/document_edits.h"
+#include "rig/framework/check/check.h"
 #include "tests/support/coat_measures.h"
 #include "tests/support/testing.h"
 
@@ -11,7 +11,7 @@ namespace {
 
 Snapshot coated(const Snapshot& creature, const SettingValues& settings, const std::vector<Mark>& marks = {}) {
   return creature.edited([&](Document& document, const Scene&) {
-    coat_named(document, add_coat(document, {}, {}, settings)).marks = marks;
+    document.setup.features.edit<Groom>(add_coat(document, {}, {}, settings)).marks = marks;
   });
 }
 
@@ -90,9 +90,9 @@ TEST_CASE("Regions, paint, combing, rows and mirroring shape a coat", "[coats]")
   const auto lowest = [](const Snapshot& creature) {
     return std::ranges::min(placed(creature), {}, [](const Placement& each) { return each.position.y; }).position.y;
   };
-  CHECK(lowest(sausage().edited([](Document& document, const Scene& scene) {
-          add_coat(document, {}, joints_matching(scene, "?2"), {});
-        })) > 1.7F);
+  Snapshot regional = sausage();
+  perform(regional, "add_coat", {"region=?2"});
+  CHECK(lowest(regional) > 1.7F);
   CHECK(lowest(coated(sausage(), {}, {{Mark::Kind::density, Vec3(0), Vec3(0), Vec3(0), 2}})) > 0.8F);
 
   const Vec3 spot(0.25F, 1.5F, 0);
@@ -157,10 +157,9 @@ TEST_CASE("The artist's own meshes are anchored as they were put", "[coats]") {
     other.setup.nodes.edit()[0].name = "plume_1";
     return sausage().edited([&](Document& document, const Scene&) { add_model(document, other); });
   };
-  const auto anchored = [](const Snapshot& scene, const char* pattern) {
-    return scene.edited([&](Document& document, const Scene& built) {
-      anchor_meshes(document, built, meshes_matching(document, pattern), {});
-    });
+  const auto anchored = [](Snapshot scene, const std::string& pattern) {
+    perform(scene, "anchor_meshes", {"meshes=" + pattern});
+    return scene;
   };
   const Snapshot loose = with_plume({0.22F, 2.5F, 0}), tied = anchored(loose, "plume*");
   const TemporaryFolder folder;

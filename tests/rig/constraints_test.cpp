@@ -1,6 +1,6 @@
 #include "core/mesh/surface_query.h"
-#include "rig/edit/pose_edits.h"
-#include "rig/edit/rigging_edits.h"
+#include "rig/framework/authoring/pose_edits.h"
+#include "rig/framework/authoring/rigging_edits.h"
 #include "tests/support/testing.h"
 
 namespace {

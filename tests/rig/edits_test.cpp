@@ -1,8 +1,8 @@
-#include "rig/edit/batch_edits.h"
-#include "rig/edit/document_edits.h"
-#include "rig/edit/pose_edits.h"
-#include "rig/edit/rigging_edits.h"
-#include "rig/edit/skeleton_edits.h"
+#include "rig/framework/authoring/batch_edits.h"
+#include "rig/framework/authoring/document_edits.h"
+#include "rig/framework/authoring/pose_edits.h"
+#include "rig/framework/authoring/rigging_edits.h"
+#include "rig/framework/authoring/skeleton_edits.h"
 #include "tests/support/testing.h"
 
 namespace {
@@ -108,8 +108,10 @@ TEST_CASE("A mirrored pose is the mirror image", "[edits]") {
 
   ChannelValues known;
   for (const Node& node : hawk().scene->nodes) {
-    if (node.id.ends_with("_fk") && node.side != Side::right && node.id.find("wing") != Id::npos)
-      known[{node.id, "rx"}] = 20, known[{node.id, "ry"}] = -15;
+    if (node.id.ends_with("_fk") && node.side != Side::right && node.id.find("wing") != Id::npos) {
+      known[{node.id, "rx"}] = 20;
+      known[{node.id, "ry"}] = -15;
+    }
   }
   REQUIRE(count(known) == 6);
   set(left, known);

@@ -2,7 +2,7 @@
 
 #include "core/mesh/surface_query.h"
 #include "rig/body/body_edits.h"
-#include "rig/build/rest_shape.h"
+#include "rig/framework/scene/rest_shape.h"
 #include "tests/support/testing.h"
 
 namespace {
@@ -46,7 +46,7 @@ TEST_CASE("Real creatures are fitted alike however they are turned, scaled or sh
                                                                        {"wasp.fbx", "insect"}}));
   CAPTURE(name);
   const Snapshot model = open_model("creatures/" + name), plain = rigged(model, shape);
-  const std::vector<Part>& parts = plain.document.setup.modules[0].parts;
+  const std::vector<Part>& parts = first<Body>(plain.document).parts;
   for (const Part& part : parts) {
     CAPTURE(part.id);
     CHECK_FALSE((is_main(part) && part.doubtful));
@@ -54,7 +54,7 @@ TEST_CASE("Real creatures are fitted alike however they are turned, scaled or sh
   Dice dice(count(name));
   for (const Quat turn : {angleAxis(dice.between(0.5F, 5.5F), kY), angleAxis(kPi / 2, kX), dice.rotation()}) {
     const Mat4 matrix = to_matrix({dice.vector(50), turn, Vec3(100)});
-    const std::vector<Part> again = rigged(disguised(model, matrix, dice), shape).document.setup.modules[0].parts;
+    const std::vector<Part> again = first<Body>(rigged(disguised(model, matrix, dice), shape).document).parts;
     float worst = 0, sum = 0, guides = 0;
     for (const Part& part : parts) {
       const Part* same = find_by_id(again, part.id);
@@ -63,7 +63,8 @@ TEST_CASE("Real creatures are fitted alike however they are turned, scaled or sh
                               ? kInfinity
                               : distance(transform_point(inverse_affine(matrix), same->guides[g]), part.guides[g]) /
                                     model.scene->size();
-        worst = std::max(worst, gap), sum += gap;
+        worst = std::max(worst, gap);
+        sum += gap;
       }
     }
     CAPTURE(turn.w);
@@ -117,7 +118,8 @@ TEST_CASE("Main joints lie within 3% of the artist's", "[body][models]") {
         nearest = std::min(
             nearest, distance(place_of(theirs, node.id), place_of(ours, "body/" + our_name)) / ours.scene->size());
     }
-    sum += nearest, gaps += fmt::format("{} {:.3f}, ", our_name, nearest);
+    sum += nearest;
+    gaps += fmt::format("{} {:.3f}, ", our_name, nearest);
   }
   CAPTURE(name, gaps);
   CHECK(sum / joints <= 0.03F);

@@ -1,9 +1,10 @@
 #include "rig/body/body_edits.h"
-#include "rig/check/check.h"
-#include "rig/edit/document_edits.h"
 #include "rig/examples/examples.h"
+#include "rig/framework/authoring/creature_edits.h"
+#include "rig/framework/authoring/document_edits.h"
+#include "rig/framework/check/check.h"
 #include "rig/gait/gait_edits.h"
-#include "rig/gait/gait_module.h"
+#include "rig/gait/gait_feature.h"
 #include "tests/support/testing.h"
 #include "tests/support/walk_measures.h"
 
@@ -29,7 +30,7 @@ std::string walk_faults(const Snapshot& walker) {
   return text;
 }
 
-const PlannedWalk& plan_in(const Snapshot& walker) { return *walker.scene->walks.at(0); }
+const PlannedWalk& plan_in(const Snapshot& walker) { return *walker.scene->products.all<PlannedWalk>().at(0); }
 
 int leg_called(const PlannedWalk& plan, const Id& part) {
   return static_cast<int>(std::ranges::find(plan.walker.legs, part, &Walker::Leg::part) - plan.walker.legs.begin());
@@ -159,7 +160,7 @@ TEST_CASE("At a pause the legs settle and stop, and a turn there is made on the 
 TEST_CASE("Keyed progress sets the pace, and may go backwards", "[gaits]") {
   Snapshot walker = on_the_level({}, 0.3F);
   walker.apply([](Document& document, const Scene&) {
-    director_named(document, "gait").progress = Curve({{0, 0}, {3, 0.8F}, {4, 0.8F}, {6, 0.5F}});
+    document.setup.features.edit<Walking>("gait").progress = Curve({{0, 0}, {3, 0.8F}, {4, 0.8F}, {6, 0.5F}});
   });
   CHECK(plan_in(walker).walk.frame_at(3.5F).position.z == Approx(0.24).margin(0.01));
   CHECK(check_planted(walker, 3).end.z == Approx(0.15).margin(0.02));
@@ -207,7 +208,7 @@ TEST_CASE("The animator can take a leg, pin a footprint and key on top", "[gaits
     set(walker, {{{"body/hips_fk", "rz"}, 10.F}}, middle);
     const Snapshot before = walker;
     walker.apply([](Document& document, const Scene& scene) { bake_walk(document, scene, "gait", "walk"); });
-    walker.apply([](Document& document, const Scene&) { document.setup.modules.pop_back(); });
+    walker.apply([](Document& document, const Scene&) { document.setup.features.remove("gait"); });
     for (const float seconds : {0.F, 1.F, 2.5F})
       CHECK(largest_gap(surface_of(walker, {"walk_baked", -1, seconds}).positions,
                         surface_of(before, {"walk", -1, seconds}).positions) < 1e-5F);
@@ -242,7 +243,7 @@ TEST_CASE("A walk follows a traced movement, the root's size and a moved terrain
   walker.apply([](Document& document, const Scene& scene) {
     trace_route(document, scene, "gait", playback_at(document, scene, {"chase"}), "lure", {});
   });
-  CHECK(count(walker.document.setup.modules.back().route) == 13);
+  CHECK(count(last<Walking>(walker.document).route) == 13);
   CHECK(distance(plan_in(walker).walk.frame_at(3).position, Vec3(0.2F, 0.05F, 0.2F)) < 0.04F);
   CHECK(place_of(walker, "body/leg_3_tip_R", {"walk", -1, 100}).y == Approx(0.05).margin(1e-5));
 }

@@ -1,6 +1,6 @@
 #include "io/export/crowd_files.h"
+#include "rig/common/motion/retarget.h"
 #include "rig/examples/people.h"
-#include "rig/motion/retarget.h"
 #include "tests/support/crowd_measures.h"
 #include "tests/support/testing.h"
 #include "tests/support/walk_measures.h"
@@ -78,13 +78,13 @@ TEST_CASE("Real motion keeps its feet planted on Sintel and her shortest and tal
 
   const Snapshot crowd = crowd_of(sintel, {});
   std::vector<float> heights(24);
-  for (int m = 0; m < 24; ++m) heights[m] = bounds_of(member_shape(troupe_in(crowd), m)).high.y;
+  for (int m = 0; m < 24; ++m) heights[m] = bounds_of(member_shape(instances_in(crowd), m)).high.y;
   const TemporaryFolder folder;
   std::vector<Snapshot> players{sintel};
   for (const auto member : {std::ranges::min_element(heights), std::ranges::max_element(heights)}) {
     const int index = static_cast<int>(member - heights.begin());
     write_members(crowd.document, *crowd.scene, folder / "{}.glb", {index, 24});
-    players.push_back(open_file(folder / (troupe_in(crowd).name_of(index) + ".glb")));
+    players.push_back(open_file(folder / (instances_in(crowd).name_of(index) + ".glb")));
   }
   for (const Snapshot& player : players) {
     const float leg = distance(track_of(player, clip, "thigh_l")[0], track_of(player, clip, "calf_l")[0]) +

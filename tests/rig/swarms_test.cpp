@@ -2,11 +2,12 @@
 
 #include <numeric>
 
-#include "rig/edit/document_edits.h"
+#include "rig/common/instances/instance_set.h"
+#include "rig/common/terrain/terrain.h"
+#include "rig/framework/authoring/document_edits.h"
 #include "rig/gait/gait_edits.h"
-#include "rig/gait/gait_module.h"
+#include "rig/gait/gait_feature.h"
 #include "rig/swarm/swarm_edits.h"
-#include "rig/troupe/troupe.h"
 #include "tests/support/testing.h"
 #include "tests/support/walk_measures.h"
 
@@ -18,28 +19,29 @@ Snapshot swarming(const Snapshot& creature, const SettingValues& settings, const
     Notes notes;
     const Id swarm = add_swarm(document, scene, "", settings, notes);
     for (const Mesh& mesh : terrain) add_terrain(document, swarm, document_of(mesh), "terrain");
-    director_named(document, swarm).zones = zones, director_named(document, swarm).route = route;
+    document.setup.features.edit<Population>(swarm).zones = zones;
+    document.setup.features.edit<Population>(swarm).route = route;
   });
 }
 
 std::vector<Vec3> places_at(const Snapshot& swarm, float seconds) {
-  const Troupe& troupe = *swarm.scene->troupes.at(0);
-  std::vector<Vec3> places(troupe.members.size());
-  for (int m = 0; m < count(places); ++m) places[m] = member_ball(troupe, m, seconds).first;
+  const InstanceSet& instances = *swarm.scene->products.all<InstanceSet>().at(0);
+  std::vector<Vec3> places(instances.members.size());
+  for (int m = 0; m < count(places); ++m) places[m] = member_ball(instances, m, seconds).first;
   return places;
 }
 
 // Between any two, over the sum of their widths' halves.
 float closest_approach(const Snapshot& swarm) {
-  const Troupe& troupe = *swarm.scene->troupes.at(0);
+  const InstanceSet& instances = *swarm.scene->products.all<InstanceSet>().at(0);
   float closest = kInfinity;
-  for (const float seconds : frame_times(troupe.performance->seconds(), 10)) {
+  for (const float seconds : frame_times(instances.motion->seconds(), 10)) {
     const std::vector<Vec3> places = places_at(swarm, seconds);
     for (int a = 0; a < count(places); ++a) {
       for (int b = 0; b < a; ++b)
-        closest = std::min(
-            closest, 2 * distance(places[a], places[b]) /
-                         (troupe.figure_of(a).bounds.extent().x * (troupe.members[a].size + troupe.members[b].size)));
+        closest = std::min(closest, 2 * distance(places[a], places[b]) /
+                                        (instances.prototype_of(a).bounds.extent().x *
+                                         (instances.members[a].size + instances.members[b].size)));
     }
   }
   return closest;
@@ -72,7 +74,7 @@ TEST_CASE("Members crowd to a goal without walking through each other or an obst
   for (const float seconds : frame_times(25, 5)) {
     for (const Vec3 place : places_at(swarm, seconds)) REQUIRE(distance(place, obstacle.place) > obstacle.radius);
   }
-  const std::vector<Member>& members = swarm.scene->troupes[0]->members;
+  const std::vector<Member>& members = swarm.scene->products.all<InstanceSet>()[0]->members;
   CHECK(std::ranges::max(members, {}, &Member::size).size > 1.2F * std::ranges::min(members, {}, &Member::size).size);
 }
 
@@ -92,10 +94,10 @@ TEST_CASE("Members flee, follow a path up a wall, and stay on an open sheet", "[
 TEST_CASE("Members come out of an emitter over time", "[swarms]") {
   const Snapshot swarm = swarming(spider(), {{"swarm.count", 10.0}, {"swarm.emit_seconds", 8.0}}, {},
                                   {{Zone::Kind::emit, Vec3(0), kY, 0.4F}});
-  const Troupe& troupe = *swarm.scene->troupes[0];
+  const InstanceSet& instances = *swarm.scene->products.all<InstanceSet>()[0];
   const auto out_at = [&](float seconds) {
     int out = 0;
-    for (int m = 0; m < 10; ++m) out += troupe.performance->placement(troupe, m, seconds).scale.x == 1 ? 1 : 0;
+    for (int m = 0; m < 10; ++m) out += instances.motion->placement(instances, m, seconds).scale.x == 1 ? 1 : 0;
     return out;
   };
   CHECK(out_at(0) == 1);
@@ -123,8 +125,8 @@ TEST_CASE("A member becomes a path, and the others move as they did", "[swarms]"
   const Snapshot released =
       swarm.edited([](Document& document, const Scene& scene) { release_member(document, scene, "swarm", 3); });
   CHECK(places_at(released, 4) == places_at(swarm, 4));
-  CHECK(released.scene->troupes[0]->left_out[2]);
-  const Id hips = released.document.setup.modules.back().input + "/hips";
+  CHECK(released.scene->products.all<InstanceSet>()[0]->left_out[2]);
+  const Id hips = last<Walking>(released.document).input + "/hips";
   for (const float seconds : {0.F, 2.F, 5.F})
     CHECK(distance(place_of(released, hips, {"swarm", -1, seconds}), places_at(swarm, seconds)[2]) < 0.04F);
   CHECK_THROWS_WITH(
@@ -141,15 +143,16 @@ TEST_CASE("Feathered hawks flock above the ground, flapping", "[swarms]") {
   CHECK(closest_approach(flock) > 0.95F);
   const std::vector<Vec3> before = places_at(flock, 3), after = places_at(flock, 3.5F);
   for (int m = 0; m < 12; ++m) CHECK((distance(before[m], after[m]) > 1 && after[m].y > 1));
-  const Troupe& troupe = *flock.scene->troupes[0];
+  const InstanceSet& instances = *flock.scene->products.all<InstanceSet>()[0];
   MemberPose first, second;
-  pose_member(troupe, 0, 1, first), pose_member(troupe, 0, 1.15F, second);
-  const int shoulder = troupe.figure_of(0).node("body/wing_shoulder_L");
+  pose_member(instances, 0, 1, first);
+  pose_member(instances, 0, 1.15F, second);
+  const int shoulder = instances.prototype_of(0).node("body/wing_shoulder_L");
   CHECK(angle_between(first.local[shoulder].rotation, second.local[shoulder].rotation) > 0.05F);
 
   const Snapshot released =
       flock.edited([](Document& document, const Scene& scene) { release_member(document, scene, "swarm", 2); });
-  const Id hips = released.document.setup.modules.end()[-2].id + "/hips";
+  const Id hips = last<Body>(released.document).id + "/hips";
   CHECK(distance(place_of(released, hips, {"swarm", -1, 3}), before[1]) < 0.4F);
 }
 

@@ -1,9 +1,9 @@
-#include "rig/bake/bake.h"
 #include "rig/body/body_edits.h"
-#include "rig/check/check.h"
-#include "rig/check/feather_faults.h"
-#include "rig/edit/document_edits.h"
-#include "rig/edit/pose_edits.h"
+#include "rig/framework/authoring/document_edits.h"
+#include "rig/framework/authoring/pose_edits.h"
+#include "rig/framework/bake/bake.h"
+#include "rig/framework/check/check.h"
+#include "rig/wing/feather_faults.h"
 #include "rig/wing/wing_edits.h"
 #include "tests/support/testing.h"
 #include "tests/support/wing_measures.h"
@@ -60,12 +60,18 @@ ChannelValues random_pose(Dice& dice) {
   const auto add = [&](const char* item, const char* channel, float reach) {
     pose[{item, channel}] = free * dice.between(-reach, reach);
   };
-  add("body/wing_shoulder_L_fk", "rx", 45), add("body/wing_shoulder_L_fk", "ry", 15),
-      add("body/wing_shoulder_L_fk", "rz", 15);
-  add("body/wing_elbow_L_fk", "rx", 10), add("body/wing_elbow_L_fk", "ry", 15);
-  add("body/wing_wrist_L_fk", "rx", 25), add("body/wing_wrist_L_fk", "ry", 20), add("body/wing_wrist_L_fk", "rz", 10);
-  add("wing/wing_ctl_L", "flex_tip", 1), add("wing/wing_ctl_L", "flex_middle", 0.5F),
-      add("wing/wing_ctl_L", "spread", 0.5F), add("wing/wing_ctl_L", "twist", 15);
+  add("body/wing_shoulder_L_fk", "rx", 45);
+  add("body/wing_shoulder_L_fk", "ry", 15);
+  add("body/wing_shoulder_L_fk", "rz", 15);
+  add("body/wing_elbow_L_fk", "rx", 10);
+  add("body/wing_elbow_L_fk", "ry", 15);
+  add("body/wing_wrist_L_fk", "rx", 25);
+  add("body/wing_wrist_L_fk", "ry", 20);
+  add("body/wing_wrist_L_fk", "rz", 10);
+  add("wing/wing_ctl_L", "flex_tip", 1);
+  add("wing/wing_ctl_L", "flex_middle", 0.5F);
+  add("wing/wing_ctl_L", "spread", 0.5F);
+  add("wing/wing_ctl_L", "twist", 15);
   return pose;
 }
 
@@ -199,7 +205,7 @@ TEST_CASE("The artist's feather is found however it lies", "[wings]") {
 }
 
 TEST_CASE("Degenerate guides and counts give a sound wing or name the cause", "[wings]") {
-  const std::vector<Vec3> guides = find_by_id(hawk().document.setup.modules[0].parts, "wing_L")->guides;
+  const std::vector<Vec3> guides = find_by_id(first<Body>(hawk().document).parts, "wing_L")->guides;
   const auto with_elbow = [](Vec3 place) {
     return hawk().edited([&](Document& document, const Scene&) { move_guide(document, {"body", "wing_L", 1}, place); });
   };
@@ -264,7 +270,7 @@ TEST_CASE("Removing the wings gives the modelled ones back", "[wings][models]") 
   SKIP_WITHOUT_MODELS();
   const Snapshot bare = open_model("creatures/bird.glb");
   const Snapshot back =
-      with_wings(bare).edited([](Document& document, const Scene&) { document.setup.modules.pop_back(); });
+      with_wings(bare).edited([](Document& document, const Scene&) { document.setup.features.remove("wing"); });
   CHECK(largest_gap(surface_of(bare).positions, surface_of(back).positions) < 1e-4F * bare.scene->size());
 }
 

@@ -27,6 +27,7 @@ awk '/^v / { print "o plume_1\n" $0 "\nv", $2, $3 + 0.1, $4 "\nv", $2 + 0.02, $3
 pinion stage "$models/creatures/dragon_rigged.glb" --add plume.obj -o dragon.fbx
 
 pinion settings | diff - "$project/docs/settings.md"
+pinion commands | diff - "$project/docs/edits.md"
 for command in $(pinion --help | sed -n '/^Subcommands:/,$s/^  \([a-z]\+\) .*/\1/p'); do
   for word in "pinion $command" $(pinion "$command" --help | grep -o -- '^ *--[a-z-]*'); do
     grep -qF -- "$word" "$project/docs/commands.md" || { echo "docs/commands.md lacks $word" >&2 && exit 1; }

@@ -8,7 +8,7 @@ std::vector<Placement> placed(const Snapshot& creature, const Cursor& cursor) {
   Pose pose = playback.pose_at(cursor.seconds);
   const std::vector<DeformedMesh> meshes = deform_all(scene, pose);
   std::vector<Placement> feathers;
-  place_coat(*scene.coats.at(0), scene, playback, cursor.seconds, pose, meshes, feathers);
+  place_coat(*scene.products.all<Coat>().at(0), scene, playback, cursor.seconds, pose, meshes, feathers);
   return feathers;
 }
 

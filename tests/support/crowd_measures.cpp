@@ -2,9 +2,9 @@
 
 #include <numeric>
 
+#include "rig/common/instances/bake_members.h"
 #include "rig/crowd/crowd_edits.h"
 #include "rig/examples/people.h"
-#include "rig/troupe/bake_members.h"
 #include "tests/support/walk_measures.h"
 
 namespace pinion::test {
@@ -26,18 +26,18 @@ Snapshot crowd_of(const Snapshot& character, const SettingValues& settings) {
   });
 }
 
-std::vector<Vec3> member_shape(const Troupe& troupe, int member) {
-  const BakedScene baked = member_at_rest(troupe, member);
+std::vector<Vec3> member_shape(const InstanceSet& instances, int member) {
+  const BakedScene baked = member_at_rest(instances, member);
   std::vector<Vec3> points;
   for (const BakedScene::Mesh& mesh : baked.meshes) append(points, baked.posed(mesh).positions);
   return points;
 }
 
-std::vector<float> pair_distances(const Troupe& troupe) {
+std::vector<float> pair_distances(const InstanceSet& instances) {
   std::vector<std::vector<Vec3>> shapes;
   std::vector<float> distances;
-  for (int m = 0; m < count(troupe.members); ++m) {
-    std::vector<Vec3> shape = member_shape(troupe, m);
+  for (int m = 0; m < count(instances.members); ++m) {
+    std::vector<Vec3> shape = member_shape(instances, m);
     const Vec3 middle = std::accumulate(shape.begin(), shape.end(), Vec3(0)) / static_cast<float>(count(shape));
     const float size = bounds_of(shape).diagonal();
     for (Vec3& point : shape) point = (point - middle) / size;
@@ -68,8 +68,10 @@ Drift drift_while(const Snapshot& character, const std::string& clip, const std:
   Drift drift;
   for (int f = 0, landed = 0; f < std::min(count(track), count(is_down)); ++f) {
     if (!is_down[f]) landed = f + 1;
-    if (landed < f)
-      drift.most = std::max(drift.most, length(flattened(track[f] - track[landed], kY)) / leg_length), ++drift.frames;
+    if (landed < f) {
+      drift.most = std::max(drift.most, length(flattened(track[f] - track[landed], kY)) / leg_length);
+      ++drift.frames;
+    }
   }
   return drift;
 }

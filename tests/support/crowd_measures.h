@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rig/troupe/troupe.h"
+#include "rig/common/instances/instance_set.h"
 #include "tests/support/fixtures.h"
 
 namespace pinion::test {
@@ -9,12 +9,14 @@ namespace pinion::test {
 const Snapshot& man();
 
 Snapshot crowd_of(const Snapshot& character, const SettingValues& settings);
-inline const Troupe& troupe_in(const Snapshot& crowd) { return *crowd.scene->troupes.at(0); }
+inline const InstanceSet& instances_in(const Snapshot& crowd) {
+  return *crowd.scene->products.all<InstanceSet>().at(0);
+}
 
 // All its meshes at rest, end to end.
-std::vector<Vec3> member_shape(const Troupe& troupe, int member);
+std::vector<Vec3> member_shape(const InstanceSet& instances, int member);
 // For every pair of members, in rising order: their root mean square distance once place and size are taken out.
-std::vector<float> pair_distances(const Troupe& troupe);
+std::vector<float> pair_distances(const InstanceSet& instances);
 
 // The most that a joint strays sideways while it is down, over a leg's length; and how many frames were counted.
 struct Drift {

@@ -1,10 +1,10 @@
 #include "tests/support/fixtures.h"
 
 #include "core/mesh/surface_query.h"
-#include "rig/edit/rigging_edits.h"
+#include "rig/common/skin/bind.h"
 #include "rig/examples/examples.h"
 #include "rig/examples/loft.h"
-#include "rig/skin/bind.h"
+#include "rig/framework/authoring/rigging_edits.h"
 
 namespace pinion::test {
 
@@ -30,7 +30,7 @@ void write(const Snapshot& snapshot, const FilePath& path) {
 const Snapshot& hawk() {
   static const Snapshot made = [] {
     Document document = make_example("hawk");
-    std::erase_if(document.setup.modules, [](const Module& module) { return module.kind == "coat"; });
+    document.setup.features.remove("coat");
     return Snapshot{document};
   }();
   return made;
@@ -152,6 +152,16 @@ float shape_gap(const TriangleMesh& a, const TriangleMesh& b) {
       gap = std::max(gap, query.nearest(position).value_or(SurfaceHit()).distance);
   }
   return gap / bounds_of(a.positions).diagonal();
+}
+
+Outcome perform(Snapshot& snapshot, const std::string& command, const Texts& arguments) {
+  const Command& declared = command_named(command);
+  Outcome outcome;
+  snapshot.apply([&](Document& document, const Scene& scene) {
+    Notes notes;
+    outcome = run_command(declared, parse_arguments(declared, arguments), document, scene, local_files(), notes);
+  });
+  return outcome;
 }
 
 }  // namespace pinion::test

@@ -3,8 +3,8 @@
 #include <random>
 
 #include "io/io.h"
-#include "rig/edit/key_edits.h"
 #include "rig/edit/workspace.h"
+#include "rig/framework/authoring/key_edits.h"
 
 namespace pinion::test {
 
@@ -56,6 +56,25 @@ Document document_of(Mesh mesh);
 void add_chain(Document& document, const std::vector<Vec3>& places);
 // A closed tube 3 m high, bound to four joints with a slight knee, with a clip "bend" and a blendshape "bulge".
 Snapshot sausage();
+
+// Runs a command of the table as a script does, with "KEY=VALUE" arguments.
+Outcome perform(Snapshot& snapshot, const std::string& command, const Texts& arguments = {});
+// In tests/samples.
+FilePath sample_path(const std::string& name);
+
+template <class Data>
+const Data& first(const Document& document) {
+  return *document.setup.features.all<Data>().at(0);
+}
+template <class Data>
+Data& first(Document& document) {
+  return document.setup.features.edit<Data>(first<Data>(std::as_const(document)).id);
+}
+template <class Data>
+const Data& last(const Document& document) {
+  const std::vector<const Data*> all = document.setup.features.all<Data>();
+  return *all.at(all.size() - 1);
+}
 
 Pose pose_of(const Snapshot& snapshot, const Cursor& cursor = {});
 Mat4 world_of(const Snapshot& snapshot, const Id& node, const Cursor& cursor = {});

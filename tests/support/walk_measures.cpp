@@ -1,8 +1,9 @@
 #include "tests/support/walk_measures.h"
 
 #include "core/mesh/surface_query.h"
-#include "rig/build/rest_shape.h"
+#include "rig/common/terrain/terrain.h"
 #include "rig/examples/spider.h"
+#include "rig/framework/scene/rest_shape.h"
 #include "rig/gait/gait_edits.h"
 
 namespace pinion::test {
@@ -56,7 +57,8 @@ Snapshot walking(const Snapshot& creature, const std::vector<Mesh>& terrain, con
     Notes notes;
     const Id gait = add_walk(document, scene, "", notes);
     for (const Mesh& mesh : terrain) add_terrain(document, gait, document_of(mesh), "terrain");
-    director_named(document, gait).route = route, director_named(document, gait).settings = settings;
+    document.setup.features.edit<Walking>(gait).route = route;
+    document.setup.features.edit<Walking>(gait).settings = settings;
   });
 }
 

@@ -1,8 +1,8 @@
 #include "tests/support/wing_measures.h"
 
 #include "core/mesh/surface_query.h"
-#include "rig/build/playback.h"
-#include "rig/check/feather_faults.h"
+#include "rig/framework/scene/playback.h"
+#include "rig/wing/feather_faults.h"
 
 namespace pinion::test {
 namespace {

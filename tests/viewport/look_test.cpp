@@ -1,7 +1,8 @@
 #include <numeric>
 
 #include "rig/coat/coat_edits.h"
-#include "rig/edit/document_edits.h"
+#include "rig/examples/new_feature.h"
+#include "rig/framework/authoring/document_edits.h"
 #include "rig/stage/stage_edits.h"
 #include "tests/support/testing.h"
 #include "tests/support/walk_measures.h"
@@ -30,18 +31,12 @@ const Snapshot& studio() {
     document.setup.nodes.edit().push_back({"block_carrier", "block"});
     document.setup.meshes.push_back(
         {"block", "block", "block_carrier", sharp_box({-0.3F, 0, -0.3F}, {0.3F, 0.6F, 0.3F})});
-    document.setup.modules = {
-        {.id = "camera",
-         .kind = "camera",
-         .name = "camera",
-         .settings = {{"camera.place", Numbers{0, 3, 3}},
-                      {"camera.target", Numbers{0, 0.3, 0}},
-                      {"camera.focal_length", 45.0}}},
-        {.id = "sun",
-         .kind = "light",
-         .name = "sun",
-         .settings = {{"light.kind", "sun"}, {"light.place", Numbers{-3, 2, 0}}, {"light.softness", 0.0}}},
-        {.id = "sky", .kind = "light", .name = "sky", .settings = {{"light.kind", "sky"}, {"light.intensity", 0.2}}}};
+    add_new<StageCamera>(
+        document, "camera", "camera",
+        {{"camera.place", Numbers{0, 3, 3}}, {"camera.target", Numbers{0, 0.3, 0}}, {"camera.focal_length", 45.0}});
+    add_new<StageLight>(document, "sun", "sun",
+                        {{"light.kind", "sun"}, {"light.place", Numbers{-3, 2, 0}}, {"light.softness", 0.0}});
+    add_new<StageLight>(document, "sky", "sky", {{"light.kind", "sky"}, {"light.intensity", 0.2}});
     document.clips = {
         {"slide", 1, false,
          Curves{{{"block_carrier", "tx"}, Curve({{0, -4, Interpolation::linear}, {1, 4, Interpolation::linear}})}}}};
@@ -100,7 +95,7 @@ class Shoot {
 
   Snapshot set_;
   Playback playback_{set_.document, *set_.scene, set_.document.clips[0]};
-  Take take_{set_.document, *set_.scene, playback_, set_.document.setup.modules.data(), {}, kStudioSize};
+  Take take_{set_.document, *set_.scene, playback_, &first<StageCamera>(set_.document), {}, kStudioSize};
   Photograph photograph_{renderer(), take_, 0.5F};
 };
 
@@ -166,13 +161,13 @@ TEST_CASE("A gobo darkens its own half of a light, and a linked light reaches on
   Pixels half{16, 1, std::vector<std::uint8_t>(64, 255)};
   std::fill_n(half.rgba.begin(), 32, 0);
   Shoot plain(spot),
-      masked(spot, [&](Document& document) { document.setup.modules[1].image = {"half", encode_png(half)}; }),
+      masked(spot, [&](Document& document) { first<StageLight>(document).gobo = {"half", encode_png(half)}; }),
       off({{"sun", "light.intensity=0"}});
   CHECK(masked.at(kInLight).g == Approx(off.at(kInLight).g).margin(0.004));
   CHECK(plain.at(kInLight).g > 3 * off.at(kInLight).g);
   CHECK(masked.at(kInShadow).g == Approx(plain.at(kInShadow).g).margin(0.004));
 
-  Shoot linked({}, [](Document& document) { document.setup.modules[1].region = {"block"}; });
+  Shoot linked({}, [](Document& document) { first<StageLight>(document).only = {"block"}; });
   check_changes_only(off, linked, kBlockLow, kBlockHigh);
 }
 
@@ -186,7 +181,7 @@ TEST_CASE("Occlusion darkens where things meet, and nowhere else", "[shots]") {
 TEST_CASE("Edges are smoothed, and blur only when they move or are out of focus", "[shots]") {
   const auto dark_block = [](Document& document) {
     change_materials(document, {"block"}, [](Material& material) { material.colour = {0, 0, 0, 1}; });
-    document.setup.modules[1].settings["light.gives"] = "light_only";
+    first<StageLight>(document).settings["light.gives"] = "light_only";
   };
   const auto width = [](Shoot& shoot) { return shoot.edge_width({-0.8F, 0.6F, 0}, kOnBlock); };
   Shoot sharp({}, dark_block), jagged({{"", "render.samples=1"}}, dark_block),
@@ -209,16 +204,21 @@ TEST_CASE("Dirt, bumps, metal and cut-outs change only their own mesh", "[shots]
       [](Material& material) { material.dirt = 1; }, [](Material& material) { material.bump = 1; },
       [](Material& material) { material.metallic = 1; },
       [&](Material& material) { material.maps[Material::normal_map] = normals_from_bumps(stripes); },
-      [&](Material& material) { material.maps[Material::colour_map] = stripes, material.alpha = AlphaMode::cut_out; }};
+      [&](Material& material) {
+        material.maps[Material::colour_map] = stripes;
+        material.alpha = AlphaMode::cut_out;
+      }};
   const auto card = [](Document& document) {
     document.setup.meshes[1].mesh = sheet(2, 0.6F);
-    document.setup.modules[1].settings.insert_or_assign("light.gives", "light_only");
-    document.setup.modules[1].settings.insert_or_assign("light.place", Numbers{-3, 2, 2});
+    first<StageLight>(document).settings.insert_or_assign("light.gives", "light_only");
+    first<StageLight>(document).settings.insert_or_assign("light.place", Numbers{-3, 2, 2});
   };
   const int change = GENERATE(range(0, 5));
   CAPTURE(change);
-  Shoot plain({}, card),
-      changed({}, [&](Document& document) { card(document), change_materials(document, {"block"}, changes[change]); });
+  Shoot plain({}, card), changed({}, [&](Document& document) {
+    card(document);
+    change_materials(document, {"block"}, changes[change]);
+  });
   check_changes_only(plain, changed, {-0.3F, 0, 0}, {0.3F, 0.6F, 0});
 }
 
@@ -235,7 +235,7 @@ TEST_CASE("The night grade turns dim areas blue and leaves bright ones", "[shots
   CHECK(distance(colour(night, kInLight), colour(day, kInLight)) < 3);
 }
 
-TEST_CASE("Hair has its own pass, and casts and takes shadow", "[shots]") {
+TEST_CASE("Hair has its own pass, and variant_sets and takes shadow", "[shots]") {
   Shoot bald, hairy({}, grow_hair), unshadowed({{"sun", "light.gives=light_only"}}, grow_hair);
   check_changes_only(bald, hairy, kBlockLow - Vec3(0.1F, 0, 0.1F), kBlockHigh + Vec3(1.25F, 0.1F, 0.1F));
   const auto sum = [](const FloatImage& image) {
@@ -293,7 +293,8 @@ TEST_CASE("The stack grades and blurs by depth, over a plate", "[shots]") {
   CHECK(blurred_width("camera.focus_distance=1") > 6);
 
   Shoot plated({}, [](Document& document) {
-    document.hidden = {"mesh"}, document.film.plate = {"plate", encode_png({1, 1, {10, 200, 30, 255}})};
+    document.hidden = {"mesh"};
+    document.film.plate = {"plate", encode_png({1, 1, {10, 200, 30, 255}})};
   });
   const Pixels pixels = plated.pixels();
   CHECK(pixels.rgba[4 * plated.pixel_of(kInLight) + 1] == 200);

@@ -2,23 +2,59 @@
 
 #include <QMenuBar>
 
+#include "app/editor/commands/asking.h"
+#include "app/editor/widgets/parts.h"
 #include "app/editor/widgets/theme.h"
 
 namespace pinion {
-namespace {
-
-std::string step_name(const Commands::Declaration& declaration) {
-  return QString(declaration.label).remove("…").toStdString();
-}
-
-}  // namespace
 
 Commands::Commands(Editor& state, ProjectFiles& project_files, Viewport& view, QMainWindow& owner)
     : editor(state), files(project_files), viewport(view), window(owner) {
   for (const auto add_all : {add_file_commands, add_edit_commands, add_view_commands, add_rig_commands,
-                             add_skin_commands, add_wing_commands, add_coat_commands, add_animate_commands,
-                             add_walk_commands, add_crowd_commands, add_cloth_commands, add_shot_commands})
+                             add_animate_commands, add_routed_commands, add_shot_commands})
     add_all(*this);
+  // A feature may bring a menu of its own.
+  for (const Command& command : all_commands()) {
+    const std::string top = command.menu.substr(0, command.menu.find('/'));
+    if (!top.empty() && !contains(listed_menus_, top)) add_edits(top);
+  }
+}
+
+void Commands::add_edits(const std::string& top) {
+  listed_menus_.push_back(top);
+  menu(to_qt(top));
+  // What the panels mostly do comes last.
+  for (const bool is_rare : {false, true}) {
+    for (const Command& command : all_commands()) {
+      if ((command.menu != top && !command.menu.starts_with(top + "/")) || command.menu.ends_with("/More") != is_rare)
+        continue;
+      path_ = to_qt(command.menu);
+      if (!menus_.contains(path_)) menu(path_);
+      add_edit(command);
+    }
+  }
+}
+
+void Commands::add_edit(const Command& command) {
+  const Command::Options& options = command.options;
+  const bool has_own_dialog = static_cast<bool>(tailorings_[command.name].instead);
+  for (const Command::Variant& variant :
+       options.variants.empty() ? std::vector<Command::Variant>{{command.name, command.label}} : options.variants) {
+    const bool asks = asks_anything(command, variant.arguments) && !tailorings_[command.name].supply;
+    add({variant.id.c_str(), to_qt(variant.label) + (asks || is_asked_for_file(command) ? "…" : ""),
+         to_qt(variant.help.empty() ? command.help : variant.help), options.shortcut, options.icon},
+        [this, name = command.name, variant, has_own_dialog] {
+          has_own_dialog ? tailorings_[name].instead() : run(name, variant.arguments, variant.label);
+        });
+  }
+}
+
+void Commands::run(const std::string& command, Arguments given, const std::string& label) {
+  const Command& declared = command_named(command);
+  const Tailoring& tailoring = tailorings_[command];
+  if (tailoring.supply) given.merge(tailoring.supply());
+  if (std::optional<Arguments> arguments = completed(*this, declared, std::move(given)))
+    editor.perform(command, std::move(*arguments), tailoring.then, label);
 }
 
 QMenu* Commands::menu(const QString& path) {
@@ -49,18 +85,12 @@ QAction* Commands::add(const Declaration& declaration, const std::function<void(
   return action;
 }
 
-QAction* Commands::add_edit(const Declaration& declaration, const Edit& edit) {
-  return add(declaration, [this, edit, label = step_name(declaration)] { editor.apply(label, edit); });
-}
-
-QAction* Commands::add_creation(const Declaration& declaration,
-                                const std::function<Id(Document&, const Scene&)>& edit) {
-  return add(declaration, [this, edit, label = step_name(declaration)] { editor.create(label, edit); });
-}
-
 QAction* Commands::add_switch(const Declaration& declaration, const std::function<bool()>& is_on,
                               const std::function<void(bool)>& set) {
-  QAction* action = add(declaration, [this, is_on, set] { set(!is_on()), editor.changed(kModes); });
+  QAction* action = add(declaration, [this, is_on, set] {
+    set(!is_on());
+    editor.changed(kModes);
+  });
   action->setCheckable(true);
   action->setChecked(is_on());
   editor.watch(action, kModes | kDocument, [=] { action->setChecked(is_on()); });

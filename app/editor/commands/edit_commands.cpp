@@ -3,9 +3,7 @@
 
 #include "app/editor/commands/commands.h"
 #include "app/editor/widgets/question.h"
-#include "rig/edit/batch_edits.h"
-#include "rig/edit/skeleton_edits.h"
-#include "rig/gait/gait_edits.h"
+#include "rig/framework/authoring/batch_edits.h"
 #include "viewport/handles.h"
 
 namespace pinion {
@@ -34,47 +32,21 @@ void rename(Commands& commands) {
   };
   for (QLineEdit* field : {search, replacement}) QObject::connect(field, &QLineEdit::textChanged, show);
   for (QCheckBox* box : {regular, children}) QObject::connect(box, &QCheckBox::toggled, show);
-  if (question.ask())
-    editor.apply("Rename", [&](Document& document, const Scene& scene) { rename_items(document, scene, names()); });
-}
-
-void change_many(Commands& commands) {
-  Editor& editor = commands.editor;
-  QStringList channels;
-  for (const ChannelKey& key : keyable_channels(editor.scene(), editor.selection())) channels << to_qt(key.channel);
-  channels.removeDuplicates();
-  if (channels.empty()) throw Error("select the items to change");
-  Question question(&commands.window, QString("Change %1 items").arg(editor.selection().size()), "Change");
-  QComboBox *channel = question.choice("Attribute", channels),
-            *kind = question.choice("How", {"Set", "Offset", "Randomise"});
-  NumberField *value = question.number("Value, or from", 0), *high = question.number("To", 1),
-              *seed = question.number("Seed", 1, {0, 1e6, 0.2, true});
-  const auto enable = [=](int index) { high->setEnabled(index == 2), seed->setEnabled(index == 2); };
-  QObject::connect(kind, &QComboBox::currentIndexChanged, enable);
-  enable(0);
   if (!question.ask()) return;
-  const BatchChange change{static_cast<BatchChange::Kind>(kind->currentIndex()), channel->currentText().toStdString(),
-                           static_cast<float>(value->value()), static_cast<float>(high->value()),
-                           static_cast<int>(seed->value())};
-  editor.apply(kind->currentText().toStdString() + " " + change.channel, [&](Document& document, const Scene& scene) {
-    change_all(document, scene, editor.cursor(), editor.selection(), change);
-  });
+  editor.perform("rename", {{"items", Ids{editor.selection()}},
+                            {"search", search->text().toStdString()},
+                            {"replace_with", replacement->text().toStdString()},
+                            {"regular_expression", regular->isChecked()},
+                            {"with_children", children->isChecked()}});
 }
 
-void delete_chosen(Editor& editor) {
+void delete_chosen(Commands& commands) {
+  Editor& editor = commands.editor;
   const QWidget* focus = QApplication::focusWidget();
-  if (focus != nullptr && focus->property("shows_keys").toBool()) {
-    editor.apply("Delete keys", [&](Document& document, const Scene& scene) {
-      delete_keys(document, scene, editor.cursor(), editor.modes.keys);
-    });
-  } else {
-    editor.apply("Delete", [&](Document& document, const Scene& scene) {
-      std::vector<Id> items = editor.selection();
-      remove_markers(document, scene, items);
-      std::erase_if(items, [&](const Id& id) { return find_by_id(scene.markers, id) != nullptr; });
-      remove_items(document, scene, items);
-    });
-  }
+  if (focus == nullptr || !focus->property("shows_keys").toBool()) return commands.run("delete");
+  editor.apply("Delete keys", [&](Document& document, const Scene& scene) {
+    delete_keys(document, scene, editor.cursor(), editor.modes.keys);
+  });
 }
 
 void select_controls(Editor& editor) {
@@ -106,13 +78,10 @@ void add_edit_commands(Commands& commands) {
   commands.add({"select_controls", "Select all controls", "Every control that is showing", "Ctrl+A"},
                [&] { select_controls(editor); });
   commands.add({"select_none", "Select nothing", "Clear the selection", "Ctrl+Shift+A"}, [&] { editor.select({}); });
-  commands.add({"delete", "Delete", "Remove the selected items; in the timeline or graph, the selected keys", "Del"},
-               [&] { delete_chosen(editor); });
-  commands.menu("Edit");
-  commands.add({"rename", "Rename…", "Search and replace in the names of the selection", "F2"},
-               [&] { rename(commands); });
-  commands.add({"change_many", "Set, offset or randomise…", "Change one attribute on every selected item", "Ctrl+R"},
-               [&] { change_many(commands); });
+  commands.tailor("delete", {.instead = [&commands] { delete_chosen(commands); }});
+  commands.tailor("rename", {.instead = [&commands] { rename(commands); }});
+  commands.add_edits("Edit");
+
   commands.menu("Edit");
   commands.add({"palette", "Find a command…", "Search every command by name", "Ctrl+K; F3", "search"},
                [&] { show_palette(commands); });

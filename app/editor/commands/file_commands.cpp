@@ -4,35 +4,12 @@
 
 #include "app/editor/commands/commands.h"
 #include "app/editor/panels/panels.h"
-#include "app/editor/state/importer.h"
 #include "app/editor/view/viewport.h"
 #include "app/editor/widgets/parts.h"
-#include "core/image.h"
 #include "io/files.h"
-#include "rig/edit/model_edits.h"
 #include "rig/examples/examples.h"
 
 namespace pinion {
-namespace {
-
-// Upright in the view, behind the creature, and about its size.
-void add_reference(Commands& commands) {
-  const FilePath path = commands.files.ask_to_open("Reference image", "Pictures (*.png *.jpg *.jpeg)").toStdString();
-  if (path.empty()) return;
-  const Camera& camera = commands.viewport.camera();
-  commands.editor.create("Add reference image", [&](Document& document, const Scene& scene) {
-    const Image image{path.filename().string(), read_file(path)};
-    decode_image(*image.bytes, path.string());
-    const Quat facing = camera.orthographic ? camera.rotation() : Quat(1, 0, 0, 0);
-    const Vec3 towards = facing * kZ,
-               place = scene.bounds.centre() - towards * (0.55F * dot(abs(towards), scene.bounds.extent()));
-    return document.references
-        .emplace_back(ReferenceImage{document.new_id("reference"), image, {place, facing, Vec3(0.7F * scene.size())}})
-        .id;
-  });
-}
-
-}  // namespace
 
 void add_file_commands(Commands& commands) {
   ProjectFiles& files = commands.files;
@@ -51,22 +28,18 @@ void add_file_commands(Commands& commands) {
                  [&files, name] { files.open_example(name); });
   }
   commands.menu("File");
-  commands.add({"import", "Import model…", "Add another model or project to this scene", "Ctrl+I"},
-               [&] { files.add_model(files.ask_to_open("Import")); });
-  commands.add({"size_and_facing", "Size and facing…", "Correct a model that came in at the wrong size, or lying down"},
-               [&] { show_import_dialog(commands); });
-  commands.add({"load_take", "Load revised take…", "Load a file's clips over those of the same names"}, [&] {
-    const std::string path = files.ask_to_open("Take").toStdString();
-    if (!path.empty())
-      commands.editor.apply_as_job("Load take", [path](Document& document, const Scene& scene, Notes& notes) {
-        load_takes(document, scene, open_apart(path, notes), path);
-      });
-  });
   commands.add({"sequence", "Open numbered sequence…", "Choose any one file of a simulation's numbered models"}, [&] {
     files.open(files.ask_to_open("Sequence").replace(QRegularExpression(R"(\d+(?=\.\w+$))"), "{}"));
   });
-  commands.add({"reference", "Add reference image…", "Put a picture on a plane that faces the view"},
-               [&] { add_reference(commands); });
+  commands.tailor("import", {.then = [&files](const Outcome&) { files.opened(); }});
+  commands.tailor("size_and_facing", {.instead = [&commands] { show_import_dialog(commands); }});
+  commands.tailor("reference", {.supply = [&commands] {
+                    const Camera& camera = commands.viewport.camera();
+                    const Quat facing = camera.orthographic ? camera.rotation() : Quat(1, 0, 0, 0);
+                    return Arguments{{"facing", argument_for(facing * kZ)}, {"up", argument_for(facing * kY)}};
+                  }});
+  commands.add_edits("File");
+
   commands.menu("File");
   commands.add({"save", "Save", "Save the project", "Ctrl+S", "save"}, [&] { files.save(); });
   commands.add({"save_as", "Save as…", "Save the project under another name", "Ctrl+Shift+S"},

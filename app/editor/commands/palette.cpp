@@ -37,7 +37,8 @@ void show_palette(const Commands& commands) {
   list->setHeaderHidden(true);
   list->setRootIsDecorated(false);
   list->setFocusPolicy(Qt::NoFocus);
-  list->header()->resizeSection(0, 270), list->header()->resizeSection(1, 150);
+  list->header()->resizeSection(0, 270);
+  list->header()->resizeSection(1, 150);
   column(&dialog, {search, list});
 
   std::vector<QAction*> found;
@@ -50,7 +51,8 @@ void show_palette(const Commands& commands) {
       auto* item =
           new QTreeWidgetItem(list, {action->text(), action->data().toString(), action->shortcut().toString()});
       item->setToolTip(0, action->statusTip());
-      item->setForeground(1, kDimText), item->setForeground(2, kDimText);
+      item->setForeground(1, kDimText);
+      item->setForeground(2, kDimText);
     }
     list->setCurrentItem(list->topLevelItem(0));
   };

@@ -72,12 +72,7 @@ void add_view_commands(Commands& commands) {
         std::erase_if(modes.isolated, [&](const Id& id) { return editor.scene().mesh(id) < 0; });
         if (on && modes.isolated.empty()) editor.say("Select the meshes to isolate", Tone::news);
       });
-  commands.add_edit({"hide", "Hide", "Hide the selection", "H"}, [&](Document& document, const Scene&) {
-    std::ranges::copy_if(editor.selection(), std::back_inserter(document.hidden),
-                         [&](const Id& id) { return !contains(editor.document().hidden, id); });
-  });
-  commands.add_edit({"show_all", "Show all", "Show everything that was hidden", "Shift+H"},
-                    [](Document& document, const Scene&) { document.hidden.clear(); });
+  commands.add_edits("View");
   commands.menu("View/Navigation");
   modes.blender_navigation = QSettings().value("blender_navigation").toBool();
   for (const Commands::Declaration& preset :

@@ -1,11 +1,12 @@
 #include <QMenu>
 
 #include "app/editor/panels/panels.h"
+#include "app/editor/state/selected.h"
 #include "app/editor/widgets/panel.h"
 #include "app/editor/widgets/question.h"
-#include "rig/build/link_constraints.h"
-#include "rig/edit/pose_edits.h"
-#include "rig/edit/skeleton_edits.h"
+#include "rig/framework/authoring/pose_edits.h"
+#include "rig/framework/authoring/skeleton_edits.h"
+#include "rig/framework/scene/link_constraints.h"
 
 namespace pinion {
 namespace {
@@ -72,11 +73,11 @@ class ChannelBox : public Panel {
       first += 3;
     }
     if (find_by_id(*editor_.document().setup.nodes, node.id) == nullptr) return;
-    QComboBox* order = combo_box({"xyz", "xzy", "yzx", "yxz", "zxy", "zyx"}, [this, id = node.id](int index) {
-      editor_.apply("Set rotation order", [&](Document& document, const Scene& scene) {
-        authored_node(document, scene, id).order = static_cast<RotationOrder>(index);
-      });
-    });
+    QComboBox* order =
+        combo_box(QStringList(kRotationOrderNames.begin(), kRotationOrderNames.end()), [this, id = node.id](int index) {
+          editor_.perform("set_rotation_order",
+                          {{"item", Ids{{id}}}, {"order", std::string(kRotationOrderNames[index])}});
+        });
     order->setCurrentIndex(static_cast<int>(node.order));
     form_->add("Rotation order", "The axes, in the order that they are applied", order);
   }
@@ -91,10 +92,9 @@ class ChannelBox : public Panel {
         add_channels(in_words(key.channel), {key});
         continue;
       }
-      QComboBox* box = combo_box(to_qt(space->labels), [this, item](int index) {
-        editor_.apply("Switch space", [&](Document& document, const Scene& built) {
-          switch_space(document, built, editor_.cursor(), item, index);
-        });
+      QComboBox* box = combo_box(to_qt(space->labels), [this, item, labels = space->labels](int index) {
+        editor_.perform("switch_space",
+                        at_cursor(editor_.cursor(), {{"control", Ids{{item}}}, {"follows", labels[index]}}));
       });
       form_->add("Follows", "Changes what the control follows, without moving it", box);
       form_->on_refresh(
@@ -105,10 +105,7 @@ class ChannelBox : public Panel {
   void add_constraint(const ConstraintItem& constraint) {
     const Scene& scene = editor_.scene();
     const Id id = constraint.id;
-    const auto remove = [this, id] {
-      editor_.apply("Remove constraint",
-                    [&](Document& document, const Scene& built) { remove_items(document, built, {id}); });
-    };
+    const auto remove = [this, id] { editor_.perform("delete", {{"items", Ids{{id}}}}, {}, "Remove constraint"); };
     form_->add(row({heading(in_words(kConstraintNames[static_cast<int>(constraint.kind)])), nullptr,
                     button("Remove", "Remove this constraint", remove)}));
     QStringList sources;
@@ -130,9 +127,7 @@ class ChannelBox : public Panel {
         Setting::number("opacity", "Opacity", 1, 0, 1, "", "How strongly the picture shows"),
         [this, id] { return static_cast<double>(find_by_id(editor_.document().references, id)->opacity); },
         [this, id](const SettingValue& value, Phase phase) {
-          editor_.gesture(phase, "Set opacity", [&](Document& document, const Scene&) {
-            find_by_id(document.references, id)->opacity = static_cast<float>(std::get<double>(value));
-          });
+          editor_.gesture(phase, "set_reference", {{"reference", Ids{{id}}}, {"opacity", argument_for(value)}});
         });
   }
 
@@ -153,11 +148,10 @@ class ChannelBox : public Panel {
     locked->setChecked(old.locked);
     const NumberField *low = question.number("Least", old.low), *high = question.number("Greatest", old.high);
     if (!question.ask()) return;
-    editor_.apply("Lock or limit", [&](Document& document, const Scene&) {
-      if (low->value() > high->value()) throw Error("the least value of '{}' is above its greatest", key.channel);
-      document.setup.limits[key] = {locked->isChecked(), static_cast<float>(low->value()),
-                                    static_cast<float>(high->value())};
-    });
+    editor_.perform("limit_channel", {{"channel", Ids{{key.item, key.channel}}},
+                                      {"locked", locked->isChecked()},
+                                      {"least", low->value()},
+                                      {"greatest", high->value()}});
   }
 
   Form* form_;

@@ -92,8 +92,10 @@ class Graph : public KeyView {
     if (count(editor_.modes.keys) > kMostTangents) return;
     for (const auto& [channel, curve] : curves_) {
       for (const Key& key : curve.keys()) {
-        if (key.interpolation <= Interpolation::bezier && is_selected(channel, key))
-          visit(channel, key, -1), visit(channel, key, 1);
+        if (key.interpolation <= Interpolation::bezier && is_selected(channel, key)) {
+          visit(channel, key, -1);
+          visit(channel, key, 1);
+        }
       }
     }
   }
@@ -124,9 +126,7 @@ class Graph : public KeyView {
       if (std::abs(place_of(channel, {seconds, curve.at(seconds)}).y() - event->position().y()) > 6) continue;
       Cursor cursor = editor_.cursor();
       cursor.seconds = seconds;
-      editor_.apply("Insert key", [&, key = channel](Document& document, const Scene& scene) {
-        set_keys(document, scene, cursor, {key});
-      });
+      editor_.perform("key", at_cursor(cursor, {{"channel", Ids{{channel.item, channel.channel}}}}), {}, "Insert key");
       return;
     }
   }
@@ -135,8 +135,10 @@ class Graph : public KeyView {
     painter.setPen(kDimText);
     if (curves_.empty()) painter.drawText(rect(), Qt::AlignCenter, "Select something that has keys in this clip");
     QStringList highs, lows;
-    for (const auto& [unit, range] : ranges_)
-      highs << to_qt(fmt::format("{:.3g} {}", range.y, unit)), lows << to_qt(fmt::format("{:.3g} {}", range.x, unit));
+    for (const auto& [unit, range] : ranges_) {
+      highs << to_qt(fmt::format("{:.3g} {}", range.y, unit));
+      lows << to_qt(fmt::format("{:.3g} {}", range.x, unit));
+    }
     painter.drawText(rect().adjusted(28, kRulerHeight, 0, 0), Qt::AlignTop, highs.join("    "));
     painter.drawText(rect().adjusted(28, 0, 0, 0), Qt::AlignBottom, lows.join("    "));
     for (const auto& [channel, curve] : curves_) {
@@ -146,7 +148,8 @@ class Graph : public KeyView {
       painter.drawPolyline(line);
     }
     each_tangent([&](const ChannelKey& channel, const Key& key, int way) {
-      painter.setPen(kAccent), painter.setBrush(kWell);
+      painter.setPen(kAccent);
+      painter.setBrush(kWell);
       painter.drawLine(place_of(channel, key), handle_of(channel, key, way));
       painter.drawEllipse(handle_of(channel, key, way), 3, 3);
     });

@@ -21,8 +21,12 @@ KeyView::KeyView(Editor& editor) : Panel(editor, kDocument | kSelection | kModes
 void KeyView::refresh() {
   curves_ = curves_to_show();
   const Clip& clip = editor_.playback().clip();
-  if (clip.name != clip_ || clip.seconds != length_)
-    clip_ = clip.name, length_ = clip.seconds, first_seconds_ = 0, last_seconds_ = std::max(clip.seconds, 0.1F);
+  if (clip.name != clip_ || clip.seconds != length_) {
+    clip_ = clip.name;
+    length_ = clip.seconds;
+    first_seconds_ = 0;
+    last_seconds_ = std::max(clip.seconds, 0.1F);
+  }
   update();
 }
 
@@ -95,7 +99,9 @@ KeyView::KeyDrag KeyView::drag_from(QPointF pixel, Qt::KeyboardModifiers modifie
     return changing("Scale keys", false, [=, this](const ChannelKey&, Key& key, QPointF to) {
       const float factor = std::max(
           (editor_.on_frame(std::max(seconds_at(to.x() - end * kGripOffset), 0.F)) - pivot) / (held - pivot), 0.05F);
-      key.time = pivot + (key.time - pivot) * factor, key.slope_in /= factor, key.slope_out /= factor;
+      key.time = pivot + (key.time - pivot) * factor;
+      key.slope_in /= factor;
+      key.slope_out /= factor;
     });
   }
   if (under.empty()) {
@@ -128,7 +134,8 @@ void KeyView::mousePressEvent(QMouseEvent* event) {
   }
   drag_ = [this, held = seconds_at(pressed_at_.x())](Phase, QPointF to) {
     const float shift = held - seconds_at(to.x());
-    first_seconds_ += shift, last_seconds_ += shift;
+    first_seconds_ += shift;
+    last_seconds_ += shift;
     update();
   };
 }
@@ -147,7 +154,8 @@ void KeyView::wheelEvent(QWheelEvent* event) {
   const float pivot = seconds_at(event->position().x()), span = last_seconds_ - first_seconds_;
   const float factor =
       std::clamp(span * std::pow(0.85F, static_cast<float>(event->angleDelta().y()) / 120), 0.05F, 3600.F) / span;
-  first_seconds_ = mix(pivot, first_seconds_, factor), last_seconds_ = mix(pivot, last_seconds_, factor);
+  first_seconds_ = mix(pivot, first_seconds_, factor);
+  last_seconds_ = mix(pivot, last_seconds_, factor);
   update();
 }
 
@@ -192,7 +200,8 @@ void KeyView::paintEvent(QPaintEvent* /*event*/) {
   const QColor playhead(0x5a, 0xa2, 0xff);
   const double x = x_of(editor_.cursor().seconds);
   painter.fillRect(QRectF(x - 0.5, kRulerHeight - 3, 2, height()), playhead);
-  painter.setPen(Qt::NoPen), painter.setBrush(playhead);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(playhead);
   const QRectF flag(x - 16, 1, 33, kRulerHeight - 3);
   painter.drawRoundedRect(flag, 3, 3);
   painter.setPen(Qt::black);

@@ -7,8 +7,8 @@
 #include "app/editor/widgets/panel.h"
 #include "app/editor/widgets/parts.h"
 #include "app/editor/widgets/theme.h"
-#include "rig/edit/batch_edits.h"
-#include "rig/edit/skeleton_edits.h"
+#include "rig/framework/authoring/batch_edits.h"
+#include "rig/framework/authoring/skeleton_edits.h"
 
 namespace pinion {
 namespace {
@@ -84,7 +84,8 @@ class Outliner : public Panel {
     tree_->header()->setStretchLastSection(false);
     tree_->header()->setMinimumSectionSize(20);
     tree_->header()->setSectionResizeMode(kName, QHeaderView::Stretch);
-    tree_->setColumnWidth(kShown, 22), tree_->setColumnWidth(kLocked, 22);
+    tree_->setColumnWidth(kShown, 22);
+    tree_->setColumnWidth(kLocked, 22);
     column(this, {search_, tree_}, 4);
     connect(search_, &QLineEdit::textChanged, this, [this] { filter(tree_->invisibleRootItem()); });
     connect(tree_, &QTreeWidget::itemSelectionChanged, this, [this] { take_selection(); });
@@ -92,9 +93,9 @@ class Outliner : public Panel {
             [this](const QTreeWidgetItem* item, int which) { toggle(id_of(item), which); });
     connect(tree_, &QTreeWidget::itemChanged, this, [this](const QTreeWidgetItem* item) { rename(item); });
     tree_->dropped_on = [this](const Id& parent) {
-      editor_.apply("Parent", [&](Document& document, const Scene& scene) {
-        for (const Id& item : editor_.selection()) reparent(document, scene, item, parent);
-      });
+      Arguments arguments{{"items", Ids{editor_.selection()}}};
+      if (!parent.empty()) arguments["parent"] = Ids{{parent}};
+      editor_.perform(parent.empty() ? "unparent" : "parent", arguments);
     };
   }
 
@@ -129,8 +130,9 @@ class Outliner : public Panel {
           items_.contains(entry.parent) ? items_[entry.parent] : tree_->invisibleRootItem(), {to_qt(entry.name)});
       item->setData(kName, Qt::UserRole, to_qt(entry.id));
       item->setFlags(item->flags() | Qt::ItemIsEditable);
-      item->setToolTip(kName, item->text(kName)), item->setToolTip(kShown, "Show or hide"),
-          item->setToolTip(kLocked, "A locked item cannot be picked or moved");
+      item->setToolTip(kName, item->text(kName));
+      item->setToolTip(kShown, "Show or hide");
+      item->setToolTip(kLocked, "A locked item cannot be picked or moved");
       show_icon(item, kName, entry.icon);
       items_[entry.id] = item;
     }
@@ -162,16 +164,14 @@ class Outliner : public Panel {
 
   void toggle(const Id& id, int which) {
     if (which == kName) return;
-    editor_.apply(which == kShown ? "Show or hide" : "Lock or unlock", [&](Document& document, const Scene&) {
-      std::vector<Id>& list = which == kShown ? document.hidden : document.locked;
-      if (std::erase(list, id) == 0) list.push_back(id);
-    });
+    const Document& document = editor_.document();
+    if (which == kShown)
+      return editor_.perform("hide", {{"items", Ids{{id}}}, {"hidden", !contains(document.hidden, id)}});
+    editor_.perform("lock", {{"items", Ids{{id}}}, {"locked", !contains(document.locked, id)}});
   }
 
   void rename(const QTreeWidgetItem* item) {
-    editor_.apply("Rename", [&](Document& document, const Scene& scene) {
-      rename_items(document, scene, {{id_of(item), item->text(kName).toStdString()}});
-    });
+    editor_.perform("set_name", {{"item", Ids{{id_of(item)}}}, {"name", item->text(kName).toStdString()}});
     entries_.clear();  // a refused name must not stay on show
   }
 

@@ -8,7 +8,7 @@
 #include "app/editor/widgets/form.h"
 #include "app/editor/widgets/panel.h"
 #include "app/editor/widgets/theme.h"
-#include "rig/edit/pose_edits.h"
+#include "rig/framework/authoring/pose_edits.h"
 #include "viewport/handles.h"
 
 namespace pinion {
@@ -24,7 +24,10 @@ void PickerView::show_layout(PickerLayout layout) {
   layout_ = std::move(layout);
   scene_ = editor_.workspace().now().scene;
   box_ = {};
-  for (const auto& each : layout_.buttons) box_.add({each.place, 0}), box_.add({-each.place.x, each.place.y, 0});
+  for (const auto& each : layout_.buttons) {
+    box_.add({each.place, 0});
+    box_.add({-each.place.x, each.place.y, 0});
+  }
 }
 
 float PickerView::cell() const {
@@ -57,7 +60,8 @@ void PickerView::paintEvent(QPaintEvent* /*event*/) {
   painter.setPen(QPen(kRule, 0.3 * cell(), Qt::SolidLine, Qt::RoundCap));
   for (const auto& [from, to] : layout_.links) painter.drawLine(on_screen(from), on_screen(to));
   QFont small = font();
-  small.setPixelSize(std::max(static_cast<int>(0.48F * cell()), 5)), small.setBold(true);
+  small.setPixelSize(std::max(static_cast<int>(0.48F * cell()), 5));
+  small.setBold(true);
   painter.setFont(small);
   for (const auto& each : layout_.buttons) {
     const float radius = 0.38F * cell() * each.size;
@@ -65,7 +69,8 @@ void PickerView::paintEvent(QPaintEvent* /*event*/) {
     const QRectF area(at - QPointF(radius, radius), at + QPointF(radius, radius));
     if (each.node < 0) {
       const bool in_ik = editor_.keyed()[scene_->limbs[each.limb].blend_channel] >= 0.5F;
-      painter.setPen(Qt::NoPen), painter.setBrush(in_ik ? kAccent : kRule.lighter(160));
+      painter.setPen(Qt::NoPen);
+      painter.setBrush(in_ik ? kAccent : kRule.lighter(160));
       painter.drawRoundedRect(area.adjusted(-2, 1, 2, -1), 3, 3);
       painter.setPen(in_ik ? Qt::black : Qt::white);
       painter.drawText(area, Qt::AlignCenter | Qt::TextDontClip, in_ik ? "IK" : "FK");
@@ -100,9 +105,7 @@ void PickerView::mousePressEvent(QMouseEvent* event) {
   if (under == nullptr) return editor_.select({});
   if (under->node < 0) {
     const Limb& limb = scene_->limbs[under->limb];
-    editor_.apply("Switch IK/FK", [&](Document& document, const Scene& scene) {
-      match_limb(document, scene, editor_.cursor(), limb.id, editor_.keyed()[limb.blend_channel] < 0.5F);
-    });
+    editor_.perform("switch_ik", at_cursor(editor_.cursor(), {{"item", Ids{{limb.id}}}}));
     return;
   }
   const Node& node = scene_->nodes[under->node];
@@ -117,7 +120,10 @@ namespace {
 class Picker : public Panel {
  public:
   explicit Picker(Editor& editor) : Panel(editor, kEverything), view_(new PickerView(editor)), switches_(new Form) {
-    creature_ = combo_box({}, [this](int) { laid_out_.reset(), refresh(); });
+    creature_ = combo_box({}, [this](int) {
+      laid_out_.reset();
+      refresh();
+    });
     creature_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     column(this, {row({creature_,
                        view_switch("turn", "rotate", "Turn the diagram 180°, for a creature facing the other way",
@@ -129,8 +135,14 @@ class Picker : public Panel {
  private:
   QWidget* view_switch(const char* name, const char* icon, const char* help, bool& mode) {
     auto* made = new QToolButton;
-    made->setObjectName(name), made->setIcon(icon_named(icon)), made->setToolTip(help), made->setCheckable(true);
-    connect(made, &QToolButton::toggled, this, [this, &mode](bool on) { mode = on, view_->update(); });
+    made->setObjectName(name);
+    made->setIcon(icon_named(icon));
+    made->setToolTip(help);
+    made->setCheckable(true);
+    connect(made, &QToolButton::toggled, this, [this, &mode](bool on) {
+      mode = on;
+      view_->update();
+    });
     return made;
   }
 
@@ -141,16 +153,16 @@ class Picker : public Panel {
   }
 
   void lay_out() {
-    const std::vector<Creature> creatures = creatures_of(editor_.document(), editor_.scene());
+    const std::vector<PickerSubject> creatures = picker_subjects(editor_.document(), editor_.scene());
     QStringList names;
-    for (const Creature& creature : creatures) names << to_qt(creature.name);
+    for (const PickerSubject& creature : creatures) names << to_qt(creature.name);
     show_items(*creature_, names, std::min(std::max(creature_->currentIndex(), 0), count(creatures) - 1));
-    const Creature creature = creatures.empty() ? Creature() : creatures[creature_->currentIndex()];
+    const PickerSubject creature = creatures.empty() ? PickerSubject() : creatures[creature_->currentIndex()];
     view_->show_layout(creatures.empty() ? PickerLayout()
                                          : lay_out_picker(editor_.document(), editor_.scene(), creature));
     switches_->start_if_new(std::to_string(++layouts_));
     for (const Automation& automation : editor_.scene().automations) {
-      if (!automation.module.empty() && automation.module != creature.body) continue;
+      if (!automation.feature.empty() && automation.feature != creature.body) continue;
       const ChannelKey key = automation.channel;
       QCheckBox* box = check_box(
           to_qt(automation.label), "Switch this procedural motion on or off; hand animation adds to it either way",

@@ -4,18 +4,24 @@
 
 #include "app/editor/state/selected.h"
 #include "core/operations/limb_ik.h"
-#include "rig/body/body.h"
+#include "rig/coat/coat_feature.h"
+#include "rig/common/anatomy/body.h"
 #include "rig/common/anatomy/roles.h"
-#include "rig/edit/pose_edits.h"
+#include "rig/framework/authoring/pose_edits.h"
+#include "rig/framework/document/creatures.h"
 
 namespace pinion {
 namespace {
 
 class Diagram {
  public:
-  Diagram(const Document& document, const Scene& scene, const Creature& creature) : document_(document), scene_(scene) {
-    const Module* own = find_by_id(document.setup.modules, creature.body);
-    body_ = own != nullptr ? *own : Module{.parts = recognise_roles(scene, creature.top, {}).parts};
+  Diagram(const Document& document, const Scene& scene, const PickerSubject& creature)
+      : document_(document), scene_(scene) {
+    if (const auto* own = document.setup.features.find<Body>(creature.body)) {
+      body_ = *own;
+    } else {
+      body_.parts = recognise_roles(scene, creature.top, {}).parts;
+    }
     for (const Part& part : body_.parts) {
       if (part.side == Side::centre && part.kind <= PartKind::tail) add_part(part);
     }
@@ -101,10 +107,11 @@ class Diagram {
   }
 
   bool belongs(const Node& node) const {
-    const Module* module = find_by_id(document_.setup.modules, node.id.substr(0, node.id.find('/')));
-    return module == nullptr ||
-           (module->kind == "coat" && (body_.id.empty() || contains(body_.meshes, module->meshes[0]))) ||
-           module->id == body_.id || module->input == body_.id;
+    const Feature* feature = document_.setup.features.owner_of(node.id);
+    return feature == nullptr ||
+           (dynamic_cast<const Groom*>(feature) != nullptr &&
+            (body_.id.empty() || contains(body_.meshes, feature->meshes[0]))) ||
+           feature->id == body_.id || feature->input == body_.id;
   }
 
   // The root, splines, wings and hand-made controls: in rows below. The finer feather controls are on the wing's
@@ -132,7 +139,7 @@ class Diagram {
 
   const Document& document_;
   const Scene& scene_;
-  Module body_;
+  Body body_;
   std::set<std::pair<int, int>> taken_;
   std::map<Id, std::vector<Cell>> cells_;
   std::set<int> placed_;
@@ -140,19 +147,20 @@ class Diagram {
 
 }  // namespace
 
-std::vector<Creature> creatures_of(const Document& document, const Scene& scene) {
-  std::vector<Creature> creatures;
-  for (const Module& module : document.setup.modules) {
-    if (module.kind == "body")
-      creatures.push_back({module.meshes.empty() ? module.name : scene.name_of(module.meshes[0]), module.id});
+std::vector<PickerSubject> picker_subjects(const Document& document, const Scene& scene) {
+  std::vector<PickerSubject> creatures;
+  const Ownership ownership(document.setup);
+  for (const Body* body : document.setup.features.all<Body>()) {
+    const Creature* owner = find_by_id(document.setup.creatures, ownership.creature_of(body->id + "/"));
+    creatures.push_back({owner != nullptr ? owner->name : body->name, body->id});
   }
   std::vector<bool> spoken_for(scene.nodes.size());
   for (int n = 0; n < count(scene.nodes); ++n) {
     const int parent = scene.rig().nodes[n].parent;
     const Node& node = scene.nodes[n];
-    spoken_for[n] = (parent >= 0 && spoken_for[parent]) || std::ranges::any_of(creatures, [&](const Creature& known) {
-                      return node.id == known.body + "/root_ctl";
-                    });
+    spoken_for[n] =
+        (parent >= 0 && spoken_for[parent]) ||
+        std::ranges::any_of(creatures, [&](const PickerSubject& known) { return node.id == known.body + "/root_ctl"; });
     if (spoken_for[n] || node.kind != NodeKind::joint) continue;
     spoken_for[n] = true;
     creatures.push_back({node.name, "", n});
@@ -160,7 +168,7 @@ std::vector<Creature> creatures_of(const Document& document, const Scene& scene)
   return creatures;
 }
 
-PickerLayout lay_out_picker(const Document& document, const Scene& scene, const Creature& creature) {
+PickerLayout lay_out_picker(const Document& document, const Scene& scene, const PickerSubject& creature) {
   return Diagram(document, scene, creature).layout;
 }
 

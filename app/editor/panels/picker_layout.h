@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rig/build/scene.h"
+#include "rig/framework/scene/scene.h"
 
 namespace pinion {
 
@@ -16,13 +16,13 @@ struct PickerLayout {
   std::vector<std::array<Vec2, 2>> links;
 };
 
-struct Creature {
+struct PickerSubject {
   std::string name;
-  Id body;       // its module, if it has one
+  Id body;       // its feature, if it has one
   int top = -1;  // otherwise the top joint of its skeleton
 };
 
-std::vector<Creature> creatures_of(const Document& document, const Scene& scene);
-PickerLayout lay_out_picker(const Document& document, const Scene& scene, const Creature& creature);
+std::vector<PickerSubject> picker_subjects(const Document& document, const Scene& scene);
+PickerLayout lay_out_picker(const Document& document, const Scene& scene, const PickerSubject& creature);
 
 }  // namespace pinion

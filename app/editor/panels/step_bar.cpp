@@ -4,6 +4,7 @@
 #include "app/editor/widgets/panel.h"
 #include "app/editor/widgets/parts.h"
 #include "app/editor/widgets/theme.h"
+#include "rig/common/anatomy/body.h"
 
 namespace pinion {
 namespace {
@@ -23,7 +24,7 @@ constexpr std::array<StepText, kWorkSteps> kSteps{{
 
 class StepBar : public Panel {
  public:
-  explicit StepBar(Commands& commands) : Panel(commands.editor, kDocument | kModes), advice_(hint("")) {
+  explicit StepBar(Commands& commands) : Panel(commands.editor, kDocument | kModes | kSelection), advice_(hint("")) {
     QWidget* steps = row({});
     for (int s = 0; s < kWorkSteps; ++s) {
       auto* step = buttons_[s] = new QToolButton;
@@ -37,10 +38,15 @@ class StepBar : public Panel {
       if (s > 0) steps->layout()->addWidget(hint("›"));
       steps->layout()->addWidget(step);
     }
+    creatures_ =
+        combo_box({}, [this](int index) { editor_.choose_creature(creatures_of(editor_.document())[index]->id); });
+    creatures_->setObjectName("creatures");
+    creatures_->setToolTip("The creature that the pages and the menus work on");
+    creatures_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     advice_->setWordWrap(false);
     advice_->setIndent(14);
     column(this,
-           {row({steps, advice_, nullptr, icon_button(commands["undo"]), icon_button(commands["redo"]),
+           {row({creatures_, steps, advice_, nullptr, icon_button(commands["undo"]), icon_button(commands["redo"]),
                  icon_button(commands["palette"])})},
            1);
   }
@@ -59,9 +65,15 @@ class StepBar : public Panel {
         !scene.meshes.empty(),
         std::ranges::count(scene.nodes, NodeKind::joint, &Node::kind) > 0,
         std::ranges::any_of(scene.meshes, [](const MeshItem& mesh) { return !mesh.skin.empty(); }),
-        std::ranges::any_of(document.setup.modules, [](const Module& module) { return module.kind != "body"; }),
+        std::ranges::any_of(document.setup.features,
+                            [](const Feature& feature) { return dynamic_cast<const Body*>(&feature) == nullptr; }),
         !document.clips.empty() || !scene.clips.empty(),
         false};
+    const std::vector<const Creature*> creatures = creatures_of(document);
+    QStringList names;
+    for (const Creature* creature : creatures) names << to_qt(creature->name);
+    show_items(*creatures_, names, index_of(creatures, editor_.creature()));
+    creatures_->setVisible(count(creatures) > 1);
     const int next = index_of(done, false);
     for (int s = 0; s < kWorkSteps; ++s) {
       buttons_[s]->setChecked(s == static_cast<int>(editor_.modes.step));
@@ -73,6 +85,7 @@ class StepBar : public Panel {
   std::array<QToolButton*, kWorkSteps> buttons_{};
   std::array<QIcon, 3> icons_{icon_named("done"), icon_named("next"), icon_named("todo")};
   QLabel* advice_;
+  QComboBox* creatures_;
 };
 
 }  // namespace

@@ -40,7 +40,9 @@ class Timeline : public Panel {
   explicit Timeline(Commands& commands) : Panel(commands.editor, kDocument | kTime | kModes), play_(commands["play"]) {
     clip_ =
         combo_box({}, [this](int index) { editor_.choose_clip(index == 0 ? "" : clip_->currentText().toStdString()); });
-    clip_->setObjectName("clip"), clip_->setMinimumWidth(150), clip_->setToolTip("The clip that plays and takes keys");
+    clip_->setObjectName("clip");
+    clip_->setMinimumWidth(150);
+    clip_->setToolTip("The clip that plays and takes keys");
     frame_ = frames("frame", "The current frame", [this](float seconds, Phase) { editor_.set_time(seconds); });
     start_ = frames("range_start", "The frame where playing starts",
                     [this](float seconds, Phase) { set_range(seconds, editor_.modes.range_end); });
@@ -48,9 +50,9 @@ class Timeline : public Panel {
       set_range(editor_.modes.range_start, seconds < length() ? seconds : kInfinity);
     });
     length_ = frames("length", "The clip's length in frames", [this](float seconds, Phase phase) {
-      editor_.gesture(phase, "Set clip length", [&](Document& document, const Scene& scene) {
-        editable_clip(document, scene, editor_.cursor().clip).seconds = std::max(seconds, 1 / editor_.frame_rate());
-      });
+      editor_.gesture(phase, "set_clip",
+                      {{"clip", editor_.cursor().clip},
+                       {"seconds", static_cast<double>(std::max(seconds, 1 / editor_.frame_rate()))}});
     });
     const auto icon = [&](const char* id) { return icon_button(commands[id]); };
     column(this,
@@ -67,14 +69,19 @@ class Timeline : public Panel {
     auto* field = new NumberField({0, 1e6, 0.2, true}, [this, changed](double frame, Phase phase) {
       changed(static_cast<float>(frame) / editor_.frame_rate(), phase);
     });
-    field->setObjectName(name), field->setToolTip(help), field->setFixedWidth(48);
+    field->setObjectName(name);
+    field->setToolTip(help);
+    field->setFixedWidth(48);
     return field;
   }
 
   float length() { return editor_.playback().clip().seconds; }
 
   void set_range(float start, float end) {
-    if (start < std::min(end, length())) editor_.modes.range_start = start, editor_.modes.range_end = end;
+    if (start < std::min(end, length())) {
+      editor_.modes.range_start = start;
+      editor_.modes.range_end = end;
+    }
     editor_.changed(kModes);
   }
 

@@ -1,5 +1,6 @@
 #include "app/editor/state/editor.h"
 
+#include "app/editor/state/importer.h"
 #include "core/schedule/evaluate.h"
 #include "rig/body/body_edits.h"
 #include "rig/stage/stage_edits.h"
@@ -41,21 +42,85 @@ bool Editor::free_to_edit() const {
   return !busy() && !in_gesture_;
 }
 
-bool Editor::apply(const std::string& label, const Edit& edit) {
-  if (!free_to_edit()) return false;
-  const bool done = guarded([&] { workspace_.apply(label, edit); });
+void Editor::settle(const std::string& label, Snapshot next, bool is_built, const std::function<void()>& then) {
+  if (!is_built) {
+    try {
+      BuildCache cache = next.cache;
+      cache.simulations.may_work = false;
+      next.scene = build(next.document, cache);
+      next.cache = std::move(cache);
+      next.cache.simulations.may_work = true;
+    } catch (const NeedsWorker&) {
+      return run_job(label, [=, this]() mutable {
+        next.scene = build(next.document, next.cache);
+        return [=, this] { settle(label, next, true, then); };
+      });
+    }
+  }
+  workspace_.push(label, std::move(next));
   document_changed();
-  return done;
+  if (then) then();
 }
 
-void Editor::create(const std::string& label, const std::function<Id(Document&, const Scene&)>& edit) {
-  Id made;
-  if (apply(label, [&](Document& next, const Scene& built) { made = edit(next, built); })) select({made});
+void Editor::apply(const std::string& label, const Edit& edit, const std::function<void()>& then) {
+  if (!free_to_edit()) return;
+  const bool done = guarded([&] {
+    Snapshot next = workspace_.settled();
+    edit(next.document, *next.scene);
+    const bool is_built = same_scene(workspace_.settled().document, next.document);
+    settle(label, std::move(next), is_built, then);
+  });
+  // Fields that showed the refused value read theirs again.
+  if (!done) document_changed();
+}
+
+Arguments Editor::for_chosen_creature(Arguments arguments) const {
+  if (count(creatures_of(document())) > 1) arguments.try_emplace("creature", creature()->name);
+  return arguments;
+}
+
+void Editor::perform(const std::string& command, Arguments arguments, const std::function<void(const Outcome&)>& then,
+                     const std::string& label) {
+  const Command& declared = command_named(command);
+  const auto outcome = std::make_shared<Outcome>();
+  const bool reads_files = std::ranges::any_of(
+      declared.parameters, [&](const Parameter& each) { return each.is_file() && arguments.contains(each.key); });
+  const auto edit = [&declared, outcome, given = for_chosen_creature(std::move(arguments))](
+                        Document& next, const Scene& built, Notes& notes) {
+    *outcome = run_command(declared, given, next, built, files_apart(), notes);
+  };
+  const auto show = [this, outcome, then] {
+    if (!outcome->creature.empty()) modes.creature = outcome->creature;
+    if (outcome->member > 0) modes.member = outcome->member;
+    if (outcome->items) select(*outcome->items);
+    if (!outcome->clip.empty()) choose_clip(shown_name(document(), scene(), modes.creature, outcome->clip));
+    if (then) then(*outcome);
+    changed(kModes);
+  };
+  const std::string& step = label.empty() ? declared.label : label;
+  if (declared.options.is_slow || reads_files) return apply_as_job(step, edit, show);
+  Notes notes;
+  apply(step, [&](Document& next, const Scene& built) { edit(next, built, notes); }, show);
+  say_notes(notes);
+}
+
+Edit Editor::as_edit(const std::string& command, const Arguments& arguments) const {
+  return
+      [&declared = command_named(command), given = for_chosen_creature(arguments)](Document& next, const Scene& built) {
+        Notes ignored;
+        run_command(declared, given, next, built, files_apart(), ignored);
+      };
+}
+
+void Editor::gesture(Phase phase, const std::string& command, const Arguments& arguments) {
+  if (phase == Phase::whole) return perform(command, arguments);
+  gesture(phase, command_named(command).label, as_edit(command, arguments));
 }
 
 void Editor::apply_as_job(const std::string& label, std::function<void(Document&, const Scene&, Notes&)> edit,
                           std::function<void()> then) {
   in_gesture_ = false;
+  rebuilder_.progress().cancelled = true;
   run_job(label, [this, label, start = workspace_.now(), stale = workspace_.in_gesture(), edit = std::move(edit),
                   then = std::move(then)]() mutable {
     if (stale) start.scene = build(start.document, start.cache);
@@ -77,7 +142,10 @@ void Editor::run_job(const std::string& label, std::function<Worker::Finish()> w
   if (!free_to_edit()) return;
   job_label_ = label;
   jobs_.start(std::move(work), [this](const Worker::Finish& finish) {
-    if (!guarded(finish)) workspace_.cancel(), document_changed();
+    if (!guarded(finish)) {
+      workspace_.cancel();
+      document_changed();
+    }
     changed(kJob);
   });
   changed(kJob);
@@ -85,8 +153,14 @@ void Editor::run_job(const std::string& label, std::function<Worker::Finish()> w
 
 void Editor::go_to(int step) {
   if (!free_to_edit()) return;
-  workspace_.go_to(step);
-  document_changed();
+  const auto arrive = [this, step](const std::optional<Snapshot>& rebuilt) {
+    workspace_.go_to(step, rebuilt);
+    document_changed();
+  };
+  if (workspace_.snapshot(step).scene != nullptr) return arrive({});
+  run_job("Go back", [arrive, old = workspace_.snapshot(step).document, cache = workspace_.settled().cache] {
+    return [arrive, rebuilt = Snapshot{old, cache}] { arrive(rebuilt); };
+  });
 }
 
 void Editor::begin_gesture() {
@@ -125,7 +199,7 @@ void Editor::rebuild_in_background() {
       try {
         finish();
       } catch (const std::exception& error) {
-        return say(error.what(), Tone::news);
+        return say(message_of(error), Tone::news);
       }
     }
     rebuild_in_background();
@@ -134,11 +208,9 @@ void Editor::rebuild_in_background() {
 
 void Editor::commit(const std::string& label) {
   if (!std::exchange(in_gesture_, false)) return;
-  guarded([&] {
-    Snapshot last = workspace_.now();
-    if (!same_scene(built_from_, last.document)) last.scene = build(last.document, last.cache);
-    workspace_.push(label, std::move(last));
-  });
+  rebuilder_.progress().cancelled = true;
+  // The preview stays on show while a job simulates it.
+  if (guarded([&] { settle(label, workspace_.now(), same_scene(built_from_, document()), {}); })) return;
   workspace_.cancel();
   document_changed();
 }
@@ -153,6 +225,7 @@ void Editor::gesture(Phase phase, const std::string& label, const Edit& edit) {
 void Editor::cancel() {
   if (busy()) jobs_.progress().cancelled = true;
   if (!std::exchange(in_gesture_, false)) return;
+  rebuilder_.progress().cancelled = true;
   live_values_.clear();
   recording_.clear();
   workspace_.cancel();
@@ -186,10 +259,32 @@ void Editor::select(std::vector<Id> items) {
   std::erase_if(items, [&](const Id& id) { return !exists(document(), scene(), id); });
   if (items == selection_) return;
   selection_ = std::move(items);
+  if (count(document().setup.creatures) > 1) {
+    const Id owner = Ownership(document().setup).creature_of(lead());
+    if (!owner.empty()) modes.creature = owner;
+  }
   modes.keys.clear();
   if (const int node = scene().node(lead()); node >= 0 && scene().nodes[node].kind == NodeKind::joint)
     modes.brush.joint = lead();
   changed(kSelection);
+}
+
+const Creature* Editor::creature() const {
+  const std::vector<const Creature*> creatures = creatures_of(document());
+  const auto fitness = [&](int c) {
+    return creatures[c]->id == modes.creature ? 2 : body_of(document(), creatures[c]->id) != nullptr ? 1 : 0;
+  };
+  return creatures.empty() ? nullptr : creatures[count(creatures) == 1 ? 0 : best_index(count(creatures), fitness)];
+}
+
+void Editor::choose_creature(const Id& creature) {
+  select({});
+  modes.creature = creature;
+  // It goes on with its own clip of that name, if it has one.
+  const std::string own = cursor_.clip.empty() ? "" : own_name(document(), playback().clip());
+  const std::string clip = shown_name(document(), scene(), creature, own);
+  if (clip != own) choose_clip(clip);
+  changed(kModes | kSelection);
 }
 
 void Editor::toggle_selected(const Id& item) {
@@ -210,7 +305,8 @@ void Editor::set_time(float seconds) {
 }
 
 void Editor::choose_clip(const std::string& name) {
-  modes.range_start = 0, modes.range_end = kInfinity;
+  modes.range_start = 0;
+  modes.range_end = kInfinity;
   if (name.empty()) ticker_.stop();
   set_cursor({.clip = name, .auto_key = cursor_.auto_key});
 }
@@ -218,10 +314,15 @@ void Editor::choose_clip(const std::string& name) {
 void Editor::set_playing(bool on) {
   if (on && cursor_.clip.empty()) {
     const std::vector<Clip> clips = all_clips(document(), scene());
-    if (clips.empty()) return say("There is no clip to play; add one in the timeline", Tone::news), changed(kModes);
+    if (clips.empty()) {
+      say("There is no clip to play; add one in the timeline", Tone::news);
+      return changed(kModes);
+    }
     std::string first = clips.front().name;
-    for (const char* name : {"flap", "walk", "crowd", "swarm"})
-      first = find_by_name(clips, name) != nullptr ? name : first;
+    for (const char* own : {"flap", "walk", "crowd", "swarm"}) {
+      const std::string name = shown_name(document(), scene(), creature() != nullptr ? creature()->id : Id(), own);
+      if (find_by_name(clips, name) != nullptr) first = name;
+    }
     choose_clip(first);
   }
   if (on && cursor_.seconds >= std::min(modes.range_end, playback().clip().seconds))
@@ -250,7 +351,12 @@ void Editor::tick() {
 
 const Shot* Editor::shot() const {
   const Shot* chosen = find_by_name(document().film.shots, modes.shot);
-  return chosen != nullptr && contains(chosen->clips, cursor_.clip) ? chosen : nullptr;
+  if (chosen == nullptr || cursor_.clip.empty()) return nullptr;
+  // A shot may name the clips of several creatures at once.
+  const auto is_playing = [&](const std::string& clip) {
+    return clip == cursor_.clip || shown_name(document(), scene(), modes.creature, clip) == cursor_.clip;
+  };
+  return std::ranges::any_of(chosen->clips, is_playing) ? chosen : nullptr;
 }
 
 const Playback& Editor::playback() {
@@ -259,10 +365,11 @@ const Playback& Editor::playback() {
 
   // The timeline's clip comes first, so that its layers keep their numbers and its keys win.
   Shot playing = *shot();
-  std::erase_if(playing.clips, [this, known = all_clips(document(), scene())](const std::string& clip) {
-    return clip == cursor_.clip || find_by_name(known, clip) == nullptr;
+  std::erase_if(playing.clips, [this](const std::string& clip) {
+    return clip == cursor_.clip || !find_clip(document(), scene(), clip);
   });
-  playing.clips.insert(playing.clips.begin(), cursor_.clip), playing.name = cursor_.clip;
+  playing.clips.insert(playing.clips.begin(), cursor_.clip);
+  playing.name = cursor_.clip;
   return playback_.emplace(document(), scene(), shot_clip(document(), scene(), playing));
 }
 
@@ -294,11 +401,18 @@ void Editor::document_changed() {
   const bool rebuilt = std::exchange(shown_scene_, workspace_.now().scene) != workspace_.now().scene;
   const std::vector<Clip> clips = all_clips(document(), scene());
   const Clip* clip = find_by_name(clips, cursor_.clip);
-  if (clip == nullptr) cursor_.clip.clear(), ticker_.stop();
+  if (clip == nullptr && !cursor_.clip.empty()) {
+    // Another creature's coming or going changes how its name is shown.
+    const std::optional<Clip> same =
+        find_clip(document(), scene(), shown_name(document(), scene(), modes.creature, cursor_.clip));
+    clip = same ? find_by_name(clips, same->name) : nullptr;
+    cursor_.clip = clip != nullptr ? clip->name : "";
+  }
+  if (clip == nullptr) ticker_.stop();
   if (clip == nullptr || cursor_.layer >= count(clip->layers)) cursor_.layer = -1;
   const auto gone = [&](const Id& id) { return !exists(document(), scene(), id); };
   std::erase_if(modes.isolated, gone);
-  if (find_by_id(document().setup.modules, modes.looked_through) == nullptr) modes.looked_through.clear();
+  if (document().setup.features.find(modes.looked_through) == nullptr) modes.looked_through.clear();
   changed(kDocument | (rebuilt ? kScene : 0) | (std::erase_if(selection_, gone) > 0 ? kSelection : 0));
 }
 
@@ -329,7 +443,7 @@ bool Editor::guarded(const std::function<void()>& work) const {
   } catch (const Cancelled&) {
     say("Cancelled", Tone::news);
   } catch (const std::exception& error) {
-    say(error.what(), Tone::refusal);
+    say(message_of(error), Tone::refusal);
   }
   return false;
 }

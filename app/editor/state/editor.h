@@ -26,10 +26,11 @@ class Editor : public QObject {
   const Workspace& workspace() const { return workspace_; }
   void start_afresh(Snapshot snapshot);
 
-  // Each is one step of the history.
-  bool apply(const std::string& label, const Edit& edit);
-  // Selects what the edit gives.
-  void create(const std::string& label, const std::function<Id(Document&, const Scene&)>& edit);
+  // Each is one step of the history. Whatever must be simulated for it is done as a job, and `then` waits for that.
+  // A command works on the chosen creature; a slow one is a job as a whole.
+  void perform(const std::string& command, Arguments arguments = {},
+               const std::function<void(const Outcome&)>& then = {}, const std::string& label = "");
+  void apply(const std::string& label, const Edit& edit, const std::function<void()>& then = {});
   // Off the interface thread. It takes up the gesture in progress, if there is one.
   void apply_as_job(const std::string& label, std::function<void(Document&, const Scene&, Notes&)> edit,
                     std::function<void()> then = {});
@@ -40,6 +41,9 @@ class Editor : public QObject {
   void preview(const Edit& edit, bool adds = false);
   void commit(const std::string& label);
   void gesture(Phase phase, const std::string& label, const Edit& edit);
+  void gesture(Phase phase, const std::string& command, const Arguments& arguments);
+  // For a preview that adds to the last one.
+  Edit as_edit(const std::string& command, const Arguments& arguments) const;
   bool in_gesture() const { return in_gesture_; }
   // Gives up the gesture or the job.
   void cancel();
@@ -51,6 +55,10 @@ class Editor : public QObject {
   bool busy() const { return jobs_.busy(); }
   const std::string& job_label() const { return job_label_; }
   float job_share() { return jobs_.progress().share_done; }
+
+  // The one that was selected or chosen last; null if there is none.
+  const Creature* creature() const;
+  void choose_creature(const Id& creature);
 
   const std::vector<Id>& selection() const { return selection_; }
   Id lead() const { return selection_.empty() ? Id() : selection_.back(); }
@@ -90,6 +98,8 @@ class Editor : public QObject {
   };
 
   bool free_to_edit() const;
+  Arguments for_chosen_creature(Arguments arguments) const;
+  void settle(const std::string& label, Snapshot next, bool is_built, const std::function<void()>& then);
   void document_changed();
   void rebuild_in_background();
   void tick();

@@ -20,7 +20,8 @@ Document open_apart(const FilePath& path, Notes& notes) {
   try {
     while (importer.state() != QProcess::NotRunning && !importer.waitForFinished(50)) report_progress(0);
   } catch (const Cancelled&) {
-    importer.kill(), importer.waitForFinished();
+    importer.kill();
+    importer.waitForFinished();
     throw;
   }
   if (importer.exitStatus() == QProcess::CrashExit)
@@ -30,6 +31,12 @@ Document open_apart(const FilePath& path, Notes& notes) {
     if (line.startsWith("pinion: ")) throw Error("{}", line.mid(8).toStdString());
   }
   return open_document(project.toStdString(), notes);
+}
+
+const FileReaders& files_apart() {
+  static const FileReaders readers{[](const std::string& path, Notes& notes) { return open_apart(path, notes); },
+                                   local_files().weights, local_files().bytes};
+  return readers;
 }
 
 }  // namespace pinion

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "rig/edit/key_edits.h"
-#include "rig/skin/weight_edits.h"
+#include "rig/coat/coat_feature.h"
+#include "rig/common/skin/weight_edits.h"
+#include "rig/framework/authoring/key_edits.h"
 #include "viewport/overlay.h"
 
 namespace pinion {
@@ -23,6 +24,8 @@ struct Modes {
   bool loop = true;
   ViewToggles view;
   std::vector<Id> isolated;  // if any, the only meshes shown
+
+  Id creature;  // that is being worked on
 
   Id coat;                       // the one being groomed
   Mark mark{.value = Vec3(1)};   // what grooming puts down, as far as `brush` reaches

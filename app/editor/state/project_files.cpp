@@ -6,8 +6,8 @@
 
 #include "app/editor/state/importer.h"
 #include "io/io.h"
-#include "rig/edit/document_edits.h"
 #include "rig/examples/examples.h"
+#include "rig/framework/authoring/document_edits.h"
 
 namespace pinion {
 namespace {
@@ -56,7 +56,10 @@ void ProjectFiles::load(const QString& name, const QString& project, std::functi
       return [=, this] { offer_autosave(project, damage); };
     }
     return [=, this] {
-      name_ = name, project_ = project, saved_ = snapshot.document, on_disk_ = stamp_of(project);
+      name_ = name;
+      project_ = project;
+      saved_ = snapshot.document;
+      on_disk_ = stamp_of(project);
       editor_.start_afresh(snapshot);
       opened();
       editor_.say_notes(notes);
@@ -89,7 +92,10 @@ void ProjectFiles::offer_autosave(const QString& project, const std::string& dam
   load(
       QFileInfo(project).completeBaseName(), project,
       [file = copy.toStdString()](Notes& notes) { return open_document(file, notes); },
-      [this] { saved_.reset(), update_state(); });
+      [this] {
+        saved_.reset();
+        update_state();
+      });
 }
 
 void ProjectFiles::open_example(const std::string& name) {
@@ -111,16 +117,6 @@ void ProjectFiles::recover(const Recovery::Orphan& orphan, const std::function<v
        });
 }
 
-void ProjectFiles::add_model(const QString& path) {
-  if (path.isEmpty()) return;
-  editor_.apply_as_job(
-      "Import",
-      [file = path.toStdString()](Document& document, const Scene&, Notes& notes) {
-        pinion::add_model(document, open_apart(file, notes));
-      },
-      opened);
-}
-
 bool ProjectFiles::save() { return project_.isEmpty() ? save_as() : save_to(project_); }
 
 bool ProjectFiles::save_as() {
@@ -137,7 +133,10 @@ bool ProjectFiles::save_to(const QString& path) {
     return false;
   Notes notes;
   if (!editor_.guarded([&] { write_outputs(now.document, *now.scene, {path.toStdString()}, {}, notes); })) return false;
-  name_ = QFileInfo(path).completeBaseName(), project_ = path, saved_ = now.document, on_disk_ = stamp_of(path);
+  name_ = QFileInfo(path).completeBaseName();
+  project_ = path;
+  saved_ = now.document;
+  on_disk_ = stamp_of(path);
   Recovery::keep_saved(path);
   remember(path);
   update_state();
@@ -171,6 +170,10 @@ bool ProjectFiles::may_leave() {
 
 QString ProjectFiles::ask_to_open(const QString& title, const QString& filter) const {
   return QFileDialog::getOpenFileName(&window_, title, last_folder(), filter + ";;All files (*)");
+}
+
+QStringList ProjectFiles::ask_to_open_several(const QString& title, const QString& filter) const {
+  return QFileDialog::getOpenFileNames(&window_, title, last_folder(), filter + ";;All files (*)");
 }
 
 QString ProjectFiles::ask_to_save(const QString& title, const QString& filter) const {

@@ -15,15 +15,16 @@ class ProjectFiles : public QObject {
   void open_example(const std::string& name);
   void open_empty();
   void recover(const Recovery::Orphan& orphan, const std::function<void()>& then);
-  void add_model(const QString& path);
+
   bool save();
   bool save_as();
   void export_to(const QString& path, bool current_clip_only);
   // Asks about unsaved work; false if the artist wants to stay.
   bool may_leave();
 
-  // Both are empty if the artist cancels.
+  // All are empty if the artist cancels.
   QString ask_to_open(const QString& title, const QString& filter = model_filter()) const;
+  QStringList ask_to_open_several(const QString& title, const QString& filter) const;
   QString ask_to_save(const QString& title, const QString& filter) const;
   static QString model_filter();
   static QStringList recent();

@@ -1,70 +1,62 @@
 #include "app/editor/state/selected.h"
 
 #include "core/operations/limb_ik.h"
-#include "rig/edit/module_lookup.h"
-#include "rig/edit/pose_edits.h"
+#include "rig/common/anatomy/body.h"
+#include "rig/framework/authoring/pose_edits.h"
+#include "rig/framework/document/document.h"
 
 namespace pinion {
 
 std::vector<Id> chosen_meshes(const Editor& editor) {
-  std::vector<Id> all, selected;
+  std::vector<Id> selected;
   for (const MeshItem& mesh : editor.document().setup.meshes) {
-    if (!is_terrain(editor.document(), mesh.id)) all.push_back(mesh.id);
     if (contains(editor.selection(), mesh.id)) selected.push_back(mesh.id);
   }
-  return selected.empty() ? all : selected;
+  return selected.empty()
+             ? subject_meshes(editor.document(), editor.creature() != nullptr ? editor.creature()->id : Id())
+             : selected;
 }
 
-const Module* chosen_module(const Editor& editor, const std::string& kind) {
-  const std::vector<Module>& modules = editor.document().setup.modules;
+std::vector<const Feature*> features_on_show(const Editor& editor) {
+  std::vector<const Feature*> features = editor.document().setup.features.all();
+  if (count(creatures_of(editor.document())) < 2) return features;
+  const Ownership ownership(editor.document().setup);
+  std::erase_if(features, [&, chosen = editor.creature()->id](const Feature* feature) {
+    const Id owner = ownership.creature_of(feature->id + "/");
+    return !owner.empty() && owner != chosen;
+  });
+  return features;
+}
+
+const Feature* chosen_feature(const Editor& editor, const std::string& kind) {
+  std::vector<const Feature*> features = features_on_show(editor);
+  std::erase_if(features, [&](const Feature* feature) { return feature->kind().name != kind; });
   const Id lead = editor.lead();
-  const auto owns = [&](const Module& module) {
-    return lead.starts_with(module.id + "/") || contains(module.meshes, lead) ||
-           std::ranges::any_of(module.parts, [&](const Part& part) { return contains(part.joints, lead); });
+  const auto fitness = [&](int f) {
+    const Feature& feature = *features[f];
+    if (lead.starts_with(feature.id + "/")) return 3;
+    if (feature.id == editor.modes.coat || feature.id == editor.modes.directed) return 2;
+    return contains(feature.meshes, lead) ? 1 : 0;
   };
-  const auto owner = std::ranges::find_if(modules, owns);
-  const Module* first = nullptr;
-  for (const Module& module : modules) {
-    if (module.kind != kind) continue;
-    if (owner != modules.end() && (module.id == owner->id || module.id == owner->input || module.input == owner->id))
-      return &module;
-    if (first == nullptr) first = &module;
-  }
-  return first;
+  return features.empty() ? nullptr : features[best_index(count(features), fitness)];
 }
 
-const Module* chosen_coat(const Editor& editor) {
-  const Module* chosen = find_by_id(editor.document().setup.modules, editor.modes.coat);
-  return chosen != nullptr ? chosen : chosen_module(editor, "coat");
+Id required_feature(const Editor& editor, const std::string& kind) {
+  const Feature* feature = chosen_feature(editor, kind);
+  if (feature == nullptr) Features::refuse_missing(*feature_kind(kind).data.type);
+  return feature->id;
 }
 
-const Module* chosen_director(const Editor& editor, const std::string& kind) {
-  const Module* chosen = find_by_id(editor.document().setup.modules, editor.modes.directed);
-  const bool selects_other = chosen != nullptr && !editor.lead().empty() && editor.scene().node(editor.lead()) >= 0;
-  return chosen != nullptr && chosen->kind == kind && !selects_other ? chosen : chosen_module(editor, kind);
-}
-
-Id required_director(const Editor& editor, const std::string& kind) {
-  const Module* module = chosen_director(editor, kind);
-  if (module == nullptr) throw Error("there is no {} yet; add one first", kind == "gait" ? "walk" : kind);
-  return module->id;
+Arguments at_cursor(const Cursor& cursor, Arguments arguments) {
+  if (!cursor.clip.empty()) arguments["clip"] = cursor.clip;
+  arguments.insert(
+      {{"time", static_cast<double>(cursor.seconds)}, {"layer", cursor.layer + 1.0}, {"auto_key", cursor.auto_key}});
+  return arguments;
 }
 
 int control_of(const Scene& scene, int node) {
   while (node >= 0 && scene.nodes[node].kind == NodeKind::helper) node = scene.rig().nodes[node].parent;
   return node;
-}
-
-const Limb& chosen_limb(const Editor& editor) {
-  const Scene& scene = editor.scene();
-  const int node = scene.node(editor.lead());
-  for (const Limb& limb : scene.limbs) {
-    const bool in_chain = std::ranges::any_of(
-        limb.ik->chain, [&](int joint) { return joint == node || fk_node_of(scene, joint) == node; });
-    const bool steers = node >= 0 && (control_of(scene, limb.ik->target) == node || limb.ik->pole == node);
-    if (in_chain || steers || scene.channels[limb.blend_channel].key.item == editor.lead()) return limb;
-  }
-  throw Error("select a joint or a control of an IK limb first");
 }
 
 Curves chosen_curves(const Editor& editor, bool or_all) {

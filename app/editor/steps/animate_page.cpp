@@ -3,6 +3,7 @@
 #include <QTabWidget>
 
 #include "app/editor/panels/panels.h"
+#include "app/editor/state/selected.h"
 #include "app/editor/widgets/form.h"
 #include "app/editor/widgets/panel.h"
 
@@ -13,7 +14,9 @@ class AnimatePage : public Panel {
  public:
   explicit AnimatePage(Commands& commands)
       : Panel(commands.editor, kDocument | kModes), poses_(new QListWidget), layers_(new Form) {
-    poses_->setObjectName("poses"), poses_->setFixedHeight(96), poses_->setFocusPolicy(Qt::NoFocus);
+    poses_->setObjectName("poses");
+    poses_->setFixedHeight(96);
+    poses_->setFocusPolicy(Qt::NoFocus);
     poses_->setToolTip("Click a pose to apply it to the selection, or to everything");
     connect(poses_, &QListWidget::itemClicked, this, [this] { apply_pose(); });
     const auto short_button = [&](const char* id, const char* text) { return button(commands[id], text); };
@@ -37,30 +40,26 @@ class AnimatePage : public Panel {
   }
 
   void apply_pose() {
-    SavedPose pose = library()[poses_->currentRow()];
-    std::erase_if(pose.values, [&](const auto& entry) {
-      return !editor_.selection().empty() && !contains(editor_.selection(), entry.first.item);
-    });
-    editor_.pose_channels(Phase::whole, "Apply " + pose.name, pose.values);
+    const std::string name = library()[poses_->currentRow()].name;
+    editor_.perform("apply_pose", at_cursor(editor_.cursor(), {{"name", name}, {"items", Ids{editor_.selection()}}}),
+                    {}, "Apply " + name);
   }
 
   void delete_pose() {
-    editor_.apply("Delete pose", [&, index = poses_->currentRow()](Document& document, const Scene&) {
-      if (index < 0 || index >= count(document.poses)) throw Error("choose a pose that you saved");
-      document.poses.erase(document.poses.begin() + index);
-    });
+    editor_.perform("remove_pose", {{"name", poses_->currentRow() < 0 ? "" : library()[poses_->currentRow()].name}});
   }
 
-  void edit_layers(Phase phase, const char* label, const std::function<void(std::vector<Layer>&)>& change) {
-    editor_.gesture(phase, label, [&](Document& document, const Scene& scene) {
-      change(editable_clip(document, scene, editor_.cursor().clip).layers);
-    });
+  void edit_layer(Phase phase, const char* command, int index, Arguments arguments = {}) {
+    arguments.insert({{"clip", editor_.cursor().clip}, {"layer", index + 1.0}});
+    editor_.gesture(phase, command, arguments);
   }
 
   // -1 is the clip's own curves.
   void add_layer(int index, const std::string& name) {
     auto* active = new QRadioButton(to_qt(name));
-    active->setAutoExclusive(false), active->setToolTip("Keys go here"), active->setFocusPolicy(Qt::NoFocus);
+    active->setAutoExclusive(false);
+    active->setToolTip("Keys go here");
+    active->setFocusPolicy(Qt::NoFocus);
     connect(active, &QRadioButton::clicked, this, [this, index] {
       Cursor cursor = editor_.cursor();
       cursor.layer = index;
@@ -69,23 +68,22 @@ class AnimatePage : public Panel {
     layers_->on_refresh([this, active, index] { active->setChecked(editor_.cursor().layer == index); });
     if (index < 0) return layers_->add(active);
     QComboBox* kind = combo_box({"Additive", "Override"}, [=, this](int chosen) {
-      edit_layers(Phase::whole, "Set layer kind", [&](auto& layers) { layers[index].additive = chosen == 0; });
+      edit_layer(Phase::whole, "set_layer", index, {{"additive", chosen == 0}});
     });
-    auto* weight = new NumberField({0, 1}, [=, this](double value, Phase phase) {
-      edit_layers(phase, "Set layer weight", [&](auto& layers) { layers[index].weight = static_cast<float>(value); });
-    });
+    auto* weight = new NumberField(
+        {0, 1}, [=, this](double value, Phase phase) { edit_layer(phase, "set_layer", index, {{"weight", value}}); });
     weight->setToolTip("Weight");
-    QCheckBox* muted = check_box("Mute", "Leave this layer out", [=, this](bool on) {
-      edit_layers(Phase::whole, "Mute layer", [&](auto& layers) { layers[index].muted = on; });
-    });
+    QCheckBox* muted = check_box("Mute", "Leave this layer out",
+                                 [=, this](bool on) { edit_layer(Phase::whole, "set_layer", index, {{"muted", on}}); });
     layers_->add(row({active, nullptr, muted, button("Delete", "Remove this layer and its keys", [=, this] {
-                        edit_layers(Phase::whole, "Delete layer",
-                                    [&](auto& layers) { layers.erase(layers.begin() + index); });
+                        edit_layer(Phase::whole, "remove_layer", index);
                       })}));
     layers_->add(row({kind, weight}));
     layers_->on_refresh([=, this] {
       const Layer& layer = editor_.playback().clip().layers[index];
-      kind->setCurrentIndex(layer.additive ? 0 : 1), weight->show_value(layer.weight), muted->setChecked(layer.muted);
+      kind->setCurrentIndex(layer.additive ? 0 : 1);
+      weight->show_value(layer.weight);
+      muted->setChecked(layer.muted);
     });
   }
 
@@ -111,28 +109,28 @@ class AnimatePage : public Panel {
 
 QWidget* make_animate_page(Commands& commands) {
   auto* tabs = new QTabWidget;
-  tabs->setObjectName("animate"), tabs->setDocumentMode(true);
+  tabs->setObjectName("animate");
+  tabs->setDocumentMode(true);
   tabs->addTab(new AnimatePage(commands), "Pose");
   tabs->addTab(make_walk_page(commands), "Walk");
   tabs->addTab(make_swarm_page(commands), "Swarm");
   tabs->addTab(make_crowd_page(commands), "Crowd");
   tabs->addTab(make_shot_page(commands), "Shot");
   tabs->addTab(make_look_page(commands), "Look");
-  commands.editor.watch(
-      tabs, kModes | kSelection, [tabs, &editor = commands.editor, shown = std::make_shared<std::string>()] {
-        const Module* module =
-            find_by_id(editor.document().setup.modules, editor.lead().substr(0, editor.lead().find('/')));
-        const bool is_staged = module != nullptr && (module->kind == "camera" || module->kind == "light");
-        const std::string subject = is_staged ? module->id : editor.modes.shot;
-        // The Look tab works on the same things, so it stays.
-        if (std::exchange(*shown, subject) != subject && (is_staged || editor.lead().empty()) && !subject.empty() &&
-            tabs->currentIndex() < 4)
-          tabs->setCurrentIndex(4);
-      });
+  commands.editor.watch(tabs, kModes | kSelection,
+                        [tabs, &editor = commands.editor, shown = std::make_shared<std::string>()] {
+                          const Feature* feature = editor.document().setup.features.owner_of(editor.lead());
+                          const bool is_staged = feature != nullptr && feature->kind().of_scene;
+                          const std::string subject = is_staged ? feature->id : editor.modes.shot;
+                          // The Look tab works on the same things, so it stays.
+                          if (std::exchange(*shown, subject) != subject && (is_staged || editor.lead().empty()) &&
+                              !subject.empty() && tabs->currentIndex() < 4)
+                            tabs->setCurrentIndex(4);
+                        });
   commands.editor.watch(tabs, kModes, [tabs, &editor = commands.editor, shown = std::make_shared<Id>()] {
-    const Module* module = find_by_id(editor.document().setup.modules, editor.modes.directed);
-    if (std::exchange(*shown, editor.modes.directed) != editor.modes.directed && module != nullptr)
-      tabs->setCurrentIndex(1 + index_of(std::array{"gait", "swarm", "crowd"}, module->kind));
+    const Feature* feature = editor.document().setup.features.find(editor.modes.directed);
+    if (std::exchange(*shown, editor.modes.directed) != editor.modes.directed && feature != nullptr)
+      tabs->setCurrentIndex(1 + index_of(std::array{"gait", "swarm", "crowd"}, feature->kind().name));
   });
   return tabs;
 }

@@ -19,7 +19,9 @@ class BindPage : public Panel {
     settings_->add_settings(editor_, "bind.");
     add_method();
     add_brush();
-    joints_->setObjectName("skin_joints"), joints_->setFixedHeight(130), joints_->setFocusPolicy(Qt::NoFocus);
+    joints_->setObjectName("skin_joints");
+    joints_->setFixedHeight(130);
+    joints_->setFocusPolicy(Qt::NoFocus);
     joints_->setToolTip("Click a joint to paint it; tick it to lock its weights");
     connect(joints_, &QListWidget::itemClicked, this,
             [this](const QListWidgetItem* item) { editor_.select({listed_[joints_->row(item)]}); });
@@ -52,11 +54,9 @@ class BindPage : public Panel {
     settings_->add(Setting::toggle("dual_quaternions", "Keep volume", false,
                                    "Skin with dual quaternions. FBX carries this; glTF and most engines do not"),
                    is_dual, [this](const SettingValue& on, Phase) {
-                     editor_.apply("Set skinning method", [&](Document& document, const Scene&) {
-                       for (const Id& id : chosen_meshes(editor_))
-                         find_by_id(document.setup.meshes, id)->skin.method =
-                             std::get<bool>(on) ? SkinningMethod::dual_quaternion : SkinningMethod::linear;
-                     });
+                     editor_.perform("set_skinning",
+                                     {{"meshes", Ids{chosen_meshes(editor_)}},
+                                      {"method", std::string(std::get<bool>(on) ? "dual_quaternion" : "linear")}});
                    });
   }
 
@@ -78,11 +78,7 @@ class BindPage : public Panel {
   }
 
   void lock(const Id& joint, bool locked) {
-    editor_.apply("Lock weights", [&](Document& document, const Scene& scene) {
-      for (const MeshItem& mesh : editor_.document().setup.meshes) {
-        if (contains(mesh.skin.joints, joint)) lock_joint(document, scene, mesh.id, joint, locked);
-      }
-    });
+    editor_.perform("lock_weights", {{"joints", Ids{{joint}}}, {"locked", locked}});
   }
 
   void list_joints() {
@@ -113,9 +109,11 @@ class BindPage : public Panel {
     for (const Influence& influence : used(weights)) {
       const Id joint = item->skin.joints[influence.joint];
       auto* field = new NumberField({0, 1}, [=, this](double weight, Phase phase) {
-        editor_.gesture(phase, "Set weight", [&](Document& document, const Scene& scene) {
-          set_weight(document, scene, mesh, vertex, joint, static_cast<float>(weight));
-        });
+        editor_.gesture(phase, "set_weight",
+                        {{"mesh", Ids{{mesh}}},
+                         {"vertex", static_cast<double>(vertex)},
+                         {"joint", Ids{{joint}}},
+                         {"weight", weight}});
       });
       field->show_value(influence.weight);
       numbers_->add(to_qt(editor_.scene().name_of(joint)), "", field);
@@ -123,8 +121,12 @@ class BindPage : public Panel {
   }
 
   void refresh() override {
-    settings_->refresh(), brush_->refresh();
-    if (!editor_.in_gesture()) list_joints(), list_numbers();
+    settings_->refresh();
+    brush_->refresh();
+    if (!editor_.in_gesture()) {
+      list_joints();
+      list_numbers();
+    }
   }
 
   Form *settings_, *brush_;

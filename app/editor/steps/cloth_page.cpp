@@ -5,7 +5,7 @@
 #include "app/editor/state/selected.h"
 #include "app/editor/widgets/form.h"
 #include "app/editor/widgets/panel.h"
-#include "rig/cloth/cloth_module.h"
+#include "rig/cloth/cloth_feature.h"
 
 namespace pinion {
 namespace {
@@ -23,11 +23,11 @@ class ClothPage : public Panel {
 
  private:
   void refresh() override {
-    const Module* cloth = chosen_module(editor_, "cloth");
+    const Cloth* cloth = chosen<Cloth>(editor_);
     full_->setVisible(cloth != nullptr);
     if (cloth == nullptr) return;
-    for (const auto& simulated : editor_.scene().cloths) {
-      if (simulated->module == cloth->id)
+    for (const auto& simulated : editor_.scene().products.all<SimulatedCloth>()) {
+      if (simulated->feature == cloth->id)
         summary_->setText(in_words(simulated->summary()).left(1) + to_qt(simulated->summary()).mid(1) + ".");
     }
     std::vector<std::string> clips{kHoldsStill};
@@ -47,14 +47,12 @@ class ClothPage : public Panel {
     form_->add(
         Setting::choice("cloth_clip", "During", clips, "The clip that the scene plays while the cloth is simulated"),
         [this, id] {
-          const std::string& clip = find_by_id(editor_.document().setup.modules, id)->clip;
+          const std::string& clip = editor_.document().setup.features.at<Cloth>(id).clip;
           return clip.empty() ? kHoldsStill : clip;
         },
         [this, id](const SettingValue& value, Phase) {
-          editor_.apply_as_job("Set the cloth's clip",
-                               [id, clip = std::get<std::string>(value)](Document& document, const Scene&, Notes&) {
-                                 find_by_id(document.setup.modules, id)->clip = clip == kHoldsStill ? "" : clip;
-                               });
+          const auto& clip = std::get<std::string>(value);
+          editor_.perform("cloth_during", on_feature(id, {{"clip", clip == kHoldsStill ? "" : clip}}));
         });
     form_->add_settings(editor_, "cloth.", id);
   }

@@ -31,7 +31,10 @@ class CoatsPage : public Panel {
  public:
   explicit CoatsPage(Commands& commands)
       : Panel(commands.editor, kEverything), full_(new QWidget), settings_(new Form), brush_(new Form) {
-    coats_ = combo_box({}, [this](int index) { editor_.modes.coat = ids_[index], editor_.changed(kModes); });
+    coats_ = combo_box({}, [this](int index) {
+      editor_.modes.coat = ids_[index];
+      editor_.changed(kModes);
+    });
     coats_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     const auto short_button = [&](const char* id, const char* text) { return button(commands[id], text); };
     column(
@@ -46,13 +49,15 @@ class CoatsPage : public Panel {
 
  private:
   void refresh() override {
-    const Module* coat = chosen_coat(editor_);
+    const Groom* coat = chosen<Groom>(editor_);
     full_->setVisible(coat != nullptr);
     if (coat == nullptr) return;
     QStringList names;
     ids_.clear();
-    for (const Module& module : editor_.document().setup.modules) {
-      if (module.kind == "coat") ids_.push_back(module.id), names << to_qt(module.name);
+    for (const Feature* feature : features_on_show(editor_)) {
+      if (&feature->kind() != &coat->kind()) continue;
+      ids_.push_back(feature->id);
+      names << to_qt(feature->name);
     }
     show_items(*coats_, names, index_of(ids_, coat->id));
     if (settings_->start_if_new(coat->id)) {
@@ -61,7 +66,8 @@ class CoatsPage : public Panel {
       settings_->add_settings(editor_, "coat.", coat->id);
     }
     if (brush_->start_if_new(kMarkNames[static_cast<int>(editor_.modes.mark.kind)])) fill_brush();
-    settings_->refresh(), brush_->refresh();
+    settings_->refresh();
+    brush_->refresh();
   }
 
   void fill_brush() {
@@ -82,8 +88,10 @@ class CoatsPage : public Panel {
       const auto read = [&mark, colour = mark.kind == Mark::Kind::colour] {
         return colour ? SettingValue(Numbers{mark.value.r, mark.value.g, mark.value.b}) : SettingValue(mark.value.x);
       };
-      brush_->add(*setting, read,
-                  [this, &mark](const SettingValue& value, Phase) { mark.value = as_vector(value), refresh_soon(); });
+      brush_->add(*setting, read, [this, &mark](const SettingValue& value, Phase) {
+        mark.value = as_vector(value);
+        refresh_soon();
+      });
     }
     if (mark.kind <= Mark::Kind::comb) add_brush_reach(*brush_, editor_.modes.brush);
   }
@@ -98,12 +106,15 @@ class CoatsPage : public Panel {
 
 QWidget* make_features_page(Commands& commands) {
   auto* tabs = new QTabWidget;
-  tabs->setObjectName("features"), tabs->setDocumentMode(true);
+  tabs->setObjectName("features");
+  tabs->setDocumentMode(true);
   tabs->addTab(make_wings_page(commands), "Wings");
   tabs->addTab(new CoatsPage(commands), "Coats");
   tabs->addTab(make_cloth_page(commands), "Cloth");
+  tabs->addTab(make_feature_list(commands), "All");
   commands.editor.watch(tabs, kModes, [tabs, &editor = commands.editor, shown = std::make_shared<std::string>()] {
-    if (std::exchange(*shown, editor.cursor().clip) != "cloth" && *shown == "cloth") tabs->setCurrentIndex(2);
+    if (std::exchange(*shown, editor.playback().clip().generated) != "cloth" && *shown == "cloth")
+      tabs->setCurrentIndex(2);
   });
   commands.editor.watch(tabs, kModes, [tabs, &modes = commands.editor.modes, shown = std::make_shared<Id>()] {
     if (std::exchange(*shown, modes.coat) != modes.coat && !modes.coat.empty()) tabs->setCurrentIndex(1);

@@ -8,6 +8,7 @@
 #include "rig/crowd/crowd_edits.h"
 #include "rig/crowd/rolling.h"
 #include "rig/crowd/staging.h"
+#include "rig/framework/document/names.h"
 #include "rig/swarm/swarm_edits.h"
 
 namespace pinion {
@@ -15,7 +16,6 @@ namespace {
 
 enum class CrowdSection { members, bounds, features, looks, motion };
 
-float as_float(const SettingValue& value) { return static_cast<float>(std::get<double>(value)); }
 Vec3 as_triple(const SettingValue& value) {
   return {std::get<Numbers>(value)[0], std::get<Numbers>(value)[1], std::get<Numbers>(value)[2]};
 }
@@ -26,25 +26,25 @@ class CrowdPage : public DirectorPage {
   explicit CrowdPage(Commands& commands) : DirectorPage(commands, "crowd", "add_crowd") {}
 
  private:
-  const Module& crowd() const { return *chosen_director(editor_, "crowd"); }
-  const Casting& casting() const { return *crowd().casting; }
-  const Troupe& troupe() const { return troupe_named(editor_.scene(), crowd().id); }
-  int member() const { return std::clamp(editor_.modes.member, 1, count(troupe().members)) - 1; }
+  const Crowd& crowd() const { return *chosen<Crowd>(editor_); }
+  const Variation& variation() const { return *crowd().variation; }
+  const InstanceSet& instances() const { return instances_named(editor_.scene(), crowd().id); }
+  int member() const { return std::clamp(editor_.modes.member, 1, count(instances().members)) - 1; }
   const Individual& individual() const {
     static const Individual unedited;
     return crowd().individuals.contains(member() + 1) ? crowd().individuals.at(member() + 1) : unedited;
   }
-  bool is_built() const { return std::ranges::count(editor_.scene().troupes, crowd().id, &Troupe::module) > 0; }
+  bool is_built() const { return editor_.scene().products.of<InstanceSet>(crowd().id) != nullptr; }
 
-  void change(Phase phase, const std::string& label, const std::function<void(Casting&)>& edit) {
-    editor_.gesture(phase, label,
-                    [&, id = crowd().id](Document& document, const Scene&) { edit(casting_of(document, id)); });
+  void change(Phase phase, const char* command, const Arguments& arguments) {
+    editor_.gesture(phase, command, on_feature(crowd().id, arguments));
   }
-  void change_member(const std::string& label, const std::function<void(Individual&)>& edit) {
-    editor_.apply(label, [&, id = crowd().id, number = member() + 1](Document& document, const Scene&) {
-      edit(individual_numbered(document, id, number));
-    });
+
+  void change_member(Phase phase, const char* command, Arguments arguments) {
+    arguments["member"] = member() + 1.0;
+    change(phase, command, arguments);
   }
+
   // A list to choose from that is no part of the document.
   void add_chooser(Form& form, const char* key, const char* label, const std::vector<std::string>& choices,
                    std::string& chosen) {
@@ -52,7 +52,8 @@ class CrowdPage : public DirectorPage {
     form.add(
         Setting::choice(key, label, choices, ""), [&chosen] { return chosen; },
         [this, &chosen](const SettingValue& value, Phase) {
-          chosen = std::get<std::string>(value), editor_.changed(kModes);
+          chosen = std::get<std::string>(value);
+          editor_.changed(kModes);
         });
   }
   std::vector<std::string> with_names(std::vector<std::string> names, const auto& items) const {
@@ -63,19 +64,19 @@ class CrowdPage : public DirectorPage {
   }
 
   // Everything that decides which fields there are.
-  std::string layout_of(const Module& module) const override {
+  std::string layout_of(const Feature& feature) const override {
     if (!is_built()) return "";
-    const Casting& own = *module.casting;
-    std::string text =
-        fmt::format("{} {} {} {} {} {} {} {} {}", module.id, section_, breed_, material_, editor_.modes.feature,
-                    troupe().members[member()].cast, count(own.accessories), count(troupe().cast_of(member()).traits),
-                    count(troupe().figure_of(member()).baked.clips));
-    for (const std::string& name : with_names(with_names({}, own.breeds), own.features)) text += name;
+    const Variation& own = variation();
+    std::string text = fmt::format("{} {} {} {} {} {} {} {} {}", feature.id, section_, type_, material_,
+                                   editor_.modes.feature, instances().members[member()].variants,
+                                   count(own.accessories), count(instances().variants_of(member()).traits),
+                                   count(instances().prototype_of(member()).baked.clips));
+    for (const std::string& name : with_names(with_names({}, own.types), own.features)) text += name;
     for (const Colouring& colouring : own.colourings) text += std::to_string(colouring.palette.size());
     return text;
   }
 
-  void fill(Form& form, const Module& /*module*/) override {
+  void fill(Form& form, const Feature& /*feature*/) override {
     if (!is_built()) return;
     const std::vector<std::string> sections{"members", "bounds", "features", "looks", "motion"};
     add_chooser(form, "crowd_section", "Show", sections, section_);
@@ -87,7 +88,8 @@ class CrowdPage : public DirectorPage {
       case CrowdSection::features:
         return fill_features(form);
       case CrowdSection::looks:
-        return fill_colours(form), fill_accessories(form);
+        fill_colours(form);
+        return fill_accessories(form);
       case CrowdSection::motion:
         return fill_motion(form);
     }
@@ -101,49 +103,49 @@ class CrowdPage : public DirectorPage {
     add_crowd_settings(form, {"count", "seed"});
     auto* gallery = new Gallery(commands_);
     const auto turn_page = [this](int by) {
-      editor_.modes.member = std::clamp(member() + 1 + by * Gallery::kPage, 1, count(troupe().members)),
+      editor_.modes.member = std::clamp(member() + 1 + by * Gallery::kPage, 1, count(instances().members));
       editor_.changed(kModes);
     };
     form.add(gallery);
     form.add(row({button("‹", "The members before", [=] { turn_page(-1); }),
-                  check_box("Faces", "Show their heads", [this](bool on) { faces_ = on, refresh_soon(); }), nullptr,
-                  button("›", "The next members", [=] { turn_page(1); })}));
-    form.on_refresh([=, this] {
-      gallery->show_troupe(*std::ranges::find(editor_.scene().troupes, crowd().id, &Troupe::module), faces_);
-    });
+                  check_box("Faces", "Show their heads",
+                            [this](bool on) {
+                              faces_ = on;
+                              refresh_soon();
+                            }),
+                  nullptr, button("›", "The next members", [=] { turn_page(1); })}));
+    form.on_refresh(
+        [=, this] { gallery->show_instances(editor_.scene().products.of<InstanceSet>(crowd().id), faces_); });
     form.add(row({short_button("reroll", "Re-roll"), short_button("duplicate_member", "Duplicate"),
                   short_button("delete_member", "Delete")}));
     form.add(row({short_button("unlock", "Unlock all"), short_button("promote", "Promote")}));
     add_member_field(form);
-    if (!casting().breeds.empty())
+    if (!variation().types.empty())
       form.add(
-          Setting::choice("member_type", "Type", troupe().breeds, "Of this member"),
-          [this] { return troupe().breeds[troupe().members[member()].breed]; },
+          Setting::choice("member_type", "Type", instances().types, "Of this member"),
+          [this] { return instances().types[instances().members[member()].type]; },
           [this](const SettingValue& value, Phase) {
-            change_member("Set type", [&](Individual& own) { own.breed = std::get<std::string>(value); });
+            change_member(Phase::whole, "set_member", {{"type", argument_for(value)}});
           });
-    const std::vector<Trait>& traits = troupe().cast_of(member()).traits;
+    const std::vector<Trait>& traits = instances().variants_of(member()).traits;
     for (int t = 0; t < count(traits); ++t) add_slider(form, traits[t], t);
   }
 
   void add_slider(Form& form, const Trait& trait, int index) {
     const double reach = trait.kind <= Trait::Kind::proportion ? 0.5 : 2;
     auto* value = new NumberField({-reach, reach}, [this, name = trait.name](double number, Phase phase) {
-      editor_.gesture(phase, "Set " + name, [&](Document& document, const Scene& scene) {
-        set_member_value(document, scene, crowd().id, member() + 1, name, static_cast<float>(number));
-      });
+      change_member(phase, "set_member_trait", {{"trait", name}, {"value", number}});
     });
     value->setObjectName(to_qt(trait.name));
     QCheckBox* locked = check_box("", "Locked: re-rolling leaves it", [=, this, name = trait.name](bool on) {
-      change_member("Lock " + name, [&](Individual& own) {
-        on ? void(own.values[name] = static_cast<float>(value->value())) : void(own.values.erase(name));
-      });
+      if (!on) return change_member(Phase::whole, "unlock", {{"trait", name}});
+      change_member(Phase::whole, "set_member_trait", {{"trait", name}, {"value", value->value()}});
     });
     form.add(in_words(trait.name), "0 is the base character. Setting it locks it", row({value, locked}));
     form.on_refresh([=, this, name = trait.name] {
       const bool is_locked = individual().values.contains(name);
-      value->show_value(is_locked ? individual().values.at(name) : troupe().members[member()].values[index]),
-          locked->setChecked(is_locked);
+      value->show_value(is_locked ? individual().values.at(name) : instances().members[member()].values[index]);
+      locked->setChecked(is_locked);
     });
   }
 
@@ -151,31 +153,27 @@ class CrowdPage : public DirectorPage {
     add_crowd_settings(form, {"distribution", "variety", "correlation"});
     form.add(row({short_button("learn_members", "Learn"), short_button("learn_models", "From models…"),
                   short_button("forget_learnt", "Forget")}));
-    add_chooser(form, "crowd_type", "Type", with_names({"all"}, casting().breeds), breed_);
-    const Breed* breed = find_by_name(casting().breeds, breed_);
-    if (breed == nullptr) {
+    add_chooser(form, "crowd_type", "Type", with_names({"all"}, variation().types), type_);
+    const MemberType* type = find_by_name(variation().types, type_);
+    if (type == nullptr) {
       form.add(button(commands_["add_type"]));
     } else {
       form.add(
           Setting::number("type_share", "Share", 1, 0, 10, "", "Against those of the other types"),
-          [this] { return find_by_name(casting().breeds, breed_)->share; },
+          [this] { return find_by_name(variation().types, type_)->share; },
           [this](const SettingValue& value, Phase phase) {
-            change(phase, "Set share",
-                   [&](Casting& own) { find_by_name(own.breeds, breed_)->share = as_float(value); });
+            change(phase, "add_type", {{"name", type_}, {"share", argument_for(value)}});
           });
-      form.add(button("Remove type", "Its members become of the other types", [this] {
-        change(Phase::whole, "Remove type", [&](Casting& own) {
-          std::erase_if(own.breeds, [&](const Breed& each) { return each.name == breed_; });
-        });
-      }));
+      form.add(button("Remove type", "Its members become of the other types",
+                      [this] { change(Phase::whole, "remove_type", {{"name", type_}}); }));
     }
-    const auto of_breed = std::ranges::find(
-        troupe().members, breed == nullptr ? 0 : static_cast<int>(breed - casting().breeds.data()), &Member::breed);
-    const Cast& cast = *troupe().casts[of_breed == troupe().members.end() ? 0 : of_breed->cast];
+    const auto of_type = std::ranges::find(
+        instances().members, type == nullptr ? 0 : static_cast<int>(type - variation().types.data()), &Member::type);
+    const Variants& variants = *instances().variant_sets[of_type == instances().members.end() ? 0 : of_type->variants];
     std::set<std::string> blendshapes;
-    for (const BakedScene::Mesh& mesh : cast.figure->baked.meshes)
+    for (const BakedScene::Mesh& mesh : variants.prototype->baked.meshes)
       blendshapes.insert(mesh.target_names.begin(), mesh.target_names.end());
-    for (const Trait& trait : cast.traits) {
+    for (const Trait& trait : variants.traits) {
       if (trait.kind < Trait::Kind::blendshape) add_bounds(form, {trait.name, trait.kind, trait.bounds});
     }
     if (!blendshapes.empty()) form.add(heading("Blendshapes"));
@@ -183,16 +181,18 @@ class CrowdPage : public DirectorPage {
   }
 
   void add_bounds(Form& form, const Trait& trait) {
-    const auto current = [=, this] { return bounds_in(trait, casting(), find_by_name(casting().breeds, breed_)); };
+    const auto current = [=, this] { return bounds_in(trait, variation(), find_by_name(variation().types, type_)); };
     const double reach = trait.kind <= Trait::Kind::proportion ? 0.5 : 2;
     QWidget* ends = row({});
     for (const auto end : {&Bounds::low, &Bounds::high}) {
       auto* field = new NumberField({-reach, reach}, [=, this](double value, Phase phase) {
         Bounds bounds = current();
         bounds.*end = static_cast<float>(value);
-        editor_.gesture(phase, "Set bounds", [&](Document& document, const Scene& scene) {
-          set_bounds(document, scene, crowd().id, breed_ == "all" ? "" : breed_, trait.name, bounds);
-        });
+        change(phase, "set_bounds",
+               {{"type", type_ == "all" ? "" : type_},
+                {"trait", trait.name},
+                {"low", static_cast<double>(bounds.low)},
+                {"high", static_cast<double>(bounds.high)}});
       });
       field->setObjectName(to_qt(trait.name + (end == &Bounds::low ? "_low" : "_high")));
       form.on_refresh([=] { field->show_value(current().*end); });
@@ -205,46 +205,40 @@ class CrowdPage : public DirectorPage {
     form.add(row({short_button("place_feature", "Place"), short_button("paint_feature", "Paint"),
                   button(commands_["fit_face"])}));
     add_brush_reach(form, editor_.modes.brush);
-    if (casting().features.empty()) return;
+    if (variation().features.empty()) return;
     std::string& name = editor_.modes.feature;
-    add_chooser(form, "crowd_feature", "Feature", with_names({}, casting().features), name);
-    const auto edit = [this, &name](Phase phase, const std::function<void(Feature&)>& how) {
-      change(phase, "Change feature", [&](Casting& own) { how(*find_by_name(own.features, name)); });
+    add_chooser(form, "crowd_feature", "Feature", with_names({}, variation().features), name);
+    const auto edit = [this, &name](Phase phase, const std::string& key, const Argument& value) {
+      change(phase, "set_face_feature", {{"name", name}, {key, value}});
     };
-    const auto feature = [this, &name]() -> const Feature& { return *find_by_name(casting().features, name); };
-    for (const auto& [label, text] : {std::pair{"Name", &Feature::name}, {"Set", &Feature::set}}) {
+    const auto feature = [this, &name]() -> const ShapeFeature& { return *find_by_name(variation().features, name); };
+    for (const auto& [label, text] : {std::pair{"Name", &ShapeFeature::name}, {"Set", &ShapeFeature::set}}) {
       auto* field = new QLineEdit(to_qt(feature().*text));
       connect(field, &QLineEdit::returnPressed, this, [=, &name, own = text] {
         const std::string typed = field->text().toStdString();
         if (typed.empty()) return;
-        edit(Phase::whole, [&](Feature& changed) { changed.*own = typed; });
-        if (own == &Feature::name) name = typed;
+        edit(Phase::whole, own == &ShapeFeature::name ? "new_name" : "set", typed);
+        if (own == &ShapeFeature::name) name = typed;
       });
       form.add(label, "Press Return to change it", field);
     }
-    const std::array<std::tuple<const char*, const char*, Vec3 Feature::*>, 4> vectors{
-        {{"Place", "In the world, in metres", &Feature::place},
-         {"Reach", "Where its weight has faded, in metres", &Feature::reach},
-         {"Move", "At a value of 1, in metres", &Feature::move},
-         {"Grow", "At a value of 1, along each axis", &Feature::grow}}};
+    const std::array<std::tuple<const char*, const char*, Vec3 ShapeFeature::*>, 4> vectors{
+        {{"Place", "In the world, in metres", &ShapeFeature::place},
+         {"Reach", "Where its weight has faded, in metres", &ShapeFeature::reach},
+         {"Move", "At a value of 1, in metres", &ShapeFeature::move},
+         {"Grow", "At a value of 1, along each axis", &ShapeFeature::grow}}};
     for (const auto& [label, help, field] : vectors)
       form.add(
           Setting::vector(std::string("feature_") + label, label, {0, 0, 0}, help),
           [=, own = field] { return as_value(feature().*own); },
-          [=, own = field](const SettingValue& value, Phase phase) {
-            edit(phase, [&](Feature& changed) { changed.*own = as_triple(value); });
+          [=, key = lower_case(label)](const SettingValue& value, Phase phase) {
+            edit(phase, key, argument_for(value));
           });
     form.add(
         Setting::toggle("feature_pair", "Both sides", false, "It has a mirror image"), [=] { return feature().pair; },
-        [=](const SettingValue& value, Phase phase) {
-          edit(phase, [&](Feature& changed) { changed.pair = std::get<bool>(value); });
-        });
+        [=](const SettingValue& value, Phase phase) { edit(phase, "pair", argument_for(value)); });
     const auto remove = [=, this](bool whole_set) {
-      change(Phase::whole, "Remove feature", [&, chosen = feature()](Casting& own) {
-        std::erase_if(own.features, [&](const Feature& each) {
-          return whole_set ? each.set == chosen.set : each.name == chosen.name;
-        });
-      });
+      change(Phase::whole, "remove_face_feature", {{"name", feature().name}, {"whole_set", whole_set}});
     };
     form.add(row({button("Remove it", "This feature", [=] { remove(false); }),
                   button("Remove its set", "Every feature of the same set", [=] { remove(true); })}));
@@ -252,73 +246,70 @@ class CrowdPage : public DirectorPage {
 
   void fill_colours(Form& form) {
     std::vector<std::string> materials;
-    for (const auto& cast : troupe().casts) {
-      for (const BakedScene::Mesh& mesh : cast->figure->baked.meshes) materials = with_names(materials, mesh.materials);
+    for (const auto& variants : instances().variant_sets) {
+      for (const BakedScene::Mesh& mesh : variants->prototype->baked.meshes)
+        materials = with_names(materials, mesh.materials);
     }
     add_chooser(form, "crowd_material", "Material", materials, material_);
     const auto current = [this] {
-      const auto found = std::ranges::find(casting().colourings, material_, &Colouring::material);
-      return found != casting().colourings.end() ? *found : Colouring{.tint = 0};
+      const auto found = std::ranges::find(variation().colourings, material_, &Colouring::material);
+      return found != variation().colourings.end() ? *found : Colouring{.tint = 0};
     };
-    const auto edit = [this](Phase phase, const std::function<void(Colouring&)>& how) {
-      editor_.gesture(phase, "Change colours", [&](Document& document, const Scene& scene) {
-        how(colouring_for(document, scene, crowd().id, material_));
-      });
+    const auto edit = [this](Phase phase, const char* key, const Argument& value) {
+      change(phase, "set_colours", {{"material", material_}, {key, value}});
+    };
+    const auto edit_palette = [=](Phase phase, const std::function<void(std::vector<Vec3>&)>& how) {
+      std::vector<Vec3> palette = current().palette;
+      how(palette);
+      edit(phase, "palette", argument_for(palette));
     };
     form.add(
         Setting::number("tint", "Tint", 0, 0, 1, "", "How much lighter, darker or warmer a member may be"),
         [=] { return current().tint; },
-        [=](const SettingValue& value, Phase phase) {
-          edit(phase, [&](Colouring& own) { own.tint = as_float(value); });
-        });
+        [=](const SettingValue& value, Phase phase) { edit(phase, "tint", argument_for(value)); });
     form.add(
         Setting::choice("pattern", "Pattern", {kPatternNames.begin(), kPatternNames.end()},
                         "Most members get it, in several sizes; it needs UVs"),
         [=] { return std::string(kPatternNames[static_cast<int>(current().pattern)]); },
-        [=](const SettingValue& value, Phase phase) {
-          edit(phase, [&](Colouring& own) {
-            own.pattern = static_cast<Pattern>(index_of(kPatternNames, std::get<std::string>(value)));
-          });
-        });
+        [=](const SettingValue& value, Phase phase) { edit(phase, "pattern", argument_for(value)); });
     for (int c = 0; c < count(current().palette); ++c)
       form.add(
           Setting::colour("palette", fmt::format("Colour {}", c + 1), {0, 0, 0}, "Each member takes one"),
           [=] { return as_value(current().palette[c]); },
           [=](const SettingValue& value, Phase phase) {
-            edit(phase, [&](Colouring& own) { own.palette[c] = as_triple(value); });
+            edit_palette(phase, [&](std::vector<Vec3>& palette) { palette[c] = as_triple(value); });
           });
     form.add(row({button("Add colour", "To the palette",
                          [=] {
-                           edit(Phase::whole, [](Colouring& own) {
-                             own.palette.push_back(
-                                 0.55F + 0.3F * cos(Vec3(0, 2, 4) + 2.4F * static_cast<float>(count(own.palette))));
+                           edit_palette(Phase::whole, [](std::vector<Vec3>& palette) {
+                             palette.push_back(0.55F +
+                                               0.3F * cos(Vec3(0, 2, 4) + 2.4F * static_cast<float>(count(palette))));
                            });
                          }),
                   button("Remove colour", "The last one", [=] {
-                    edit(Phase::whole, [](Colouring& own) { own.palette.resize(std::max(count(own.palette) - 1, 0)); });
+                    edit_palette(Phase::whole,
+                                 [](std::vector<Vec3>& palette) { palette.resize(std::max(count(palette) - 1, 0)); });
                   })}));
   }
 
   void fill_accessories(Form& form) {
     form.add(row({heading("Accessories"), nullptr, short_button("add_accessory", "Add selected")}));
-    for (int a = 0; a < count(casting().accessories); ++a) {
-      const Accessory& accessory = casting().accessories[a];
+    for (int a = 0; a < count(variation().accessories); ++a) {
+      const Accessory& accessory = variation().accessories[a];
+      const Ids mesh{{accessory.mesh}};
       form.add(
           Setting::number("chance", editor_.scene().name_of(accessory.mesh), 0, 0, 1, "", "The chance of wearing it"),
-          [=, this] { return casting().accessories[a].chance; },
+          [=, this] { return variation().accessories[a].chance; },
           [=, this](const SettingValue& value, Phase phase) {
-            change(phase, "Set chance", [&](Casting& own) { own.accessories[a].chance = as_float(value); });
+            change(phase, "add_accessory", {{"mesh", mesh}, {"chance", argument_for(value)}});
           });
       auto* group = new QLineEdit(to_qt(accessory.group));
       group->setPlaceholderText("Either/or group");
       connect(group, &QLineEdit::returnPressed, this, [=, this] {
-        change(Phase::whole, "Set group",
-               [&](Casting& own) { own.accessories[a].group = group->text().toStdString(); });
+        change(Phase::whole, "add_accessory", {{"mesh", mesh}, {"group", group->text().toStdString()}});
       });
-      form.add(row({group, button("Remove", "It becomes a plain mesh again", [=, this] {
-                      change(Phase::whole, "Remove accessory",
-                             [&](Casting& own) { own.accessories.erase(own.accessories.begin() + a); });
-                    })}));
+      form.add(row({group, button("Remove", "It becomes a plain mesh again",
+                                  [=, this] { change(Phase::whole, "remove_accessory", {{"mesh", mesh}}); })}));
     }
   }
 
@@ -326,7 +317,7 @@ class CrowdPage : public DirectorPage {
     add_crowd_settings(form, {"layout", "columns", "spacing", "seconds", "speed_range", "stopping"});
     form.add(row({short_button("crowd_region", "Region"), short_button("add_swarm", "Steer as a swarm")}));
     form.add(row({short_button("export_members", "Export each…"), short_button("export_engine", "For an engine…")}));
-    const std::vector<std::string> clips = with_names({"automatic"}, troupe().figure_of(member()).baked.clips);
+    const std::vector<std::string> clips = with_names({"automatic"}, instances().prototype_of(member()).baked.clips);
     if (count(clips) == 1) return;
     const auto shown = [](const std::string& clip) { return clip.empty() ? std::string("automatic") : clip; };
     const auto stored = [](const SettingValue& value) {
@@ -336,26 +327,26 @@ class CrowdPage : public DirectorPage {
         Setting::choice("member_clip", "This member", clips, "What the chosen member plays"),
         [=, this] { return shown(individual().clip); },
         [=, this](const SettingValue& value, Phase) {
-          change_member("Set clip", [&](Individual& own) { own.clip = stored(value); });
+          change_member(Phase::whole, "set_member", {{"plays", stored(value)}});
         });
     form.add(
         Setting::choice("rest_clip", "When stopped", clips, "What members blend into"),
-        [=, this] { return shown(casting().rest_clip); },
-        [=, this](const SettingValue& value, Phase phase) {
-          change(phase, "Set rest clip", [&](Casting& own) { own.rest_clip = stored(value); });
-        });
+        [=, this] { return shown(variation().rest_clip); },
+        [=, this](const SettingValue& value, Phase phase) { change(phase, "crowd_clips", {{"rest", stored(value)}}); });
     form.add(heading("Clips to choose from"));
     for (const std::string& clip : std::span(clips).subspan(1)) {
       QCheckBox* box = check_box(to_qt(clip), "", [=, this](bool on) {
-        change(Phase::whole, "Choose clips",
-               [&](Casting& own) { on ? own.clips.push_back(clip) : void(std::erase(own.clips, clip)); });
+        Texts chosen = variation().clips;
+        std::erase(chosen, clip);
+        if (on) chosen.push_back(clip);
+        change(Phase::whole, "crowd_clips", {{"clips", chosen}});
       });
       form.add(box);
-      form.on_refresh([=, this] { box->setChecked(contains(casting().clips, clip)); });
+      form.on_refresh([=, this] { box->setChecked(contains(variation().clips, clip)); });
     }
   }
 
-  std::string section_ = "members", breed_ = "all", material_;
+  std::string section_ = "members", type_ = "all", material_;
   bool faces_ = false;
 };
 

@@ -1,7 +1,8 @@
 #include "app/editor/steps/director_page.h"
 
 #include "app/editor/state/selected.h"
-#include "rig/gait/gait_edits.h"
+#include "rig/common/instances/variation.h"
+#include "rig/common/terrain/terrain.h"
 
 namespace pinion {
 
@@ -27,40 +28,57 @@ void DirectorPage::add_member_field(Form& form) {
       Setting::integer("member", "Member", 1, 1, 1000000, "", "Click one in the viewport, or type its number"),
       [this] { return static_cast<double>(editor_.modes.member); },
       [this](const SettingValue& value, Phase) {
-        editor_.modes.member = static_cast<int>(std::get<double>(value)),
-        editor_.modes.directed = required_director(editor_, kind_);
+        editor_.modes.member = static_cast<int>(std::get<double>(value));
+        editor_.modes.directed = required_feature(editor_, kind_);
         editor_.changed(kModes);
       });
 }
 
 void DirectorPage::fill_marker(const Id& marker) {
-  const auto add = [&](const Setting& setting, auto look_up, auto field) {
+  const Features& features = editor_.document().setup.features;
+  const auto* routed = dynamic_cast<const Routed*>(features.owner_of(marker));
+  if (routed == nullptr) return;
+  // `field` gives the number from the feature as it is now.
+  const auto add = [&](const char* command, const char* key, const Arguments& which,
+                       const std::function<float(const Routed&)>& field) {
+    const Parameter& parameter = *command_named(command).parameter(key);
     marker_->add(
-        setting,
-        [=, this] {
-          Document copy = editor_.document();
-          const auto* found = look_up(copy, marker);
-          return found == nullptr ? 0.0 : found->*field;
+        Setting::number(key, parameter.label, 0, parameter.low, parameter.high, "", parameter.help),
+        [=, this, id = routed->id] {
+          const auto* now = editor_.document().setup.features.find<Routed>(id);
+          return now == nullptr ? 0.0 : field(*now);
         },
         [=, this](const SettingValue& value, Phase phase) {
-          editor_.gesture(phase, "Set " + setting.key, [&](Document& document, const Scene&) {
-            look_up(document, marker)->*field = static_cast<float>(std::get<double>(value));
-          });
+          Arguments arguments = which;
+          arguments[key] = argument_for(value);
+          editor_.gesture(phase, command, arguments);
         });
   };
-  Document copy = editor_.document();
-  if (find_waypoint(copy, marker) != nullptr && kind_ == "gait")
-    add(pause_setting(), find_waypoint, &Waypoint::pause), add(facing_setting(), find_waypoint, &Waypoint::facing);
-  if (find_zone(copy, marker) != nullptr)
-    add(Setting::number("radius", "Radius", 1, 0, 1e4, "metres", "Of the selected zone"), find_zone, &Zone::radius);
+  if (const int point = waypoint_index(*routed, marker); point >= 0 && kind_ == "gait") {
+    const Arguments which = on_feature(routed->id, {{"point", point + 1.0}, {"onwards", false}});
+    add("set_point", "pause", which,
+        [=](const Routed& now) { return point < count(now.route) ? now.route[point].pause : 0; });
+    add("set_point", "facing", which,
+        [=](const Routed& now) { return point < count(now.route) ? now.route[point].facing : 0; });
+  }
+  const auto* population = dynamic_cast<const Population*>(routed);
+  for (int z = 0; population != nullptr && z < count(population->zones); ++z) {
+    if (zone_id(*routed, z) != marker) continue;
+    add("zone_radius", "radius", {{"zone", Ids{{marker}}}}, [=](const Routed& now) {
+      const std::vector<Zone>& zones = dynamic_cast<const Population&>(now).zones;
+      return z < count(zones) ? zones[z].radius : 0;
+    });
+  }
 }
 
 void DirectorPage::refresh() {
-  const Module* module = chosen_director(editor_, kind_);
-  start_->setVisible(module == nullptr), full_->setVisible(module != nullptr);
+  const Feature* feature = chosen_feature(editor_, kind_);
+  start_->setVisible(feature == nullptr);
+  full_->setVisible(feature != nullptr);
   if (marker_->start_if_new(editor_.lead())) fill_marker(editor_.lead());
-  if (form_->start_if_new(module != nullptr ? layout_of(*module) : "") && module != nullptr) fill(*form_, *module);
-  marker_->refresh(), form_->refresh();
+  if (form_->start_if_new(feature != nullptr ? layout_of(*feature) : "") && feature != nullptr) fill(*form_, *feature);
+  marker_->refresh();
+  form_->refresh();
 }
 
 }  // namespace pinion

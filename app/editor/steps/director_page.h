@@ -12,9 +12,9 @@ class DirectorPage : public Panel {
   DirectorPage(Commands& commands, std::string kind, const char* add_command);
 
  protected:
-  virtual void fill(Form& form, const Module& module) = 0;
+  virtual void fill(Form& form, const Feature& feature) = 0;
   // The form is filled again whenever this changes.
-  virtual std::string layout_of(const Module& module) const { return module.id; }
+  virtual std::string layout_of(const Feature& feature) const { return feature.id; }
 
   QWidget* short_button(const std::string& id, const QString& text) const {
     return button(commands_[id.c_str()], text);

@@ -5,8 +5,9 @@
 #include "app/editor/panels/panels.h"
 #include "app/editor/widgets/form.h"
 #include "app/editor/widgets/panel.h"
-#include "rig/check/check.h"
-#include "rig/edit/document_edits.h"
+#include "io/io.h"
+#include "rig/framework/authoring/document_edits.h"
+#include "rig/framework/check/check.h"
 
 namespace pinion {
 namespace {
@@ -16,7 +17,9 @@ class ExportPage : public Panel {
   explicit ExportPage(Commands& commands)
       : Panel(commands.editor, kDocument), settings_(new Form), findings_(new QListWidget) {
     settings_->add_settings(editor_, "export.");
-    findings_->setObjectName("findings"), findings_->setWordWrap(true), findings_->setMinimumHeight(160);
+    findings_->setObjectName("findings");
+    findings_->setWordWrap(true);
+    findings_->setMinimumHeight(160);
     column(this,
            {heading("Export"), settings_,
             row({main_button(button(commands["export"])), button(commands["export_clip"], "This clip…")}),
@@ -35,11 +38,12 @@ class ExportPage : public Panel {
   }
 
   void apply_fixes() {
-    editor_.apply("Apply the fixes", [this](Document& document, const Scene&) {
-      for (const std::string& fix : std::exchange(fixes_, {})) {
-        const auto [key, value] = parse_setting(fix);
-        set_setting(document, key, value);
-      }
+    Arguments settings;
+    for (const std::string& fix : std::exchange(fixes_, {}))
+      settings.merge(parse_arguments(command_named("set"), {fix}));
+    editor_.apply("Apply the fixes", [&](Document& document, const Scene& scene) {
+      Notes ignored;
+      run_command(command_named("set"), settings, document, scene, local_files(), ignored);
     });
   }
 
@@ -47,7 +51,8 @@ class ExportPage : public Panel {
     editor_.run_job("Check", [page = QPointer(this), now = editor_.workspace().settled()] {
       return [page, found = check(now.document, *now.scene)] {
         if (page == nullptr) return;
-        page->findings_->clear(), page->fixes_.clear();
+        page->findings_->clear();
+        page->fixes_.clear();
         for (const Finding& finding : found) {
           page->findings_->addItem(
               to_qt(finding.item + ": " + finding.message + (finding.fix.empty() ? "" : "\nFix: " + finding.fix)));
@@ -71,8 +76,10 @@ void show_export_dialog(Commands& commands) {
   auto* dialog = new QDialog(&commands.window);
   auto* page = new ExportPage(commands);
   page->checks_by_itself = true;
-  dialog->setObjectName("export_dialog"), dialog->setWindowTitle("Export for a program"),
-      dialog->setAttribute(Qt::WA_DeleteOnClose), dialog->setMinimumWidth(440);
+  dialog->setObjectName("export_dialog");
+  dialog->setWindowTitle("Export for a program");
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setMinimumWidth(440);
   column(dialog, {page}, 4);
   dialog->show();
 }

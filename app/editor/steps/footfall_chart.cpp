@@ -4,7 +4,7 @@
 #include <QPainter>
 
 #include "app/editor/widgets/theme.h"
-#include "rig/gait/gait_module.h"
+#include "rig/gait/gait_feature.h"
 #include "viewport/handles.h"
 
 namespace pinion {
@@ -20,7 +20,8 @@ FootfallChart::FootfallChart(Editor& editor) : editor_(editor) {
 }
 
 void FootfallChart::show_walk(std::shared_ptr<const PlannedWalk> plan, float seconds) {
-  plan_ = std::move(plan), now_ = seconds;
+  plan_ = std::move(plan);
+  now_ = seconds;
   span_ = 4 * plan_->gait.natural_period();
   first_ = std::max(std::min(seconds - span_ / 2, plan_->walk.seconds() - span_), 0.F);
   setFixedHeight(kChartRow * 2 * plan_->walker.rows + 6);
@@ -37,7 +38,8 @@ void FootfallChart::paintEvent(QPaintEvent* /*event*/) {
   if (!plan_) return;
   QFont small = font();
   small.setPixelSize(10);
-  painter.setFont(small), painter.setPen(kDimText);
+  painter.setFont(small);
+  painter.setPen(kDimText);
   for (int l = 0; l < count(plan_->walker.legs); ++l) {
     const Walker::Leg& leg = plan_->walker.legs[l];
     const int top = 3 + kChartRow * (leg.row + (leg.side == Side::right ? plan_->walker.rows : 0));

@@ -3,6 +3,7 @@
 #include <QWidget>
 
 #include "app/editor/state/editor.h"
+#include "rig/gait/gait_feature.h"
 
 namespace pinion {
 

@@ -1,30 +1,30 @@
 #include "app/editor/steps/gallery.h"
 
 #include "app/editor/view/viewport.h"
-#include "rig/body/body.h"
+#include "rig/common/anatomy/body.h"
 
 namespace pinion {
 namespace {
 
 constexpr QSize kThumbnail(58, 72);
 
-Picture thumbnail_of(const Troupe& troupe, int member, bool face) {
-  const Figure& figure = troupe.figure_of(member);
-  const Vec3 forward = figure.body.frame.rotation * kZ, extent = figure.bounds.extent();
+Picture thumbnail_of(const InstanceSet& instances, int member, bool face) {
+  const Prototype& prototype = instances.prototype_of(member);
+  const Vec3 forward = prototype.body.frame.rotation * kZ, extent = prototype.bounds.extent();
   Picture picture{.camera = {.yaw = std::atan2(forward.x, forward.z) + 0.45F,
                              .pitch = 0.1F,
                              .size = Vec2(2 * kThumbnail.width(), 2 * kThumbnail.height()),
-                             .scene_size = figure.bounds.diagonal()},
-                  .troupes = {{std::make_shared<Troupe>(member_alone(troupe, member))}}};
+                             .scene_size = prototype.bounds.diagonal()},
+                  .instance_sets = {{std::make_shared<InstanceSet>(member_alone(instances, member))}}};
   // All share one framing, so that their sizes show. Outstretched arms may be cut off.
-  Vec3 middle = figure.bounds.centre() * figure.scale;
-  float half = figure.scale * 0.5F * std::max(extent.y, 0.7F * std::max(extent.x, extent.z));
-  const auto neck = std::ranges::find(figure.body.parts, PartKind::neck, &Part::kind);
-  if (face && neck != figure.body.parts.end()) {
+  Vec3 middle = prototype.bounds.centre() * prototype.scale;
+  float half = prototype.scale * 0.5F * std::max(extent.y, 0.7F * std::max(extent.x, extent.z));
+  const auto neck = std::ranges::find(prototype.body.parts, PartKind::neck, &Part::kind);
+  if (face && neck != prototype.body.parts.end()) {
     MemberPose pose;
-    pose_member(*picture.troupes[0].troupe, 0, 0, pose);
-    const int guide = count(neck->guides) - 2, head = figure.node(joint_id(figure.body, *neck, guide));
-    half = 0.16F * half * troupe.members[member].size;
+    pose_member(*picture.instance_sets[0].instances, 0, 0, pose);
+    const int guide = count(neck->guides) - 2, head = prototype.node(joint_id(prototype.body, *neck, guide));
+    half = 0.16F * half * instances.members[member].size;
     if (head >= 0)
       middle = origin_of(pose.world[head]) + unit_or(neck->guides.back() - neck->guides[guide], kY) * (0.6F * half);
   }
@@ -35,12 +35,20 @@ Picture thumbnail_of(const Troupe& troupe, int member, bool face) {
 }  // namespace
 
 Gallery::Gallery(Commands& commands) : commands_(commands) {
-  setObjectName("gallery"), setViewMode(IconMode), setMovement(Static), setResizeMode(Adjust),
-      setFocusPolicy(Qt::NoFocus);
-  setIconSize(kThumbnail), setGridSize(kThumbnail + QSize(6, 22)), setFixedHeight(3 * (kThumbnail.height() + 22) + 8);
+  setObjectName("gallery");
+  setViewMode(IconMode);
+  setMovement(Static);
+  setResizeMode(Adjust);
+  setFocusPolicy(Qt::NoFocus);
+  setIconSize(kThumbnail);
+  setGridSize(kThumbnail + QSize(6, 22));
+  setFixedHeight(3 * (kThumbnail.height() + 22) + 8);
   setStyleSheet("QListWidget::item { padding: 0 }");
   // Cells are laid out before their pictures are drawn, so they must not take their size from them.
-  for (int i = 0; i < kPage; ++i) addItem(""), item(i)->setSizeHint(gridSize());
+  for (int i = 0; i < kPage; ++i) {
+    addItem("");
+    item(i)->setSizeHint(gridSize());
+  }
   connect(&idle_, &QTimer::timeout, this, [this] { draw_next(); });
   connect(this, &QListWidget::itemClicked, this, [this] {
     commands_.editor.modes.member = first_ + currentRow() + 1;
@@ -48,21 +56,25 @@ Gallery::Gallery(Commands& commands) : commands_(commands) {
   });
 }
 
-void Gallery::show_troupe(const std::shared_ptr<const Troupe>& troupe, bool faces) {
-  const int size = pinion::count(troupe->members), chosen = std::clamp(commands_.editor.modes.member, 1, size) - 1;
-  troupe_ = troupe, faces_ = faces, first_ = chosen / kPage * kPage;
-  for (int i = 0; i < kPage; ++i)
-    item(i)->setText(QString::number(first_ + i + 1)), item(i)->setHidden(first_ + i >= size);
+void Gallery::show_instances(const std::shared_ptr<const InstanceSet>& instances, bool faces) {
+  const int size = pinion::count(instances->members), chosen = std::clamp(commands_.editor.modes.member, 1, size) - 1;
+  instances_ = instances;
+  faces_ = faces;
+  first_ = chosen / kPage * kPage;
+  for (int i = 0; i < kPage; ++i) {
+    item(i)->setText(QString::number(first_ + i + 1));
+    item(i)->setHidden(first_ + i >= size);
+  }
   setCurrentRow(chosen - first_);
   if (!idle_.isActive()) idle_.start(10);
 }
 
 void Gallery::draw_next() {
-  for (int i = 0; i < std::min(kPage, pinion::count(troupe_->members) - first_) && isVisible(); ++i) {
-    const Member& member = troupe_->members[first_ + i];
-    const Drawn wanted{troupe_->casts[member.cast], member, troupe_->left_out[first_ + i], faces_};
+  for (int i = 0; i < std::min(kPage, pinion::count(instances_->members) - first_) && isVisible(); ++i) {
+    const Member& member = instances_->members[first_ + i];
+    const Drawn wanted{instances_->variant_sets[member.variants], member, instances_->left_out[first_ + i], faces_};
     if (drawn_[i] == wanted) continue;
-    const QImage image = commands_.viewport.picture_of(thumbnail_of(*troupe_, first_ + i, faces_));
+    const QImage image = commands_.viewport.picture_of(thumbnail_of(*instances_, first_ + i, faces_));
     if (image.isNull()) break;
     const QIcon icon(QPixmap::fromImage(
         image.scaled(kThumbnail * devicePixelRatioF(), Qt::KeepAspectRatio, Qt::SmoothTransformation)));

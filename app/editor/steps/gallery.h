@@ -3,7 +3,7 @@
 #include <QListWidget>
 
 #include "app/editor/commands/commands.h"
-#include "rig/troupe/troupe.h"
+#include "rig/common/instances/instance_set.h"
 
 namespace pinion {
 
@@ -13,11 +13,11 @@ class Gallery : public QListWidget {
   static constexpr int kPage = 12;
 
   explicit Gallery(Commands& commands);
-  void show_troupe(const std::shared_ptr<const Troupe>& troupe, bool faces);
+  void show_instances(const std::shared_ptr<const InstanceSet>& instances, bool faces);
 
  private:
   struct Drawn {
-    std::shared_ptr<const Cast> cast;
+    std::shared_ptr<const Variants> variants;
     Member member;
     bool left_out = false;
     bool face = false;
@@ -27,7 +27,7 @@ class Gallery : public QListWidget {
   void draw_next();
 
   Commands& commands_;
-  std::shared_ptr<const Troupe> troupe_;
+  std::shared_ptr<const InstanceSet> instances_;
   int first_ = 0;
   bool faces_ = false;
   std::array<Drawn, kPage> drawn_;

@@ -14,7 +14,7 @@ QStringList part_kinds() { return to_qt(std::vector<std::string>(kPartNames.begi
 class GuidesPage : public Panel {
  public:
   explicit GuidesPage(Commands& commands)
-      : Panel(commands.editor, kDocument | kSelection),
+      : Panel(commands.editor, kDocument | kSelection | kModes),
         body_(new QWidget),
         parts_(new QListWidget),
         settings_(new Form) {
@@ -23,7 +23,9 @@ class GuidesPage : public Panel {
     shape->setCurrentText("bird");
     QPushButton* fit = button("Fit and bind", "Place guides, build controls and bind, in place of any skeleton",
                               [&commands, shape] { commands[qPrintable("fit_" + shape->currentText())]->trigger(); });
-    parts_->setObjectName("parts"), parts_->setFixedHeight(150), parts_->setFocusPolicy(Qt::NoFocus);
+    parts_->setObjectName("parts");
+    parts_->setFixedHeight(150);
+    parts_->setFocusPolicy(Qt::NoFocus);
     connect(parts_, &QListWidget::itemClicked, this, [this] { select_part(); });
     role_ = part_button("Role…", "Correct what this part of the imported skeleton was taken for",
                         &GuidesPage::correct_role);
@@ -46,14 +48,14 @@ class GuidesPage : public Panel {
 
   QPushButton* part_button(const char* text, const char* help, PartCommand command) {
     return button(text, help, [this, command] {
-      const Module* body = chosen_module(editor_, "body");
+      const Body* body = chosen<Body>(editor_);
       if (body != nullptr && parts_->currentRow() >= 0)
         (this->*command)(Id(body->id), Part(body->parts[parts_->currentRow()]));
     });
   }
 
   void refresh() override {
-    const Module* body = chosen_module(editor_, "body");
+    const Body* body = chosen<Body>(editor_);
     body_->setVisible(body != nullptr);
     if (body == nullptr || editor_.in_gesture()) return settings_->refresh();
     int current = std::clamp(parts_->currentRow(), 0, count(body->parts) - 1);
@@ -72,7 +74,7 @@ class GuidesPage : public Panel {
   }
 
   void select_part() {
-    const Module& body = *chosen_module(editor_, "body");
+    const Body& body = *chosen<Body>(editor_);
     const Part& part = body.parts[parts_->currentRow()];
     std::vector<Id> items = part.joints;
     for (int g = count(part.guides) - 1; g >= 0 && part.joints.empty(); --g) items.push_back(guide_id(body, part, g));
@@ -88,23 +90,18 @@ class GuidesPage : public Panel {
     QCheckBox* pair = question.toggle("On both sides");
     pair->setChecked(true);
     if (!question.ask()) return;
-    editor_.apply_as_job("Add part",
-                         [=, made = static_cast<PartKind>(kind->currentIndex() + 1), at = joint->currentIndex(),
-                          both = pair->isChecked()](Document& document, const Scene& scene, Notes&) {
-                           add_part(document, scene, body, made, parent.id, at, both);
-                         });
+    editor_.perform("add_part", on_feature(body, {{"role", kind->currentText().toStdString()},
+                                                  {"parent", parent.id},
+                                                  {"at", std::to_string(joint->currentIndex() + 1)},
+                                                  {"both_sides", pair->isChecked()}}));
   }
 
   void mirror(const Id& body, const Part& part) {
-    editor_.apply_as_job("Mirror part", [=](Document& document, const Scene& scene, Notes&) {
-      mirror_part(document, scene, body, part.id);
-    });
+    editor_.perform("mirror_part", on_feature(body, {{"part", part.id}}));
   }
 
   void remove(const Id& body, const Part& part) {
-    editor_.apply_as_job("Remove part", [=](Document& document, const Scene& scene, Notes&) {
-      remove_part(document, scene, body, part.id);
-    });
+    editor_.perform("remove_part", on_feature(body, {{"part", part.id}}));
   }
 
   void correct_role(const Id& body, const Part& part) {
@@ -114,10 +111,11 @@ class GuidesPage : public Panel {
     const QComboBox* first = question.choice("IK starts at", to_qt(part.labels), part.ik_first);
     const NumberField* bones = question.number("Bones in IK", part.ik_bones, {2, 8, 1, true});
     if (!question.ask()) return;
-    editor_.apply("Set role", [&](Document& document, const Scene&) {
-      set_role(document, body, part.id, static_cast<PartKind>(kind->currentIndex()),
-               static_cast<Side>(side->currentIndex()), first->currentIndex(), static_cast<int>(bones->value()));
-    });
+    editor_.perform("set_role", on_feature(body, {{"part", part.id},
+                                                  {"role", kind->currentText().toStdString()},
+                                                  {"side", std::string(names(Side())[side->currentIndex()])},
+                                                  {"ik_start", std::to_string(first->currentIndex() + 1)},
+                                                  {"ik_bones", bones->value()}}));
   }
 
   QWidget* body_;

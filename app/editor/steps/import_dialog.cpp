@@ -1,8 +1,9 @@
 #include <QDialog>
+#include <QPointer>
 
 #include "app/editor/panels/panels.h"
 #include "app/editor/widgets/form.h"
-#include "rig/edit/model_edits.h"
+#include "rig/framework/authoring/model_edits.h"
 
 namespace pinion {
 
@@ -10,8 +11,10 @@ void show_import_dialog(Commands& commands) {
   Editor& editor = commands.editor;
   delete commands.window.findChild<QDialog*>("import");
   auto* dialog = new QDialog(&commands.window, Qt::Tool);
-  dialog->setObjectName("import"), dialog->setWindowTitle("Size and facing");
-  dialog->setAttribute(Qt::WA_DeleteOnClose), dialog->setAttribute(Qt::WA_ShowWithoutActivating);
+  dialog->setObjectName("import");
+  dialog->setWindowTitle("Size and facing");
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setAttribute(Qt::WA_ShowWithoutActivating);
 
   const auto correction = std::make_shared<Correction>();
   const Vec3 size = editor.scene().bounds.extent();
@@ -33,7 +36,8 @@ void show_import_dialog(Commands& commands) {
                       "0.01 if it was made in centimetres, and 0.0254 for inches"),
       [=] { return correction->scale; },
       [=](const SettingValue& value, Phase) {
-        correction->scale = static_cast<float>(std::get<double>(value)), form->refresh();
+        correction->scale = static_cast<float>(std::get<double>(value));
+        form->refresh();
       });
   for (const auto& [key, label, axis] :
        {std::tuple{"import_up", "Its top is", &Correction::up}, {"import_facing", "It faces", &Correction::facing}})
@@ -42,16 +46,19 @@ void show_import_dialog(Commands& commands) {
                         "As it stands now. The front view, key 1, looks at +z, with +x to the right"),
         [=, own = axis] { return std::string(kAxisNames[*correction.*own]); },
         [=, own = axis](const SettingValue& value, Phase) {
-          *correction.*own = index_of(kAxisNames, std::get<std::string>(value)), form->refresh();
+          *correction.*own = index_of(kAxisNames, std::get<std::string>(value));
+          form->refresh();
         });
   form->refresh();
 
   const auto correct = [=, &commands] {
-    if (!commands.editor.apply("Correct size and facing",
-                               [&](Document& document, const Scene&) { correct_model(document, *correction); }))
-      return;
-    dialog->close();
-    commands["frame"]->trigger();
+    const Arguments arguments{{"scale", static_cast<double>(correction->scale)},
+                              {"up", std::string(kAxisNames[correction->up])},
+                              {"facing", std::string(kAxisNames[correction->facing])}};
+    commands.editor.perform("size_and_facing", arguments, [&commands, open = QPointer(dialog)](const Outcome&) {
+      if (open != nullptr) open->close();
+      commands["frame"]->trigger();
+    });
   };
   column(dialog,
          {form, row({nullptr, button("It is right", "Leave it as it is", [dialog] { dialog->close(); }),

@@ -33,29 +33,20 @@ class LookPage : public Panel {
   }
 
  private:
-  void change_film(Phase phase, const char* label, const std::function<void(Film&)>& change) {
-    editor_.gesture(phase, label, [&](Document& document, const Scene&) { change(document.film); });
-  }
-
   void add_weathering(const Setting& setting, float Material::* field) {
     const auto read = [this, field] {
       const std::vector<Id> meshes = chosen_meshes(editor_);
       const MeshItem* mesh = meshes.empty() ? nullptr : find_by_id(editor_.document().setup.meshes, meshes[0]);
       return static_cast<double>((mesh == nullptr || mesh->materials.empty() ? Material() : mesh->materials[0]).*field);
     };
-    settings_->add(setting, read, [this, field, key = setting.key](const SettingValue& value, Phase phase) {
-      editor_.gesture(phase, "Set " + key, [&](Document& document, const Scene&) {
-        change_materials(document, chosen_meshes(editor_),
-                         [&](Material& material) { material.*field = static_cast<float>(std::get<double>(value)); });
-      });
+    settings_->add(setting, read, [this, key = setting.key](const SettingValue& value, Phase phase) {
+      editor_.gesture(phase, "weather", {{"meshes", Ids{chosen_meshes(editor_)}}, {key, argument_for(value)}});
     });
   }
 
   void add_step() {
-    change_film(Phase::whole, "Add step", [](Film& film) {
-      append(film.composite,
-             film.composite.empty() ? plain_composite() : std::vector<CompositeStep>{{CompositeStep::Kind::grade}});
-    });
+    if (editor_.document().film.composite.empty()) return editor_.perform("composite_passes");
+    editor_.perform("composite_step", {{"kind", std::string("grade")}});
   }
 
   void fill_layer(int index) {
@@ -66,74 +57,48 @@ class LookPage : public Panel {
                                          layer.objects.empty() ? "all" : std::to_string(count(layer.objects)),
                                          count(layer.hold_outs))));
     });
-    const auto from_selection = [&](const char* text, const char* help, std::vector<Id> RenderLayer::* list) {
+    const std::string name = editor_.document().film.layers[index].name;
+    const auto from_selection = [&](const char* text, const char* help, const char* key) {
       return button(text, help, [=, this] {
-        change_film(Phase::whole, "Change layer", [&](Film& film) {
-          film.layers[index].*list = objects_among(editor_.document(), editor_.scene(), editor_.selection());
-        });
+        editor_.perform("add_render_layer", {{"name", name}, {key, Ids{editor_.selection()}}}, {}, "Change layer");
       });
     };
-    const auto remove = [this, index] {
-      change_film(Phase::whole, "Delete layer", [&](Film& film) {
-        std::erase_if(film.composite, [&](const CompositeStep& step) { return step.layer == film.layers[index].name; });
-        film.layers.erase(film.layers.begin() + index);
-      });
-    };
+    const auto remove = [this, name] { editor_.perform("remove_render_layer", {{"name", name}}); };
     layers_->add(summary);
-    layers_->add(row({from_selection("Objects", "The layer shows the selection", &RenderLayer::objects),
-                      from_selection("Hold out", "The selection cuts holes in the layer", &RenderLayer::hold_outs),
+    layers_->add(row({from_selection("Objects", "The layer shows the selection", "objects"),
+                      from_selection("Hold out", "The selection cuts holes in the layer", "hold_outs"),
                       button("Delete", "With the steps that use it", remove)}));
   }
 
   void fill_step(int index, const std::vector<std::string>& layers) {
     using enum CompositeStep::Kind;
-    const auto add_field = [&](const Setting& setting, const std::function<SettingValue(const CompositeStep&)>& read,
-                               const std::function<void(CompositeStep&, const SettingValue&)>& write) {
+    const auto add_field = [&](const Setting& setting, const std::function<SettingValue(const CompositeStep&)>& read) {
       steps_->add(
           setting, [=, this] { return read(editor_.document().film.composite[index]); },
-          [=, this](const SettingValue& value, Phase phase) {
-            change_film(phase, "Change step", [&](Film& film) { write(film.composite[index], value); });
+          [=, this, key = setting.key.substr(setting.key.find('_') + 1)](const SettingValue& value, Phase phase) {
+            editor_.gesture(
+                phase, "composite_step",
+                {{"step", index + 1.0}, {key, value == SettingValue(kWhole) ? std::string() : argument_for(value)}});
           });
     };
     const auto kind = editor_.document().film.composite[index].kind;
-    add_field(
-        Setting::choice("step_kind", fmt::format("Step {}", index + 1),
-                        {kCompositeNames.begin(), kCompositeNames.end()}, "What it does to the picture so far"),
-        [](const CompositeStep& step) { return kCompositeNames[static_cast<int>(step.kind)]; },
-        [](CompositeStep& step, const SettingValue& value) {
-          step.kind = static_cast<CompositeStep::Kind>(index_of(kCompositeNames, std::get<std::string>(value)));
-        });
+    add_field(Setting::choice("step_kind", fmt::format("Step {}", index + 1),
+                              {kCompositeNames.begin(), kCompositeNames.end()}, "What it does to the picture so far"),
+              [](const CompositeStep& step) { return kCompositeNames[static_cast<int>(step.kind)]; });
     if (kind != grade && count(layers) > 1)
-      add_field(
-          Setting::choice("step_layer", "Layer", layers, "That it takes a pass of"),
-          [](const CompositeStep& step) { return step.layer.empty() ? kWhole : step.layer; },
-          [](CompositeStep& step, const SettingValue& value) {
-            step.layer = std::get<std::string>(value) == kWhole ? "" : std::get<std::string>(value);
-          });
+      add_field(Setting::choice("step_layer", "Layer", layers, "That it takes a pass of"),
+                [](const CompositeStep& step) { return step.layer.empty() ? kWhole : step.layer; });
     if (kind < grade)
-      add_field(
-          Setting::choice("step_pass", "Pass", {kPassNames.begin(), kPassNames.end()}, "Of that layer"),
-          [](const CompositeStep& step) { return kPassNames[static_cast<int>(step.pass)]; },
-          [](CompositeStep& step, const SettingValue& value) {
-            step.pass = static_cast<Pass>(index_of(kPassNames, std::get<std::string>(value)));
-          });
-    add_field(
-        Setting::number("step_amount", kind == grade ? "Saturation" : "Amount", 1, 0, kMostAmount, "",
-                        "A share of the pass; for a blur, hundredths of the picture's width"),
-        [](const CompositeStep& step) { return static_cast<double>(step.amount); },
-        [](CompositeStep& step, const SettingValue& value) {
-          step.amount = static_cast<float>(std::get<double>(value));
-        });
+      add_field(Setting::choice("step_pass", "Pass", {kPassNames.begin(), kPassNames.end()}, "Of that layer"),
+                [](const CompositeStep& step) { return kPassNames[static_cast<int>(step.pass)]; });
+    add_field(Setting::number("step_amount", kind == grade ? "Saturation" : "Amount", 1, 0, kMostAmount, "",
+                              "A share of the pass; for a blur, hundredths of the picture's width"),
+              [](const CompositeStep& step) { return static_cast<double>(step.amount); });
     if (kind != depth_blur)
-      add_field(
-          Setting::vector("step_gain", "Gain", {1, 1, 1}, "On red, green and blue"),
-          [](const CompositeStep& step) { return Numbers{step.gain.r, step.gain.g, step.gain.b}; },
-          [](CompositeStep& step, const SettingValue& value) {
-            step.gain = Settings({{"render.background", value}}).vector("render.background");
-          });
+      add_field(Setting::vector("step_gain", "Gain", {1, 1, 1}, "On red, green and blue"),
+                [](const CompositeStep& step) { return Numbers{step.gain.r, step.gain.g, step.gain.b}; });
     steps_->add(row({nullptr, button("Delete", "Take this step out", [this, index] {
-                       change_film(Phase::whole, "Delete step",
-                                   [&](Film& film) { film.composite.erase(film.composite.begin() + index); });
+                       editor_.perform("remove_composite_step", {{"step", index + 1.0}});
                      })}));
   }
 
@@ -146,7 +111,9 @@ class LookPage : public Panel {
     for (const CompositeStep& step : film.composite) contents += kCompositeNames[static_cast<int>(step.kind)];
     for (int s = 0, is_new = steps_->start_if_new(contents); is_new != 0 && s < count(film.composite); ++s)
       fill_step(s, layers);
-    settings_->refresh(), layers_->refresh(), steps_->refresh();
+    settings_->refresh();
+    layers_->refresh();
+    steps_->refresh();
   }
 
   static constexpr auto kWhole = "(whole scene)";

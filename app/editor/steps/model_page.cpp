@@ -28,7 +28,10 @@ class ModelPage : public Panel {
     std::vector<ChannelKey> shapes;
     std::string names;
     for (const MeshItem& mesh : meshes) {
-      for (const MorphItem& morph : mesh.morphs) shapes.push_back({mesh.id, morph.name}), names += mesh.id + morph.name;
+      for (const MorphItem& morph : mesh.morphs) {
+        shapes.push_back({mesh.id, morph.name});
+        names += mesh.id + morph.name;
+      }
     }
     if (shapes_->start_if_new(names)) {
       for (const ChannelKey& key : shapes) shapes_->add_channels(editor_, to_qt(key.channel), {key});

@@ -3,7 +3,7 @@
 #include "app/editor/steps/director_page.h"
 #include "app/editor/steps/footfall_chart.h"
 #include "rig/gait/gait_edits.h"
-#include "rig/gait/gait_module.h"
+#include "rig/gait/gait_feature.h"
 
 namespace pinion {
 namespace {
@@ -13,15 +13,16 @@ class WalkPage : public DirectorPage {
   explicit WalkPage(Commands& commands) : DirectorPage(commands, "gait", "add_walk") {}
 
  private:
-  void fill(Form& form, const Module& gait) override {
+  void fill(Form& form, const Feature& gait) override {
     auto* chart = new FootfallChart(editor_);
     QLabel* summary = hint("");
-    form.add(chart), form.add(summary);
+    form.add(chart);
+    form.add(summary);
     form.on_refresh([=, this, id = gait.id] {
-      const auto plan = std::ranges::find(editor_.scene().walks, id, &PlannedWalk::module);
-      if (plan == editor_.scene().walks.end()) return;
-      chart->show_walk(*plan, editor_.keyed()[editor_.scene().channel({gait_control_id({id}), "time"})]);
-      const PlannedWalk& walk = **plan;
+      const auto plan = editor_.scene().products.of<PlannedWalk>(id);
+      if (plan == nullptr) return;
+      chart->show_walk(plan, editor_.keyed()[editor_.scene().channel({gait_control_id(id), "time"})]);
+      const PlannedWalk& walk = *plan;
       summary->setText(to_qt(!walk.refusal.empty()    ? walk.refusal
                              : !walk.troubles.empty() ? walk.troubles.front().message
                                                       : fmt::format("{} at {:.2g} m/s, for {:.1f} s", walk.gait.name,
@@ -32,25 +33,25 @@ class WalkPage : public DirectorPage {
         Setting::number("progress", "Progress", 0, 0, 1, "of the path",
                         "Changing it keys the progress at this frame, in place of the speed"),
         [this, id = gait.id] {
-          const Curve& keyed = find_by_id(editor_.document().setup.modules, id)->progress;
+          const Curve& keyed = editor_.document().setup.features.at<Walking>(id).progress;
           return keyed.empty() ? progress_at(editor_.scene(), id, editor_.cursor().seconds)
                                : keyed.at(editor_.cursor().seconds);
         },
         [this, id = gait.id](const SettingValue& value, Phase phase) {
-          editor_.gesture(phase, "Key progress", [&](Document& document, const Scene& scene) {
-            key_progress(document, scene, id, editor_.cursor().seconds, static_cast<float>(std::get<double>(value)));
-          });
+          editor_.gesture(phase, "key_progress",
+                          on_feature(id, {{"time", static_cast<double>(editor_.cursor().seconds)},
+                                          {"progress", argument_for(value)}}));
         });
     form.add(row({short_button("clear_progress", "Clear keys"), short_button("pin_footprints", "Pin"),
                   short_button("bake_walk", "Bake")}));
     form.add(heading("Legs"));
-    std::vector<const Part*> legs = walking_legs(*find_by_id(editor_.document().setup.modules, gait.input));
+    std::vector<const Part*> legs = walking_legs(editor_.document().setup.features.at<Body>(gait.input));
     std::ranges::sort(legs, {}, [](const Part* leg) { return std::pair(leg->id.size(), leg->id); });
     for (const Part* leg : legs) {
       if (leg->side == Side::right) continue;
       const std::string name = leg->id.substr(0, leg->id.size() - std::string_view(suffix_of(leg->side)).size());
       form.add_channels(editor_, in_words(name),
-                        {{gait_control_id(gait), leg->id}, {gait_control_id(gait), name + "_R"}});
+                        {{gait_control_id(gait.id), leg->id}, {gait_control_id(gait.id), name + "_R"}});
     }
     form.add(heading("Gait"));
     form.add_settings(editor_, "gait.", gait.id);
@@ -62,7 +63,7 @@ class SwarmPage : public DirectorPage {
   explicit SwarmPage(Commands& commands) : DirectorPage(commands, "swarm", "add_swarm") {}
 
  private:
-  void fill(Form& form, const Module& swarm) override {
+  void fill(Form& form, const Feature& swarm) override {
     form.add(row({short_button("zone_emit", "Emit"), short_button("zone_seek", "Seek"),
                   short_button("zone_flee", "Flee"), short_button("zone_avoid", "Avoid")}));
     add_member_field(form);

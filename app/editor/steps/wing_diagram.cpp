@@ -40,7 +40,7 @@ WingDiagram::WingDiagram(std::function<void(const Feather&)> clicked) : clicked_
   setMouseTracking(true);
 }
 
-void WingDiagram::show_wing(const Scene& scene, const Module& wings, const Transform& frame, Side side) {
+void WingDiagram::show_wing(const Scene& scene, const Wings& wings, const Transform& frame, Side side) {
   const std::string prefix = feather_control_id(wings, "");
   const Mat4 to_frame = inverse_affine(to_matrix(frame));
   feathers_.clear();
@@ -64,7 +64,8 @@ void WingDiagram::show_wing(const Scene& scene, const Module& wings, const Trans
 }
 
 void WingDiagram::highlight(const std::string& group, const std::string& role) {
-  group_ = group, role_ = role;
+  group_ = group;
+  role_ = role;
   // The underwing is hidden from above, so it comes to the top when it is chosen.
   std::ranges::stable_sort(feathers_, {}, [&](const Feather& feather) {
     return is_beneath(feather.group) && feather.group == group
@@ -92,7 +93,8 @@ const WingDiagram::Feather* WingDiagram::feather_at(QPointF pixel) const {
 void WingDiagram::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(Qt::NoPen), painter.setBrush(kWell);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(kWell);
   painter.drawRoundedRect(rect(), 4, 4);
   painter.setPen(QPen(kWell, 0.7));
   for (const Feather& feather : feathers_) {

@@ -2,7 +2,8 @@
 
 #include <QWidget>
 
-#include "rig/build/scene.h"
+#include "rig/framework/scene/scene.h"
+#include "rig/wing/wing.h"
 
 namespace pinion {
 
@@ -16,7 +17,7 @@ class WingDiagram : public QWidget {
   };
 
   explicit WingDiagram(std::function<void(const Feather&)> clicked);
-  void show_wing(const Scene& scene, const Module& wings, const Transform& frame, Side side);
+  void show_wing(const Scene& scene, const Wings& wings, const Transform& frame, Side side);
   void highlight(const std::string& group, const std::string& role);
   const std::vector<Feather>& feathers() const { return feathers_; }
   QTransform to_screen() const;

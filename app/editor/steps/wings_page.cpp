@@ -29,17 +29,26 @@ class WingsPage : public Panel {
             main_button(button(commands["add_wings"]))},
            0);
     diagram_ = new WingDiagram([this](const WingDiagram::Feather& feather) {
-      group_ = feather.group, role_ = feather.role, section_ = kGroup;
-      editor_.select({feather_control_id(*chosen_module(editor_, "wing"), role_)});
+      group_ = feather.group;
+      role_ = feather.role;
+      section_ = kGroup;
+      editor_.select({feather_control_id(*chosen<Wings>(editor_), role_)});
       refresh();
     });
-    side_ = combo_box({"Left", "Right"}, [this](int) { drawn_.reset(), role_.clear(), refresh(); });
+    side_ = combo_box({"Left", "Right"}, [this](int) {
+      drawn_.reset();
+      role_.clear();
+      refresh();
+    });
     side_->setToolTip("The wing that the diagram shows");
     QWidget* tabs = row({});
     for (const char* name : {"Group", "Shape", "Look", "Fold", "Flight"}) {
-      QPushButton* tab =
-          tabs_.emplace_back(button(name, "", [this, section = count(tabs_)] { section_ = section, refresh(); }));
-      tab->setCheckable(true), tab->setStyleSheet("QPushButton { padding: 5px 2px }");
+      QPushButton* tab = tabs_.emplace_back(button(name, "", [this, section = count(tabs_)] {
+        section_ = section;
+        refresh();
+      }));
+      tab->setCheckable(true);
+      tab->setStyleSheet("QPushButton { padding: 5px 2px }");
       tabs->layout()->addWidget(tab);
     }
     column(full_, {top_, diagram_, tabs, form_}, 0);
@@ -50,12 +59,14 @@ class WingsPage : public Panel {
   Side side() const { return side_->currentIndex() == 0 ? Side::left : Side::right; }
 
   void refresh() override {
-    const Module* wings = chosen_module(editor_, "wing");
-    empty_->setVisible(wings == nullptr), full_->setVisible(wings != nullptr), side_->setVisible(wings != nullptr);
+    const Wings* wings = chosen<Wings>(editor_);
+    empty_->setVisible(wings == nullptr);
+    full_->setVisible(wings != nullptr);
+    side_->setVisible(wings != nullptr);
     if (wings == nullptr) return;
-    wings_ = wings->id;
+    if (std::exchange(wings_, wings->id) != wings->id) drawn_.reset();
     if (std::exchange(drawn_, editor_.workspace().now().scene) != editor_.workspace().now().scene) {
-      diagram_->show_wing(editor_.scene(), *wings, find_by_id(editor_.document().setup.modules, wings->input)->frame,
+      diagram_->show_wing(editor_.scene(), *wings, editor_.document().setup.features.at<Body>(wings->input).frame,
                           side());
     }
     diagram_->highlight(group_, role_);
@@ -67,7 +78,8 @@ class WingsPage : public Panel {
     if (form_->start_if_new(
             fmt::format("{} {} {} {} {} {}", wings_, section_, group_, role_, scope_, side_->currentIndex())))
       fill();
-    top_->refresh(), form_->refresh();
+    top_->refresh();
+    form_->refresh();
   }
 
   void fill() {
@@ -91,58 +103,57 @@ class WingsPage : public Panel {
   void fill_group() {
     QStringList labels;
     for (const FeatherGroup& group : feather_groups()) labels << to_qt(group.label);
-    QComboBox* groups =
-        combo_box(labels, [this](int index) { group_ = feather_groups()[index].name, role_.clear(), refresh(); });
+    QComboBox* groups = combo_box(labels, [this](int index) {
+      group_ = feather_groups()[index].name;
+      role_.clear();
+      refresh();
+    });
     groups->setCurrentText(to_qt(feather_group(group_).label));
     form_->add(groups);
     form_->add_settings(editor_, feather_group(group_).key(""), wings_);
 
     std::vector<std::string> roles{group_, group_ + suffix_of(side())};
     QStringList scopes{"The group, both sides", "The group, this side"};
-    if (!role_.empty()) roles.push_back(role_), scopes << to_qt(role_);
-    QComboBox* scope = combo_box(scopes, [this](int index) { scope_ = index, refresh(); });
+    if (!role_.empty()) {
+      roles.push_back(role_);
+      scopes << to_qt(role_);
+    }
+    QComboBox* scope = combo_box(scopes, [this](int index) {
+      scope_ = index;
+      refresh();
+    });
     scope->setCurrentIndex(std::min(scope_, count(roles) - 1));
     form_->add(heading("Your own changes"));
     form_->add("Apply to", "Click a feather in the diagram to change it alone", scope);
     add_tweaks(roles[scope->currentIndex()]);
-    form_->add(button("Rebuild group", "Forget every change to this group's settings and feathers. Keys stay", [this] {
-      editor_.apply("Rebuild group",
-                    [&](Document& document, const Scene&) { rebuild_group(document, wings_, group_); });
-    }));
+    form_->add(button("Rebuild group", "Forget every change to this group's settings and feathers. Keys stay",
+                      [this] { editor_.perform("rebuild_group", on_feature(wings_, {{"group", group_}})); }));
   }
 
   template <class Field>
-  void add_tweak(const Setting& setting, const std::string& role, Field Tweak::* field) {
-    using Stored = std::conditional_t<std::is_same_v<Field, bool>, bool, double>;
+  void add_tweak(const char* key, const char* label, const std::string& role, Field Tweak::* field) {
+    constexpr bool kIsToggle = std::is_same_v<Field, bool>;
+    const Parameter& parameter = *command_named("tweak_feathers").parameter(key);
+    const std::string name = std::string("feather_") + key;
     const auto read = [=, this] {
-      const auto& tweaks = find_by_id(editor_.document().setup.modules, wings_)->tweaks;
-      return static_cast<Stored>(tweaks.contains(role) ? tweaks.at(role).*field : Tweak().*field);
+      const auto& tweaks = editor_.document().setup.features.at<Wings>(wings_).tweaks;
+      return static_cast<std::conditional_t<kIsToggle, bool, double>>(tweaks.contains(role) ? tweaks.at(role).*field
+                                                                                            : Tweak().*field);
     };
-    form_->add(setting, read, [=, this](const SettingValue& value, Phase phase) {
-      editor_.gesture(phase, setting.label + " " + role, [&](Document& document, const Scene&) {
-        feather_tweak(document, wings_, role).*field = static_cast<Field>(std::get<Stored>(value));
-      });
-    });
+    form_->add(kIsToggle ? Setting::toggle(name, label, false, parameter.help)
+                         : Setting::number(name, label, 0, parameter.low, parameter.high, "", parameter.help),
+               read, [=, this](const SettingValue& value, Phase phase) {
+                 editor_.gesture(phase, "tweak_feathers",
+                                 on_feature(wings_, {{"role", role}, {key, argument_for(value)}}));
+               });
   }
 
   void add_tweaks(const std::string& role) {
-    add_tweak(feather_scale_setting(), role, &Tweak::scale);
-    add_tweak(feather_turn_setting(), role, &Tweak::turn_degrees);
-    add_tweak(Setting::toggle("feather_removed", "Remove", false, "Leave these feathers out"), role, &Tweak::removed);
-    const auto load = [this, role] {
-      const QString path = commands_.files.ask_to_open("Feather mesh");
-      if (path.isEmpty()) return;
-      editor_.apply_as_job("Use a feather mesh", [role, wings = wings_, file = path.toStdString()](
-                                                     Document& document, const Scene&, Notes& notes) {
-        set_feather_mesh(document, wings, role, open_apart(file, notes), file);
-      });
-    };
-    const auto forget = [this, role] {
-      editor_.apply("Use Pinion's feather", [&](Document& document, const Scene&) {
-        Tweak& tweak = feather_tweak(document, wings_, role);
-        tweak = {tweak.scale, tweak.turn_degrees, tweak.removed};
-      });
-    };
+    add_tweak("scale", "Scale", role, &Tweak::scale);
+    add_tweak("turn", "Turn", role, &Tweak::turn_degrees);
+    add_tweak("removed", "Remove", role, &Tweak::removed);
+    const auto load = [this, role] { commands_.run("feather_mesh", on_feature(wings_, {{"role", role}})); };
+    const auto forget = [this, role] { editor_.perform("feather_built_in", on_feature(wings_, {{"role", role}})); };
     form_->add("Mesh", "",
                row({button("Load…",
                            "Your own feather: quill at the origin and length along +Z, or as it is found to lie", load),

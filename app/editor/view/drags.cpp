@@ -1,10 +1,10 @@
 #include "app/editor/view/drags.h"
 
 #include "rig/body/body_edits.h"
-#include "rig/edit/pose_edits.h"
-#include "rig/edit/skeleton_edits.h"
-#include "rig/gait/gait_edits.h"
-#include "rig/skin/bind.h"
+#include "rig/common/skin/bind.h"
+#include "rig/framework/authoring/creature_edits.h"
+#include "rig/framework/authoring/pose_edits.h"
+#include "rig/framework/authoring/skeleton_edits.h"
 
 namespace pinion {
 namespace {
@@ -14,12 +14,11 @@ Transform dragged(const Transform& place, const Transform& drag) {
 }
 
 void move_at_rest(Document& document, const Scene& scene, const std::vector<Id>& items, const Transform& drag) {
-  const std::vector<Module> before = document.setup.modules;
+  const Features before = document.setup.features;
   for (const Id& item : items) {
     if (const auto guide = find_guide(document, item)) {
-      move_guide(
-          document, *guide,
-          find_by_id(find_by_id(before, guide->body)->parts, guide->part)->guides[guide->guide] + drag.translation);
+      move_guide(document, *guide,
+                 find_by_id(before.at<Body>(guide->body).parts, guide->part)->guides[guide->guide] + drag.translation);
     } else if (ReferenceImage* reference = find_by_id(document.references, item)) {
       reference->placement = dragged(reference->placement, drag);
     } else if (const Marker* marker = find_by_id(scene.markers, item)) {
@@ -78,7 +77,10 @@ Drag paint_stroke(Editor& editor, ViewContents& contents, const Camera& camera) 
     Brush brush = modes.brush;
     brush.radius *= editor.scene().size();
     if (modifiers.testFlag(Qt::ShiftModifier)) brush.mode = Brush::Mode::smooth;
-    if (modifiers.testFlag(Qt::ControlModifier)) brush.mode = Brush::Mode::add, brush.value = -brush.value;
+    if (modifiers.testFlag(Qt::ControlModifier)) {
+      brush.mode = Brush::Mode::add;
+      brush.value = -brush.value;
+    }
     editor.preview(
         [&](Document& document, const Scene& scene) {
           paint_weights(document, scene, modes.inspected_mesh, brush, posed, hit->triangle, hit->position);
@@ -95,9 +97,8 @@ void draw_joint(Editor& editor, const Camera& camera, Vec2 pixel) {
       middle_of_limb(editor.scene(), editor.meshes(), ray).value_or(intersection(ray, {depth, camera.forward()}));
   if (above >= 0)
     place = transform_point(editor.scene().rest_worlds[above] * inverse_affine(editor.pose().world[above]), place);
-  editor.create("Add joint", [&](Document& document, const Scene& scene) {
-    return add_joint(document, scene, above < 0 ? Id() : editor.lead(), place);
-  });
+  editor.perform("add_joint", {{"place", argument_for(place)},
+                               {"parent", Ids{above < 0 ? std::vector<Id>() : std::vector{editor.lead()}}}});
 }
 
 }  // namespace pinion

@@ -1,8 +1,8 @@
 #include "app/editor/state/selected.h"
 #include "app/editor/view/drags.h"
 #include "rig/coat/coat_edits.h"
-#include "rig/coat/hide.h"
-#include "rig/edit/skeleton_edits.h"
+#include "rig/coat/growth_surface.h"
+#include "rig/framework/authoring/skeleton_edits.h"
 
 namespace pinion {
 namespace {
@@ -10,27 +10,20 @@ namespace {
 // The place under the cursor, taken back from the pose to where marks are kept.
 std::optional<Mark> mark_under(Editor& editor, ViewContents& contents, const Ray& ray) {
   const std::optional<MeshHit> hit = contents.mesh_under(ray);
-  const Module* coat = chosen_coat(editor);
+  const Groom* coat = chosen<Groom>(editor);
   if (coat == nullptr) editor.say("Add a coat first", Tone::news);
   if (!hit || coat == nullptr || !contains(coat->meshes, editor.scene().meshes[hit->mesh].id)) return std::nullopt;
   const MeshItem& item = editor.scene().meshes[hit->mesh];
   const SplitMesh& split = editor.scene().rig().meshes[hit->mesh].deformer->split();
-  const Mat4 to_hide = to_hide_space(item, rest_world_of(editor.scene(), item.carrier));
+  const Mat4 to_growth = to_modelled_space(item, rest_world_of(editor.scene(), item.carrier));
   const SurfacePoint point{hit->triangle, hit->barycentric};
   const Modes& modes = editor.modes;
   return Mark{modes.mark.kind,
-              transform_point(to_hide, point.interpolate(split.positions, split.triangles)),
-              unit_or(transform_vector(to_hide, point.interpolate(split.normals, split.triangles)), kY),
+              transform_point(to_growth, point.interpolate(split.positions, split.triangles)),
+              unit_or(transform_vector(to_growth, point.interpolate(split.normals, split.triangles)), kY),
               modes.mark.value,
               modes.mark.kind <= Mark::Kind::comb ? modes.brush.radius * editor.scene().size() : 0,
               modes.brush.strength};
-}
-
-// Shift starts another row.
-float row_number(const Module& coat, bool another) {
-  float last = 0;
-  for (const Mark& mark : *coat.marks) last = mark.kind == Mark::Kind::row ? std::max(last, mark.value.x) : last;
-  return another ? last + 1 : last;
 }
 
 }  // namespace
@@ -43,9 +36,7 @@ Drag groom_stroke(Editor& editor, ViewContents& contents, const Camera& camera) 
     std::optional<Mark> mark = mark_under(editor, contents, camera.ray_through(pixel));
     // The brush for the artist's own meshes is the one that picks a feather to pose.
     if (mark && mark->kind == placed && phase == Phase::start) {
-      editor.create("Pose a feather", [&, coat = chosen_coat(editor)->id](Document& document, const Scene& scene) {
-        return control_feather(document, scene, coat, mark->place);
-      });
+      editor.perform("pose_feather", on_feature(chosen<Groom>(editor)->id, {{"place", argument_for(mark->place)}}));
       editor.modes.tool = Tool::rotate;
       return editor.changed(kModes);
     }
@@ -54,10 +45,20 @@ Drag groom_stroke(Editor& editor, ViewContents& contents, const Camera& camera) 
     const std::optional<Vec3> before = std::exchange(*last, mark->place);
     if (mark->kind == comb && !before) return;
     if (mark->kind == comb) mark->value = normalize(mark->place - *before);
-    if (mark->kind == row) mark->value = Vec3(row_number(*chosen_coat(editor), modifiers.testFlag(Qt::ShiftModifier)));
-    editor.preview([&, coat = chosen_coat(editor)->id](
-                       Document& document, const Scene&) { coat_named(document, coat).marks.edit().push_back(*mark); },
-                   true);
+    const Id coat = chosen<Groom>(editor)->id;
+    // Shift starts another row.
+    if (mark->kind == row)
+      return editor.preview(
+          editor.as_edit("coat_row", on_feature(coat, {{"points", argument_for(mark->place)},
+                                                       {"new_row", modifiers.testFlag(Qt::ShiftModifier)}})),
+          true);
+    const Arguments dab{{"brush", std::string(kMarkNames[static_cast<int>(mark->kind)])},
+                        {"places", argument_for(mark->place)},
+                        {"normal", argument_for(mark->normal)},
+                        {"value", argument_for(mark->value)},
+                        {"radius", static_cast<double>(mark->radius)},
+                        {"strength", static_cast<double>(mark->strength)}};
+    editor.preview(editor.as_edit("paint_coat", on_feature(coat, dab)), true);
   };
 }
 

@@ -1,8 +1,9 @@
 #include "app/editor/state/selected.h"
 #include "app/editor/view/drags.h"
+#include "rig/common/terrain/terrain.h"
 #include "rig/crowd/crowd_edits.h"
-#include "rig/gait/gait_edits.h"
-#include "rig/gait/gait_module.h"
+#include "rig/framework/authoring/creature_edits.h"
+#include "rig/gait/gait_feature.h"
 
 namespace pinion {
 namespace {
@@ -28,58 +29,62 @@ Drag placing_stroke(Editor& editor, ViewContents& contents, const Camera& camera
                                                                                       Qt::KeyboardModifiers) {
     const Placing placing = editor.modes.placing;
     const Id director = editor.modes.directed;
-    const Module* module = find_by_id(editor.document().setup.modules, director);
-    if (module == nullptr) return;
+    const auto* feature = editor.document().setup.features.find<Routed>(director);
+    if (feature == nullptr) return;
     if (phase == Phase::start) editor.begin_gesture();
     const bool wants_more = !*last || (placing == Placing::waypoint &&
                                        distance(**last, pixel) > (phase == Phase::end ? 0.4F : 1) * kPixelsApart);
     const std::optional<Placed> under =
-        wants_more ? ground_under(editor, contents, camera.ray_through(pixel), module->terrain.empty()) : std::nullopt;
+        wants_more ? ground_under(editor, contents, camera.ray_through(pixel), feature->terrain.empty()) : std::nullopt;
     if (under) {
       // A single click goes after the selected point, which is how a point is inserted.
-      const Id after = *last ? Id() : editor.lead();
+      const int selected = *last ? -1 : waypoint_index(*feature, editor.lead());
       *last = pixel;
-      editor.preview(
-          [&](Document& document, const Scene&) {
-            Module& own = director_named(document, director);
-            const auto [place, normal] = under->spot;
-            if (!under->mesh.empty() && !contains(own.terrain, under->mesh)) own.terrain.push_back(under->mesh);
-            if (placing == Placing::waypoint)
-              add_waypoint(document, director, {place, normal}, after);
-            else
-              own.zones.push_back({static_cast<Zone::Kind>(static_cast<int>(placing) - 1), place, normal,
-                                   kZonePixels * camera.metres_per_pixel(place)});
-          },
-          true);
+      const auto [place, normal] = under->spot;
+      Arguments arguments = on_feature(director, {{"place", argument_for(place)}, {"normal", argument_for(normal)}});
+      if (!under->mesh.empty()) arguments["on"] = Ids{{under->mesh}};
+      std::string command = feature->kind().name + "_add_point";
+      if (placing == Placing::waypoint) {
+        if (selected >= 0) arguments["after"] = selected + 1.0;
+      } else {
+        command = dynamic_cast<const Crowd*>(feature) != nullptr ? "add_region" : "add_zone";
+        arguments["radius"] = static_cast<double>(kZonePixels * camera.metres_per_pixel(place));
+        if (command == "add_zone") arguments["kind"] = std::string(kZoneNames[static_cast<int>(placing) - 1]);
+      }
+      editor.preview(editor.as_edit(command, arguments), true);
     }
-    if (phase == Phase::end) editor.commit(placing == Placing::waypoint ? "Draw path" : "Add zone"), editor.select({});
+    if (phase == Phase::end) {
+      editor.commit(placing == Placing::waypoint ? "Draw path" : "Add zone");
+      editor.select({});
+    }
   };
 }
 
 Drag feature_stroke(Editor& editor, ViewContents& contents, const Camera& camera) {
   return [&editor, &contents, camera](Phase phase, Vec2 pixel, Qt::KeyboardModifiers modifiers) {
     Modes& modes = editor.modes;
-    const Module* crowd = chosen_director(editor, "crowd");
+    const Crowd* crowd = chosen<Crowd>(editor);
     if (phase == Phase::end || crowd == nullptr) return editor.commit("Paint feature");
     const std::optional<MeshHit> hit = contents.mesh_under(camera.ray_through(pixel));
     const float radius = modes.brush.radius * editor.scene().size();
     if (modes.tool == Tool::place) {
       if (!hit || phase != Phase::start) return;
-      editor.apply("Add feature", [&, id = crowd->id](Document& document, const Scene& scene) {
-        modes.feature = add_feature(document, id, "feature", scene.meshes[hit->mesh].id, hit->position, radius);
+      const Arguments feature{{"mesh", Ids{{editor.scene().meshes[hit->mesh].id}}},
+                              {"place", argument_for(hit->position)},
+                              {"radius", static_cast<double>(radius)}};
+      return editor.perform("add_face_feature", on_feature(crowd->id, feature), [&modes](const Outcome& outcome) {
+        modes.feature = outcome.name;
+        modes.tool = Tool::feature;
       });
-      modes.tool = Tool::feature;
-      return editor.changed(kModes);
     }
     if (phase == Phase::start) editor.begin_gesture();
     if (!hit) return;
-    editor.preview(
-        [&, id = crowd->id](Document& document, const Scene& scene) {
-          paint_feature(
-              document, id, modes.feature, scene,
-              {hit->position, radius, modifiers.testFlag(Qt::ControlModifier) ? 0.F : 1.F, modes.brush.strength});
-        },
-        true);
+    const Arguments dab{{"name", modes.feature},
+                        {"place", argument_for(hit->position)},
+                        {"radius", static_cast<double>(radius)},
+                        {"weight", modifiers.testFlag(Qt::ControlModifier) ? 0.0 : 1.0},
+                        {"strength", static_cast<double>(modes.brush.strength)}};
+    editor.preview(editor.as_edit("paint_face_feature", on_feature(crowd->id, dab)), true);
   };
 }
 
@@ -87,8 +92,7 @@ Drag marker_drag(Editor& editor, ViewContents& contents, const Camera& camera, c
   return [&editor, &contents, camera, marker](Phase phase, Vec2 pixel, Qt::KeyboardModifiers) {
     if (phase == Phase::end) return editor.commit("Move");
     if (phase == Phase::start) editor.begin_gesture();
-    const bool on_plane = std::ranges::all_of(editor.document().setup.modules,
-                                              [](const Module& module) { return module.terrain.empty(); });
+    const bool on_plane = terrain_in_use(editor.document()).empty();
     if (const std::optional<Placed> under =
             ground_under(editor, contents, camera.ray_through(pixel), on_plane, marker.contains("/feature/")))
       editor.preview([&](Document& document, const Scene& scene) {

@@ -4,13 +4,15 @@
 #include "core/mesh/ground.h"
 #include "rig/body/body_edits.h"
 #include "rig/cloth/cloth_edits.h"
-#include "rig/cloth/cloth_module.h"
-#include "rig/coat/hide.h"
+#include "rig/cloth/cloth_feature.h"
+#include "rig/coat/growth_surface.h"
+#include "rig/common/instances/instance_set.h"
 #include "rig/crowd/crowd_edits.h"
+#include "rig/crowd/crowd_feature.h"
 #include "rig/crowd/traits.h"
-#include "rig/edit/skeleton_edits.h"
+#include "rig/framework/authoring/skeleton_edits.h"
 #include "rig/gait/gait_edits.h"
-#include "rig/troupe/troupe.h"
+#include "rig/gait/gait_feature.h"
 #include "viewport/moment.h"
 
 namespace pinion {
@@ -23,11 +25,11 @@ constexpr float kHiddenOpacity = 0.2F;
 std::vector<float> pins_on(const Editor& editor, int mesh) {
   const SplitMesh& split = editor.scene().rig().meshes[mesh].deformer->split();
   std::vector<float> shown(split.positions.size(), 0);
-  const Module* cloth = cloth_of(editor.document(), editor.scene().meshes[mesh].id);
+  const Cloth* cloth = cloth_of(editor.document(), editor.scene().meshes[mesh].id);
   if (cloth == nullptr) return shown;
   const MeshItem& item = *find_by_id(editor.document().setup.meshes, cloth->meshes.front());
   const std::vector<float> pins =
-      pin_weights(*cloth, *item.mesh, to_hide_space(item, rest_world_of(editor.scene(), item.carrier)));
+      pin_weights(*cloth, *item.mesh, to_modelled_space(item, rest_world_of(editor.scene(), item.carrier)));
   std::ranges::transform(split.source_vertices, shown.begin(), [&](int vertex) { return pins[vertex]; });
   return shown;
 }
@@ -56,15 +58,15 @@ ViewContents::ViewContents(Editor& editor) : editor_(editor) {
   });
 }
 
-std::vector<std::shared_ptr<const Troupe>> ViewContents::troupes() const {
+std::vector<std::shared_ptr<const InstanceSet>> ViewContents::instance_sets() const {
   const Modes& modes = editor_.modes;
-  std::vector<std::shared_ptr<const Troupe>> shown = shown_troupes(editor_.document(), editor_.scene());
+  std::vector<std::shared_ptr<const InstanceSet>> shown = shown_instance_sets(editor_.document(), editor_.scene());
   const bool shapes_base =
       modes.tool == Tool::feature || (modes.tool == Tool::place && modes.placing == Placing::feature);
   // Another clip is the base's own, to be watched and keyed on the base.
-  std::erase_if(shown, [&](const auto& troupe) {
+  std::erase_if(shown, [&](const auto& instances) {
     return modes.step < WorkStep::animate || shapes_base ||
-           !(editor_.cursor().clip.empty() || editor_.cursor().clip == troupe->clip || editor_.shot() != nullptr);
+           !(editor_.cursor().clip.empty() || editor_.cursor().clip == instances->clip || editor_.shot() != nullptr);
   });
   return shown;
 }
@@ -72,12 +74,15 @@ std::vector<std::shared_ptr<const Troupe>> ViewContents::troupes() const {
 std::optional<std::pair<Id, int>> ViewContents::member_under(const Ray& ray) const {
   std::optional<std::pair<Id, int>> nearest;
   float least = 0.6F;
-  for (const auto& troupe : troupes()) {
-    for (int m = 0; m < count(troupe->members); ++m) {
-      const auto [centre, radius] = member_ball(*troupe, m, troupe_seconds(*troupe, editor_.scene(), editor_.pose()));
+  for (const auto& instances : instance_sets()) {
+    for (int m = 0; m < count(instances->members); ++m) {
+      const auto [centre, radius] =
+          member_ball(*instances, m, instances_seconds(*instances, editor_.scene(), editor_.pose()));
       const float miss = length(flattened(centre - ray.origin, ray.direction)) / radius;
-      if (miss < least && !troupe->left_out[m] && dot(centre - ray.origin, ray.direction) > 0)
-        least = miss, nearest = {troupe->module, m + 1};
+      if (miss < least && !instances->left_out[m] && dot(centre - ray.origin, ray.direction) > 0) {
+        least = miss;
+        nearest = {instances->feature, m + 1};
+      }
     }
   }
   return nearest;
@@ -85,7 +90,7 @@ std::optional<std::pair<Id, int>> ViewContents::member_under(const Ray& ray) con
 
 bool ViewContents::shows(const MeshItem& mesh) const {
   const Modes& modes = editor_.modes;
-  if (is_replaced(troupes(), editor_.scene(), editor_.scene().mesh(mesh.id))) return false;
+  if (is_replaced(instance_sets(), editor_.scene(), editor_.scene().mesh(mesh.id))) return false;
   if (!modes.isolated.empty()) return contains(modes.isolated, mesh.id);
   // Feathers would hide the skin that is being painted.
   const bool generated = find_by_id(editor_.document().setup.meshes, mesh.id) == nullptr;
@@ -96,25 +101,25 @@ Handles ViewContents::handles() const {
   const Scene& scene = editor_.scene();
   const Modes& modes = editor_.modes;
   std::vector<bool> hidden = hidden_nodes(editor_.document(), scene);
-  if (const int own = scene.node(stand_id({modes.looked_through})); own >= 0) hidden[own] = true;
+  if (const int own = scene.node(stand_id(modes.looked_through)); own >= 0) hidden[own] = true;
   Handles all;
   const bool on_guides = modes.step == WorkStep::guides;
-  for (const Module& module : editor_.document().setup.modules) {
-    if (!on_guides || module.kind != "body" || on_imported_skeleton(module)) continue;
-    all.add_guides(module);
-    for (int n = 0; n < count(hidden); ++n) hidden[n] = hidden[n] || scene.nodes[n].id.starts_with(module.id + "/");
+  for (const Body* body : editor_.document().setup.features.all<Body>()) {
+    if (!on_guides || on_imported_skeleton(*body)) continue;
+    all.add_guides(*body);
+    for (int n = 0; n < count(hidden); ++n) hidden[n] = hidden[n] || scene.nodes[n].id.starts_with(body->id + "/");
   }
-  for (const auto& troupe : troupes()) {
-    for (const auto& cast : troupe->casts) {
-      const int top = scene.node(root_control_id(cast->figure->body));
+  for (const auto& instances : instance_sets()) {
+    for (const auto& variants : instances->variant_sets) {
+      const int top = scene.node(root_control_id(variants->prototype->body));
       for (int n = 0; n < count(hidden); ++n)
-        hidden[n] = hidden[n] || cast->figure->node(scene.nodes[n].id) >= 0 ||
+        hidden[n] = hidden[n] || variants->prototype->node(scene.nodes[n].id) >= 0 ||
                     (top >= 0 && (n == top || scene.is_below(n, top)));
     }
   }
   for (const Marker& marker : scene.markers) {
     const bool is_feature = marker.kind == Marker::Kind::feature;
-    if (modes.step == WorkStep::animate && modes.view.controls && (!is_feature || troupes().empty()))
+    if (modes.step == WorkStep::animate && modes.view.controls && (!is_feature || instance_sets().empty()))
       all.add_marker(marker);
   }
   const bool on_joints = on_guides || modes.step == WorkStep::bind || modes.tool == Tool::joint;
@@ -126,7 +131,7 @@ Handles ViewContents::handles() const {
 std::optional<Transform> ViewContents::place_of(const Id& item) const {
   const Document& document = editor_.document();
   if (const auto guide = find_guide(document, item)) {
-    const Module& body = *find_by_id(document.setup.modules, guide->body);
+    const Body& body = document.setup.features.at<Body>(guide->body);
     return Transform{find_by_id(body.parts, guide->part)->guides[guide->guide], body.frame.rotation};
   }
   if (const ReferenceImage* reference = find_by_id(document.references, item)) return reference->placement;
@@ -179,13 +184,13 @@ Picture ViewContents::picture(const Camera& camera, const Id& hovered) {
       .camera = camera,
       .shading = modes.tool >= Tool::paint && modes.tool != Tool::groom ? Shading::weights : modes.view.shading};
   add_lighting(result, editor_.document(), scene, editor_.pose());
-  const Module* crowd = modes.tool == Tool::feature ? chosen_director(editor_, "crowd") : nullptr;
-  const Feature* feature = crowd != nullptr ? find_by_name(crowd->casting->features, modes.feature) : nullptr;
+  const Crowd* crowd = modes.tool == Tool::feature ? chosen<Crowd>(editor_) : nullptr;
+  const ShapeFeature* feature = crowd != nullptr ? find_by_name(crowd->variation->features, modes.feature) : nullptr;
   for (int m = 0; m < count(scene.meshes); ++m) {
     const MeshItem& mesh = scene.meshes[m];
     if (!shows(mesh)) continue;
     result.add_mesh(scene, m, editor_.meshes()[m]);
-    result.items.back().is_terrain = is_terrain(editor_.document(), mesh.id);
+    result.items.back().is_scenery = is_scenery(editor_.document(), mesh.id);
     result.items.back().weight_joint = index_of(mesh.skin.joints, modes.brush.joint);
     if (feature != nullptr) {
       const Transform frame = frame_of(scene, *feature);
@@ -199,9 +204,9 @@ Picture ViewContents::picture(const Camera& camera, const Id& hovered) {
     else if (mesh.id == hovered)
       result.items.back().highlight = {1, 1, 1, 0.07F};
   }
-  for (const auto& troupe : troupes())
-    result.troupes.push_back(
-        {troupe, troupe_seconds(*troupe, scene, editor_.pose()), modes.directed.empty() ? 0 : modes.member});
+  for (const auto& instances : instance_sets())
+    result.instance_sets.push_back(
+        {instances, instances_seconds(*instances, scene, editor_.pose()), modes.directed.empty() ? 0 : modes.member});
   if (result.shading == Shading::shaded && modes.isolated.empty() && modes.step != WorkStep::guides) {
     result.add_coats(editor_.document(), scene, editor_.playback(), editor_.cursor().seconds, editor_.pose(),
                      editor_.meshes());
@@ -209,7 +214,7 @@ Picture ViewContents::picture(const Camera& camera, const Id& hovered) {
   for (const ReferenceImage& reference : editor_.document().references) {
     if (!contains(editor_.document().hidden, reference.id)) result.references.push_back(reference);
   }
-  if (modes.view.grid && modes.looked_through.empty() && std::ranges::none_of(result.items, &Picture::Item::is_terrain))
+  if (modes.view.grid && modes.looked_through.empty() && std::ranges::none_of(result.items, &Picture::Item::is_scenery))
     result.lines = grid_lines(camera);
   if (modes.step == WorkStep::animate && modes.view.controls) {
     append(result.lines, walk_lines(scene));
@@ -247,7 +252,7 @@ std::optional<MeshHit> ViewContents::mesh_under(const Ray& ray, bool ground_only
     };
     std::optional<SurfaceHit> hit = surface.cast(ray, 0, within);
     // The near walls of a room are not drawn.
-    if (hit && dot(normal_at(*hit), ray.direction) > 0 && is_terrain(editor_.document(), scene.meshes[m].id) &&
+    if (hit && dot(normal_at(*hit), ray.direction) > 0 && is_scenery(editor_.document(), scene.meshes[m].id) &&
         faces_inwards(surface.mesh().positions, surface.mesh().triangles))
       hit = surface.cast(ray, 1.001F * hit->distance, within);
     if (!hit) continue;
@@ -280,29 +285,33 @@ std::vector<Vec3> ViewContents::points_to_frame() const {
     if (place)
       append(points, std::array{place->translation + 0.08F * scene.size(), place->translation - 0.08F * scene.size()});
   }
-  for (const auto& troupe : editor_.selection().empty() ? troupes() : std::vector<std::shared_ptr<const Troupe>>())
-    append(points, troupe_outline(*troupe, troupe_seconds(*troupe, scene, editor_.pose())));
+  for (const auto& instances :
+       editor_.selection().empty() ? instance_sets() : std::vector<std::shared_ptr<const InstanceSet>>())
+    append(points, instances_outline(*instances, instances_seconds(*instances, scene, editor_.pose())));
   if (points.empty()) std::ranges::transform(editor_.pose().world, std::back_inserter(points), origin_of);
   return points;
 }
 
 std::optional<std::pair<Vec3, float>> ViewContents::travellers() const {
   const Scene& scene = editor_.scene();
-  const std::vector<Module>& modules = editor_.document().setup.modules;
+  const Features& features = editor_.document().setup.features;
   Box all;
   Vec3 sum(0);
   float number = 0;
-  for (const auto& troupe : troupes()) {
-    for (const Vec3 corner : troupe_outline(*troupe, troupe_seconds(*troupe, scene, editor_.pose())))
-      all.add(corner), sum += corner, ++number;
+  for (const auto& instances : instance_sets()) {
+    for (const Vec3 corner : instances_outline(*instances, instances_seconds(*instances, scene, editor_.pose()))) {
+      all.add(corner);
+      sum += corner;
+      ++number;
+    }
   }
   if (number > 0) return std::pair{sum / number, all.diagonal() / 2};
   // Root controls glide, where joints would shake the view with every step.
-  for (const Module& module : modules) {
-    const Module* body = module.kind == "gait" ? find_by_id(modules, module.input) : nullptr;
-    const int root = body != nullptr ? scene.node(root_control_id(*body)) : -1;
+  for (const Walking* gait : features.all<Walking>()) {
+    const int root = scene.node(root_control_id(features.at<Body>(gait->input)));
     if (root < 0) continue;
-    sum += origin_of(editor_.pose().world[root]), ++number;
+    sum += origin_of(editor_.pose().world[root]);
+    ++number;
     for (int n = 0; n < count(scene.nodes); ++n) {
       if (scene.is_below(n, root)) all.add(origin_of(editor_.pose().world[n]));
     }

@@ -26,7 +26,7 @@ class ViewContents : public QObject {
   std::optional<Gizmo> gizmo() const;
   // With `ground_only`, creatures are passed over.
   std::optional<MeshHit> mesh_under(const Ray& ray, bool ground_only = false);
-  // The number of the nearest member under the cursor and its troupe, if any.
+  // The number of the nearest member under the cursor and its instance set, if any.
   std::optional<std::pair<Id, int>> member_under(const Ray& ray) const;
   // A handle, or else a mesh.
   Id item_under(const Camera& camera, Vec2 pixel);
@@ -38,7 +38,7 @@ class ViewContents : public QObject {
 
  private:
   // In the Animate and Export steps, members stand in for their base, unless that is being shaped.
-  std::vector<std::shared_ptr<const Troupe>> troupes() const;
+  std::vector<std::shared_ptr<const InstanceSet>> instance_sets() const;
   bool shows(const MeshItem& mesh) const;
   std::optional<Transform> place_of(const Id& item) const;
   const std::vector<Line>& trails();

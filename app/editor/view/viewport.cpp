@@ -23,7 +23,10 @@ Viewport::Viewport(Editor& editor)
   setMinimumSize(320, 200);
   editor.watch(this, kEverything, [this] {
     if (!editor_.in_gesture()) camera_.scene_size = std::max(editor_.scene().size(), framed_size_);
-    film_.restart(), follow_travellers(), follow_camera(), update();
+    film_.restart();
+    follow_travellers();
+    follow_camera();
+    update();
   });
 }
 
@@ -33,9 +36,10 @@ Viewport::~Viewport() {
 }
 
 void Viewport::follow_camera() {
-  const Module* own = find_by_id(editor_.document().setup.modules, editor_.modes.looked_through);
-  if (own != nullptr && editor_.scene().node(stand_id(*own)) >= 0) {
-    camera_.look_through(lens_at(*own, editor_.scene(), editor_.pose())), framed_ = false;
+  const auto* own = editor_.document().setup.features.find<StageCamera>(editor_.modes.looked_through);
+  if (own != nullptr && editor_.scene().node(stand_id(own->id)) >= 0) {
+    camera_.look_through(lens_at(*own, editor_.scene(), editor_.pose()));
+    framed_ = false;
   } else {
     camera_.roll = camera_.aperture = 0;
   }
@@ -121,15 +125,17 @@ void Viewport::resizeEvent(QResizeEvent* event) {
 }
 
 void Viewport::look_from(std::string_view view) {
-  leave_camera(), camera_.look_from(view);
+  leave_camera();
+  camera_.look_from(view);
   frame();
 }
 
 void Viewport::frame() {
-  leave_camera(), camera_.half_height = Camera().half_height;
+  leave_camera();
+  camera_.half_height = Camera().half_height;
   const std::vector<Vec3> points = contents_.points_to_frame();
   // Members and walkers go far beyond where the scene rests.
-  framed_size_ = editor_.scene().troupes.empty() && editor_.scene().walks.empty() ? 0 : bounds_of(points).diagonal();
+  framed_size_ = editor_.document().setup.features.all<Routed>().empty() ? 0 : bounds_of(points).diagonal();
   camera_.scene_size = std::max(editor_.scene().size(), framed_size_);
   camera_.frame(points);
   framed_ = editor_.selection().empty();
@@ -173,16 +179,19 @@ void Viewport::press_left(Qt::KeyboardModifiers modifiers) {
           editor_.scene().node(hovered_) < 0 ? contents_.member_under(camera_.ray_through(mouse_)) : std::nullopt) {
     click_ = [this, member] {
       std::tie(editor_.modes.directed, editor_.modes.member) = *member;
-      editor_.select({}), editor_.changed(kModes);
+      editor_.select({});
+      editor_.changed(kModes);
     };
   }
   if (find_by_id(editor_.scene().markers, hovered_) != nullptr && modifiers == Qt::NoModifier && tool < Tool::paint) {
     editor_.select({hovered_});
-    drag_ = marker_drag(editor_, contents_, camera_, hovered_), click_ = nullptr;
+    drag_ = marker_drag(editor_, contents_, camera_, hovered_);
+    click_ = nullptr;
   } else if (tool == Tool::place) {
     drag_ = (editor_.modes.placing == Placing::feature ? feature_stroke : placing_stroke)(editor_, contents_, camera_);
     click_ = [this, stroke = drag_, modifiers] {
-      stroke(Phase::start, pressed_at_, modifiers), stroke(Phase::end, pressed_at_, modifiers);
+      stroke(Phase::start, pressed_at_, modifiers);
+      stroke(Phase::end, pressed_at_, modifiers);
     };
   } else if (tool == Tool::joint) {
     if (!on_joint || modifiers.testFlag(Qt::ControlModifier))
@@ -194,7 +203,8 @@ void Viewport::press_left(Qt::KeyboardModifiers modifiers) {
                                    : feature_stroke)(editor_, contents_, camera_);
     if (!on_joint || tool != Tool::paint)
       click_ = [this, stroke = drag_, modifiers] {
-        stroke(Phase::start, pressed_at_, modifiers), stroke(Phase::end, pressed_at_, modifiers);
+        stroke(Phase::start, pressed_at_, modifiers);
+        stroke(Phase::end, pressed_at_, modifiers);
       };
   } else if (lit_handle_ >= 0) {
     drag_ = gizmo_drag(editor_, camera_, *contents_.gizmo(), lit_handle_, mouse_);
@@ -215,7 +225,8 @@ void Viewport::hover() {
   if (handle != lit_handle_ || item != hovered_ || editor_.modes.tool >= Tool::paint) update();
   if (item != hovered_)
     setToolTip(editor_.scene().node(item) < 0 ? QString() : QString::fromStdString(editor_.scene().name_of(item)));
-  lit_handle_ = handle, hovered_ = item;
+  lit_handle_ = handle;
+  hovered_ = item;
 }
 
 void Viewport::mousePressEvent(QMouseEvent* event) {

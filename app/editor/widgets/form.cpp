@@ -4,7 +4,7 @@
 
 #include "app/editor/widgets/profile_field.h"
 #include "app/editor/widgets/theme.h"
-#include "rig/edit/document_edits.h"
+#include "rig/framework/authoring/document_edits.h"
 
 namespace pinion {
 namespace {
@@ -40,7 +40,10 @@ bool Form::start_if_new(const std::string& contents) {
     // Not deleted at once: one of them may be why the form is changing.
     const auto [label, field] = layout_->takeRow(0);
     for (QLayoutItem* item : {label, field}) {
-      if (item != nullptr) item->widget()->hide(), item->widget()->deleteLater();
+      if (item != nullptr) {
+        item->widget()->hide();
+        item->widget()->deleteLater();
+      }
       delete item;
     }
   }
@@ -139,8 +142,10 @@ void Form::add_setting(Editor& editor, const Setting& setting, const Id& owner) 
     return Settings(stored_[owner]).value(setting.key);
   };
   add(setting, read, [&editor, &setting, owner](const SettingValue& value, Phase phase) {
-    editor.gesture(phase, "Set " + setting.key,
-                   [&](Document& document, const Scene&) { set_setting(document, setting.key, value, owner); });
+    Arguments arguments{{setting.key, argument_for(value)}};
+    const bool is_constraint = setting.section() == "constraint";
+    if (!owner.empty()) arguments[is_constraint ? "constraint" : "feature"] = Ids{{owner}};
+    editor.gesture(phase, "Set " + setting.key, editor.as_edit(is_constraint ? "set_constraint" : "set", arguments));
   });
 }
 

@@ -24,7 +24,7 @@ class Form : public QWidget {
   void add(const Setting& setting, const Read& read, const Write& write);
   // A number that is not part of the document. It must outlive the form.
   void add(const Setting& setting, float& number);
-  // A stored setting of a module or constraint `owner`, or with no owner of the document.
+  // A stored setting of a feature or constraint `owner`, or with no owner of the document.
   void add_setting(Editor& editor, const Setting& setting, const Id& owner = "");
   // All those whose key is `prefix` and one more word.
   void add_settings(Editor& editor, const std::string& prefix, const Id& owner = "");

@@ -57,7 +57,10 @@ void NumberField::paintEvent(QPaintEvent* event) {
 
 void NumberField::mousePressEvent(QMouseEvent* event) {
   if (hasFocus()) return QLineEdit::mousePressEvent(event);
-  if (event->button() == Qt::LeftButton) last_x_ = event->position().x(), dragged_to_ = value_;
+  if (event->button() == Qt::LeftButton) {
+    last_x_ = event->position().x();
+    dragged_to_ = value_;
+  }
 }
 
 void NumberField::mouseMoveEvent(QMouseEvent* event) {
@@ -79,7 +82,10 @@ void NumberField::mouseReleaseEvent(QMouseEvent* event) {
 }
 
 void NumberField::keyPressEvent(QKeyEvent* event) {
-  if (event->key() == Qt::Key_Escape) setModified(false), show_value(value_);
+  if (event->key() == Qt::Key_Escape) {
+    setModified(false);
+    show_value(value_);
+  }
   QLineEdit::keyPressEvent(event);
   if (event->key() == Qt::Key_Escape || event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) clearFocus();
 }

@@ -51,9 +51,10 @@ QPushButton* button(QAction* action, const QString& text) {
   QPushButton* made =
       button(text.isEmpty() ? action->text() : text, action->toolTip(), [action] { action->trigger(); });
   const auto follow = [made, action] { made->setChecked(action->isChecked()); };
-  made->setCheckable(action->isCheckable()), follow();
-  QObject::connect(action, &QAction::toggled, made, follow),
-      QObject::connect(made, &QPushButton::clicked, made, follow);
+  made->setCheckable(action->isCheckable());
+  follow();
+  QObject::connect(action, &QAction::toggled, made, follow);
+  QObject::connect(made, &QPushButton::clicked, made, follow);
   return made;
 }
 
@@ -91,7 +92,10 @@ QComboBox* combo_box(const QStringList& items, const std::function<void(int)>& c
 void show_items(QComboBox& box, const QStringList& items, int current) {
   QStringList shown;
   for (int i = 0; i < box.count(); ++i) shown << box.itemText(i);
-  if (shown != items) box.clear(), box.addItems(items);
+  if (shown != items) {
+    box.clear();
+    box.addItems(items);
+  }
   box.setCurrentIndex(current);
 }
 

@@ -22,7 +22,10 @@ ProfileField::ProfileField(const Setting& setting, std::function<void(const Numb
 void ProfileField::show_values(const Numbers& values) {
   values_ = values;
   const auto [least, most] = std::ranges::minmax(values);
-  if (held_ < 0) bottom_ = least - 0.1 * (high_ - low_), top_ = most + 0.1 * (high_ - low_);
+  if (held_ < 0) {
+    bottom_ = least - 0.1 * (high_ - low_);
+    top_ = most + 0.1 * (high_ - low_);
+  }
   update();
 }
 

@@ -43,7 +43,8 @@ AnimationCurve::AnimationCurve(const Record& record) {
       return as_integers ? std::bit_cast<float>(as_bits(data[4 * run + i])) : static_cast<float>(data[4 * run + i]);
     };
     const auto weights = std::bit_cast<std::uint32_t>(stored(2));
-    key.slope_out = stored(0), key.next_slope_in = stored(1);
+    key.slope_out = stored(0);
+    key.next_slope_in = stored(1);
     if ((key.flags & kWeightedOut) != 0) key.weight_out = saturate(static_cast<float>(weights & 0xffff) / 9999);
     if ((key.flags & kWeightedNextIn) != 0) key.next_weight_in = saturate(static_cast<float>(weights >> 16) / 9999);
   }

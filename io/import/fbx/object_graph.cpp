@@ -57,14 +57,17 @@ ObjectGraph::ObjectGraph(const Record& file) {
   std::map<std::string, const Record*> templates;
   for (const Record& type : file.child("Definitions").children)
     templates[type.text(0)] = &type.child("PropertyTemplate");
-  settings_.record = &file.child("GlobalSettings"), scene_.record = &file;
+  settings_.record = &file.child("GlobalSettings");
+  scene_.record = &file;
 
   const std::vector<Record>& records = file.child("Objects").children;
   std::unordered_map<std::int64_t, Object*> by_id{{0, &scene_}};
   objects_.reserve(records.size());
   for (const Record& record : records) {
     Object& object = objects_.emplace_back();
-    object.record = &record, object.defaults = templates[record.name], object.name = bare_name(record.text(1)),
+    object.record = &record;
+    object.defaults = templates[record.name];
+    object.name = bare_name(record.text(1));
     object.kind = record.text(2);
     by_id.try_emplace(id_at(record, 0), &object);
   }

@@ -1,5 +1,5 @@
 #include "io/import/fbx/fbx_parts.h"
-#include "rig/document/names.h"
+#include "rig/framework/document/names.h"
 
 namespace pinion::fbx {
 namespace {
@@ -27,8 +27,9 @@ Polygons polygons_in(const Object& geometry) {
     // A polygon's last corner is stored inverted.
     const int vertex = index_within(index < 0 ? -index - 1 : index, mesh.positions.size());
     if (vertex < 0) throw Error("a polygon uses a vertex that its mesh does not have");
-    mesh.corner_vertices.push_back(vertex), result.file_corners.push_back(corner++),
-        result.file_polygons.push_back(polygon);
+    mesh.corner_vertices.push_back(vertex);
+    result.file_corners.push_back(corner++);
+    result.file_polygons.push_back(polygon);
     if (index >= 0) continue;
     ++polygon;
     if (count(mesh.corner_vertices) - mesh.polygon_starts.back() >= 3)
@@ -132,7 +133,10 @@ MorphTarget target_in(const Object& shape, float full_weight, std::span<const do
       moved[vertex] = offsets[i];
   }
   MorphTarget target{full_weight};
-  for (const auto& [vertex, offset] : moved) target.vertices.push_back(vertex), target.offsets.push_back(offset);
+  for (const auto& [vertex, offset] : moved) {
+    target.vertices.push_back(vertex);
+    target.offsets.push_back(offset);
+  }
   return target;
 }
 

@@ -13,7 +13,8 @@ std::string embedded_in(const Record& content) {
     if (const auto* raw = std::get_if<Bytes>(&content.values[piece])) return raw->data;
     for (const char letter : content.text(piece)) {
       const std::size_t digit = kDigits.find(letter);
-      held = held << 6 | (digit & 63), bits = digit == std::string_view::npos ? 0 : bits + 6;
+      held = held << 6 | (digit & 63);
+      bits = digit == std::string_view::npos ? 0 : bits + 6;
       if (bits >= 8) bytes += static_cast<char>(held >> (bits -= 8) & 255);
     }
   }

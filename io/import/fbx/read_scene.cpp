@@ -72,7 +72,10 @@ std::vector<ModelNode> add_models(const ObjectGraph& graph, RawScene& raw, Notes
     limits::require(depth, limits::kNesting, "levels of nesting");
     if (object != &graph.scene()) {
       ModelNode model = model_from(*object, parent);
-      if (carried_tops.contains(object)) model.in_skin = carried_tops[object], model.inheritance = ModelNode::whole;
+      if (carried_tops.contains(object)) {
+        model.in_skin = carried_tops[object];
+        model.inheritance = ModelNode::whole;
+      }
       const bool is_joint = object->kind == "LimbNode" || object->kind == "Limb",
                  is_shielded = model.inheritance != ModelNode::whole && parent >= 0 && uneven[parent];
       int above = parent < 0 ? -1 : models[parent].node;
@@ -93,7 +96,8 @@ std::vector<ModelNode> add_models(const ObjectGraph& graph, RawScene& raw, Notes
       inherits_uneven.push_back(is_shielded &&
                                 (model.inheritance == ModelNode::scale_by_axis || inherits_uneven[parent]));
       uneven.push_back(inherits_uneven.back() || is_ever_uneven(model));
-      parent = count(models), models.push_back(model);
+      parent = count(models);
+      models.push_back(model);
     }
     std::vector<const Object*> children = object->children_of("Model");
     std::erase_if(children, [&](const Object* child) { return carried_tops.contains(child); });

@@ -64,7 +64,10 @@ std::vector<double> moments_of(const Object& stack, const std::vector<Animated>&
   double first = moments.front(), last = moments.back();
   const double start = stack.number("LocalStart", 0) / kTicksPerSecond,
                stop = stack.number("LocalStop", 0) / kTicksPerSecond;
-  if (stop > start && stop >= first && start <= last) first = std::max(first, start), last = std::min(last, stop);
+  if (stop > start && stop >= first && start <= last) {
+    first = std::max(first, start);
+    last = std::min(last, stop);
+  }
   std::erase_if(moments, [&](double moment) { return moment < first || moment > last; });
   limits::require((last - first) / step * static_cast<double>(animated.size() + raw.nodes.size()), limits::kKeys,
                   "keys");
@@ -81,8 +84,10 @@ std::vector<double> moments_of(const Object& stack, const std::vector<Animated>&
 std::vector<int> moving_nodes(std::span<const ModelNode> models, const std::vector<Animated>& animated) {
   std::vector<bool> moves(models.size()), scales(models.size());
   for (const Animated& each : animated) {
-    if (each.axis >= 0)
-      moves[each.owner] = true, scales[each.owner] = scales[each.owner] || each.part == ModelNode::scale;
+    if (each.axis >= 0) {
+      moves[each.owner] = true;
+      scales[each.owner] = scales[each.owner] || each.part == ModelNode::scale;
+    }
   }
   std::vector<int> nodes;
   for (int m = 0; m < count(models); ++m) {
@@ -127,9 +132,9 @@ RawScene::Clip read_take(const Object& stack, std::span<const ModelNode> models,
     place_models(models, parts, locals);
     for (int i = 0; i < count(nodes); ++i) {
       const auto& [translation, turn, scale] = locals[nodes[i]];
-      clip.tracks[3 * i].values.emplace_back(translation, 0),
-          clip.tracks[3 * i + 1].values.emplace_back(turn.x, turn.y, turn.z, turn.w),
-          clip.tracks[3 * i + 2].values.emplace_back(scale, 0);
+      clip.tracks[3 * i].values.emplace_back(translation, 0);
+      clip.tracks[3 * i + 1].values.emplace_back(turn.x, turn.y, turn.z, turn.w);
+      clip.tracks[3 * i + 2].values.emplace_back(scale, 0);
     }
   }
   for (const Animated& each : animated) {

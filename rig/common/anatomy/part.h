@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rig/document/items.h"
+#include "rig/framework/document/items.h"
 
 namespace pinion {
 
@@ -10,7 +10,7 @@ inline constexpr std::array kPartNames{"spine",   "neck", "tail", "arm", "leg", 
 
 // One chain of a body, and its role.
 struct Part {
-  Id id;  // within its module, such as "leg_1_L"
+  Id id;  // within its feature, such as "leg_1_L"
   PartKind kind = PartKind::tail;
   Side side = Side::centre;
   Id parent;                        // a part; empty for the spine

@@ -1,9 +1,9 @@
 #include "rig/common/anatomy/roles.h"
 
-#include "rig/build/rest_shape.h"
 #include "rig/common/anatomy/chains.h"
-#include "rig/document/names.h"
-#include "rig/document/unscaler.h"
+#include "rig/framework/document/names.h"
+#include "rig/framework/document/unscaler.h"
+#include "rig/framework/scene/rest_shape.h"
 
 namespace pinion {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "rig/build/scene.h"
 #include "rig/common/anatomy/fit.h"
+#include "rig/framework/scene/scene.h"
 
 namespace pinion {
 

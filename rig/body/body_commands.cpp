@@ -1,0 +1,180 @@
+#include "rig/body/body_commands.h"
+
+#include "rig/body/body_edits.h"
+#include "rig/common/skin/bind.h"
+
+namespace pinion {
+namespace {
+
+// A creature that has been fitted is fitted again by the same meshes, and not by what was hung on it since.
+std::vector<Id> meshes_to_fit(Call& call) {
+  std::vector<Id> meshes = call.meshes_or_creatures("meshes");
+  const Body* body =
+      call.items("meshes", Call::Among::meshes).empty() ? body_of(call.document, call.creature()) : nullptr;
+  if (body == nullptr || on_imported_skeleton(*body)) return meshes;
+  std::erase_if(meshes, [&](const Id& id) {
+    const MeshItem& mesh = *find_by_id(call.document.setup.meshes, id);
+    const int root = call.scene.node(root_control_id(*body));
+    return !contains(body->meshes, id) &&
+           (!mesh.skin.empty() || call.scene.is_below(call.scene.node(mesh.carrier), root));
+  });
+  return meshes;
+}
+
+void fit_body(Call& call, const BodyTemplate& shape) {
+  call.outcome.feature =
+      rig_from_template(call.document, call.scene, shape, meshes_to_fit(call), call.settings("body"), call.notes);
+  call.outcome.items.emplace();
+}
+
+std::vector<Command::Variant> template_variants() {
+  std::vector<Command::Variant> variants;
+  for (const std::string& name : template_names())
+    variants.push_back({"fit_" + name, "Fit " + name, {{"template", name}}});
+  return variants;
+}
+
+const Part& part_of(Call& call, const Body& body, const char* key) {
+  const Part* part = find_by_id(body.parts, call.text(key));
+  if (part != nullptr) return *part;
+  std::string known;
+  for (const Part& each : body.parts) known += (known.empty() ? "" : ", ") + each.id;
+  throw Error("'{}' has no part '{}'; it has {}", body.name, call.text(key), known);
+}
+
+// By its joint's name, with or without the side, or by its number from 1.
+int guide_of(const Part& part, const std::string& name) {
+  for (int g = 0; g < count(part.guides); ++g) {
+    if (name == part.labels[g] || name == joint_name(part, g) || name == std::to_string(g + 1)) return g;
+  }
+  return -1;
+}
+
+int required_guide(const Part& part, const std::string& name) {
+  if (guide_of(part, name) < 0) throw Error("the part '{}' has no joint '{}'", part.id, name);
+  return guide_of(part, name);
+}
+
+void move_named_guide(Call& call) {
+  const Body& body = call.feature<Body>();
+  const auto has_it = [&](const Part& part) {
+    const int guide = guide_of(part, call.text("joint"));
+    return call.has("part") ? &part == &part_of(call, body, "part")
+                            : guide >= 0 && joint_name(part, guide) == call.text("joint");
+  };
+  const auto part = std::ranges::find_if(body.parts, has_it);
+  if (part == body.parts.end()) throw Error("'{}' has no joint '{}'", body.name, call.text("joint"));
+  move_guide(call.document, {body.id, part->id, required_guide(*part, call.text("joint"))}, call.vector("place"));
+  if (call.on("bind") && !body.meshes.empty()) bind_body(call.document, call.scene, body.id);
+}
+
+void correct_role(Call& call) {
+  const Body& body = call.feature<Body>();
+  Part part = part_of(call, body, "part");
+  call.take("role", part.kind);
+  call.take("side", part.side);
+  call.take("ik_bones", part.ik_bones);
+  if (call.has("ik_start")) part.ik_first = required_guide(part, call.text("ik_start"));
+  set_role(call.document, body.id, part.id, part.kind, part.side, part.ik_first, part.ik_bones);
+}
+
+}  // namespace
+
+Id rigged_creature(Call& call) {
+  return call.creature([&](const Creature& each) { return has_skeleton(call.document, each.id); });
+}
+
+std::vector<Command> body_commands() {
+  using namespace parameter;
+  std::vector<Command> table;
+  const Parameter meshes = items("meshes", "With none, the creature's").optional().from(Source::meshes);
+  table.push_back({"rig",
+                   "Rig/Fit a template",
+                   "Fit a template",
+                   "Place guides, build controls and bind, in place of any skeleton",
+                   {choice("template", "The body plan", template_names()), meshes},
+                   [](Call& call) { fit_body(call, find_template(call.text("template"))); },
+                   {.is_slow = true, .variants = template_variants()}});
+  table.push_back({"fit_file",
+                   "Rig/Fit a template",
+                   "Fit my own template",
+                   "Use a template from a .json file",
+                   {file("template", "See the manual for its form", "*.json"), meshes},
+                   [](Call& call) {
+                     fit_body(call, parse_template(call.files.bytes(call.text("template")), call.text("template")));
+                   }});
+  table.push_back({"rig_existing",
+                   "Rig",
+                   "Use the model's skeleton",
+                   "Recognise its roles and put controls on it, leaving its joints, weights and clips as they are",
+                   {},
+                   [](Call& call) {
+                     const Id creature = call.creature([&](const Creature& each) {
+                       return has_skeleton(call.document, each.id) && body_of(call.document, each.id) == nullptr;
+                     });
+                     call.outcome.feature = rig_existing(call.document, call.scene, call.notes, creature);
+                   },
+                   {.is_slow = true}});
+  table.push_back({"move_guide",
+                   "Rig/Parts",
+                   "Move guide",
+                   "Put a joint of a fitted body somewhere else; with live symmetry, its twin too",
+                   {text("joint", "Its name, such as shin_L; with a part, also its number from 1"),
+                    vector("place", "In the world, in metres"), text("part", "That it is in").optional().unasked(),
+                    toggle("bind", "Compute the weights again").initially(true).unasked(), which("body")},
+                   move_named_guide,
+                   {.is_slow = true}});
+  table.push_back({"add_part",
+                   "Rig/Parts",
+                   "Add part",
+                   "A new part of typical shape, at a joint of another",
+                   {choice("role", "What it is", named(kPartNames)).labelled("Kind"),
+                    text("parent", "The part that it hangs from").initially(std::string("spine")),
+                    text("at", "The parent's joint, by name or by number from 1").initially(std::string("1")),
+                    toggle("both_sides", "Make a pair").initially(true).labelled("On both sides"), which("body")},
+                   [](Call& call) {
+                     const Body& body = call.feature<Body>();
+                     const Part parent = part_of(call, body, "parent");
+                     if (call.choice<PartKind>("role") == PartKind::spine) throw Error("a body has only one spine");
+                     call.outcome.name =
+                         add_part(call.document, call.scene, body.id, call.choice<PartKind>("role"), parent.id,
+                                  required_guide(parent, call.text("at")), call.on("both_sides"));
+                   },
+                   {.is_slow = true}});
+  table.push_back(
+      {"mirror_part",
+       "Rig/Parts",
+       "Mirror part",
+       "Make or replace the twin on the other side",
+       {text("part", "Its name, such as leg_1_L"), which("body")},
+       [](Call& call) { mirror_part(call.document, call.scene, call.feature<Body>().id, call.text("part")); },
+       {.is_slow = true}});
+  table.push_back(
+      {"remove_part",
+       "Rig/Parts",
+       "Remove part",
+       "Remove a part, and those that hang from it",
+       {text("part", "Its name, such as leg_1_L"), which("body")},
+       [](Call& call) { remove_part(call.document, call.scene, call.feature<Body>().id, call.text("part")); },
+       {.is_slow = true}});
+  table.push_back(
+      {"set_role",
+       "Rig/Parts",
+       "Set role",
+       "Correct what a part was taken for",
+       {text("part", "Its name, such as leg_1_L"), choice("role", "What it is", named(kPartNames)).optional(),
+        choice("side", "Of the creature", named(names(Side()))).optional(),
+        text("ik_start", "The joint where IK starts").optional(),
+        integer("ik_bones", "From there to the hand or foot").within(0, 8).optional(), which("body")},
+       correct_role});
+  table.push_back({"bake_clip",
+                   "Animate",
+                   "Bake clip onto controls",
+                   "Move an imported clip's keys from the joints to the controls",
+                   {clip_name("clip", "An imported one").from(Source::clip)},
+                   [](Call& call) { bake_onto_controls(call.document, call.scene, call.clip("clip")); },
+                   {.is_slow = true}});
+  return table;
+}
+
+}  // namespace pinion

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "rig/common/instances/instance_set.h"
+#include "rig/framework/bake/bake_step.h"
+#include "rig/framework/scene/playback.h"
+
+namespace pinion {
+
+// One member as a clean character at its own origin: its shape is in its meshes and rest pose, and it has no clips.
+// It has only the accessories that it wears.
+BakedScene member_at_rest(const InstanceSet& instances, int member);
+
+// The prototype's clip of that name as a crowd member plays it from `placement`; nothing if there is none.
+std::optional<BakedScene::Clip> adapted_clip(const InstanceSet& instances, int member, const std::string& name,
+                                             const Transform& placement);
+
+// Puts the members of the scene's instance sets in place of the creatures that they stand for.
+void bake_instances(const BakeStep& step);
+
+}  // namespace pinion

@@ -1,0 +1,326 @@
+#include "rig/common/motion/retarget.h"
+
+#include "core/animation/filter.h"
+#include "core/schedule/evaluate.h"
+#include "rig/common/anatomy/body.h"
+#include "rig/common/motion/contacts.h"
+#include "rig/common/motion/joint_map.h"
+#include "rig/common/motion/leg_reach.h"
+#include "rig/framework/authoring/pose_edits.h"
+#include "rig/framework/document/creatures.h"
+#include "rig/framework/document/names.h"
+#include "rig/framework/scene/build.h"
+
+namespace pinion {
+namespace {
+
+using Worlds = std::vector<Mat4>;
+
+// Motion capture often opens with one frame of the actor's T-pose.
+float motion_start(const Playback& playback, const Performer& source) {
+  float first = kInfinity;
+  for (const auto& [key, curve] : *playback.clip().curves)
+    first = count(curve.keys()) > 2 ? std::min(first, 1 / 30.F) : first;
+  if (first == kInfinity || playback.clip().seconds < 0.5F) return 0;
+  const auto change = [&](float seconds) {
+    const Pose from = playback.pose_at(seconds), to = playback.pose_at(seconds + first);
+    float sum = 0;
+    for (int n = 0; n < count(source.parents); ++n) sum += angle_between(from.local[n].rotation, to.local[n].rotation);
+    return sum;
+  };
+  return change(0) > 1 + 4 * change(first) ? first : 0;
+}
+
+struct PlacedFoot {
+  Vec3 ankle;
+  Quat turn;       // from rest
+  float toes = 0;  // radians that they bend up
+};
+
+class ClipRetargeter {
+ public:
+  ClipRetargeter(const Performer& source, const Performer& target, std::vector<Worlds> frames, float rate)
+      : source_(source),
+        target_(target),
+        frames_(std::move(frames)),
+        rate_(rate),
+        links_(link_joints(source, target, frames_)),
+        source_legs_(reaching_legs(source.body, source.skeleton())),
+        legs_(reaching_legs(target.body, target.skeleton())),
+        top_(target.scene.node(joint_id(target.body, target.body.parts.front(), 0))) {
+    if (count(source_legs_) != count(legs_)) source_legs_.clear(), legs_.clear();
+    pair_legs();
+    find_placement();
+    for (const Worlds& frame : frames_) locals.push_back(posed(frame));
+    if (!legs_.empty()) hold_feet();
+    for (std::vector<Transform>& pose : locals) travel_by_root(pose);
+  }
+
+  std::vector<int> moved() const {
+    std::vector<int> nodes{top_, root()};
+    for (const JointLink& link : links_) nodes.push_back(link.target);
+    for (const ReachingLeg& leg : legs_) append(nodes, std::array{leg.hip, leg.knee, leg.ankle, leg.ball});
+    std::ranges::sort(nodes);
+    nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+    return nodes;
+  }
+
+  std::vector<std::vector<Transform>> locals;
+
+ private:
+  void pair_legs() {
+    std::vector<ReachingLeg> paired;
+    paired.reserve(legs_.size());
+    const std::vector<const Part*> own = walking_legs(target_.body), offered = walking_legs(source_.body);
+    for (int l = 0; l < count(legs_); ++l)
+      paired.push_back(
+          source_legs_[std::max(best_index(count(offered), [&](int s) { return offered[s]->id == own[l]->id; }), 0)]);
+    source_legs_ = paired;
+    if (legs_.empty()) {
+      scale_ = Path(target_.body.parts.front().guides).length() /
+               std::max(Path(source_.body.parts.front().guides).length(), 1e-9F);
+      return;
+    }
+    float own_length = 0, source_length = 0;
+    for (int l = 0; l < count(legs_); ++l)
+      own_length += legs_[l].length, source_length += source_legs_[l].length, feet_.emplace_back();
+    scale_ = own_length / source_length;
+  }
+
+  static Vec3 middle_of(const std::vector<ReachingLeg>& legs, const Worlds& worlds, int fallback) {
+    Vec3 sum = legs.empty() ? origin_of(worlds[fallback]) : Vec3(0);
+    for (const ReachingLeg& leg : legs) sum += origin_of(worlds[leg.hip]) / static_cast<float>(count(legs));
+    return sum;
+  }
+  Vec3 source_middle(const Worlds& frame) const { return middle_of(source_legs_, frame, links_.front().first.node); }
+  Vec3 placed(Vec3 in_source) const { return turn_ * in_source * scale_ + shift_; }
+  Quat change_of(const JointLink::Source& from, const Worlds& frame) const {
+    return turn_ * rotation_of(frame[from.node]) * conjugate(source_.rotation(from.node)) * from.alignment;
+  }
+
+  // The motion starts where the creature stands, heads the way that it faces, and has its floor.
+  void find_placement() {
+    const Vec3 forward = target_.body.frame.rotation * kZ;
+    const JointLink& hips = *std::ranges::find(links_, top_, &JointLink::target);
+    Vec3 heading(0);
+    for (const Worlds& frame : frames_)
+      heading += unit_or(flattened(change_of(hips.first, frame) * forward, kY), Vec3(0));
+    if (length(heading) < 0.9F * static_cast<float>(count(frames_)))
+      heading = change_of(hips.first, frames_.front()) * forward;
+    const Vec3 travel = flattened(source_middle(frames_.back()) - source_middle(frames_.front()), kY);
+    if (length(travel) * scale_ > 0.5F * target_.scene.size() && angle_between(travel, heading) < 0.3F)
+      heading = travel;
+    turn_ = angleAxis(signed_angle(heading, forward, kY), kY);
+
+    shift_ = middle_of(legs_, target_.scene.rest_worlds, top_) - placed(source_middle(frames_.front()));
+    if (legs_.empty()) return;
+    float floor = 0;
+    for (int l = 0; l < count(legs_); ++l)
+      floor += (target_.at(legs_[l].ankle).y - find_stances(track_of(l), Vec3(0), legs_[l].length, rate_).ankle_floor) /
+               static_cast<float>(count(legs_));
+    shift_.y += floor;
+  }
+
+  FootTrack track_of(int leg) const {
+    FootTrack track;
+    for (const Worlds& frame : frames_) {
+      track.ankles.push_back(placed(origin_of(frame[source_legs_[leg].ankle])));
+      track.balls.push_back(placed(origin_of(frame[source_legs_[leg].ball])));
+    }
+    return track;
+  }
+
+  Worlds worlds_of(const std::vector<Transform>& pose) const {
+    Worlds worlds(pose.size());
+    for (int n = 0; n < count(pose); ++n)
+      worlds[n] = (target_.parents[n] < 0 ? Mat4(1) : worlds[target_.parents[n]]) * to_matrix(pose[n]);
+    return worlds;
+  }
+  void shift_hips(std::vector<Transform>& pose, Vec3 by) const {
+    const int above = target_.parents[top_];
+    pose[top_].translation += above < 0 ? by : transform_vector(inverse_affine(target_.scene.rest_worlds[above]), by);
+  }
+
+  int root() const {
+    int node = top_;
+    while (target_.parents[node] >= 0 && target_.scene.nodes[target_.parents[node]].kind == NodeKind::joint)
+      node = target_.parents[node];
+    return node;
+  }
+  // A root below the hips takes over their way across the floor, as engines expect, and as skin that is weighted to it
+  // needs.
+  void travel_by_root(std::vector<Transform>& pose) const {
+    const int own = root(), above = target_.parents[own];
+    if (own == top_) return;
+    const Vec3 travel = flattened(origin_of(worlds_of(pose)[top_]) - target_.at(top_), kY);
+    shift_hips(pose, -travel);
+    pose[own].translation +=
+        above < 0 ? travel : transform_vector(inverse_affine(target_.scene.rest_worlds[above]), travel);
+  }
+
+  std::vector<Transform> posed(const Worlds& frame) const {
+    std::vector<Transform> pose = target_.scene.instance.identity.rest;
+    std::vector<Quat> turns(pose.size());
+    auto link = links_.begin();
+    for (int n = 0; n < count(pose); ++n) {
+      const Quat above = target_.parents[n] < 0 ? Quat(1, 0, 0, 0) : turns[target_.parents[n]];
+      for (; link != links_.end() && link->target == n; ++link)
+        pose[n].rotation = normalize(conjugate(above) *
+                                     slerp(change_of(link->first, frame), change_of(link->second, frame), link->share) *
+                                     target_.rotation(n));
+      turns[n] = above * pose[n].rotation;
+    }
+    shift_hips(pose, placed(source_middle(frame)) - middle_of(legs_, worlds_of(pose), top_));
+    return pose;
+  }
+
+  // While it is down, the foot keeps one place and heading, and only rocks on its heel or its ball.
+  void plant(const ReachingLeg& leg, std::array<int, 2> span, const Stances& stances, Vec3 treadmill,
+             std::vector<PlacedFoot>& foot) const {
+    const Vec3 to_ball = target_.at(leg.ball) - target_.at(leg.ankle),
+               forward = unit_or(flattened(to_ball, kY), target_.body.frame.rotation * kZ);
+    const float floor = target_.body.frame.translation.y, ankle_height = target_.at(leg.ankle).y - floor;
+    Vec3 ball(0), heading(0);
+    float weight = 0;
+    for (int f = span[0]; f <= span[1]; ++f) {
+      const float trust = stances.ball_is_down[f] ? 1 : 0.01F;
+      ball += (foot[f].ankle + foot[f].turn * to_ball - treadmill * (static_cast<float>(f) / rate_)) * trust;
+      heading += cross(foot[f].turn * cross(kY, forward), kY) * trust, weight += trust;
+    }
+    ball /= weight, ball.y = target_.at(leg.ball).y;
+    const Quat flat = angleAxis(signed_angle(forward, heading, kY), kY);
+    for (int f = span[0]; f <= span[1]; ++f) {
+      const float pitch = signed_angle(flat * forward, foot[f].turn * forward, flat * cross(kY, forward));
+      const float rock = pitch > 0                 ? std::max(pitch - 0.06F, 0.F)
+                         : stances.ball_is_down[f] ? 0
+                                                   : std::min(pitch + 0.06F, 0.F);
+      const Quat rocked = angleAxis(rock, cross(kY, forward));
+      const Vec3 pivot = rock > 0 ? Vec3(0) : -to_ball - kY * ankle_height;
+      foot[f] = {ball + treadmill * (static_cast<float>(f) / rate_) + flat * (pivot + rocked * (-to_ball - pivot)),
+                 flat * rocked, std::max(rock, 0.F)};
+    }
+  }
+
+  // What planting changed at the ends of two stances fades across the swing between them.
+  std::vector<PlacedFoot> held_foot(int l, Vec3 treadmill, const std::vector<Worlds>& worlds) const {
+    const ReachingLeg& leg = legs_[l];
+    const int size = count(frames_);
+    std::vector<PlacedFoot> free(size);
+    for (int f = 0; f < size; ++f)
+      free[f] = {origin_of(worlds[f][leg.ankle]),
+                 rotation_of(worlds[f][leg.ankle]) * conjugate(target_.rotation(leg.ankle))};
+    const Stances stances = find_stances(feet_[l], treadmill, leg.length, rate_);
+    std::vector<PlacedFoot> held = free;
+    for (const auto& span : stances.spans) plant(leg, span, stances, treadmill, held);
+    for (int s = 0; s <= count(stances.spans); ++s) {
+      const int lift = s > 0 ? stances.spans[s - 1][1] : -1,
+                land = s < count(stances.spans) ? stances.spans[s][0] : size;
+      const float fade = std::min(static_cast<float>(land - lift), 0.3F * rate_);
+      for (int f = lift + 1; f < land; ++f) {
+        for (const int end : {lift, land}) {
+          const float share =
+              end < 0 || end == size ? 0 : 1 - smoothstep(0.F, fade, static_cast<float>(std::abs(f - end)));
+          if (share == 0) continue;
+          held[f].ankle += (held[end].ankle - free[end].ankle) * share, held[f].toes += held[end].toes * square(share);
+          held[f].turn = slerp(Quat(1, 0, 0, 0), held[end].turn * conjugate(free[end].turn), share) * held[f].turn;
+        }
+        const Vec3 ball = held[f].ankle + held[f].turn * (target_.at(leg.ball) - target_.at(leg.ankle));
+        held[f].ankle.y += std::max(target_.at(leg.ball).y - ball.y, 0.F);
+      }
+    }
+    return held;
+  }
+
+  void hold_feet() {
+    std::vector<Worlds> worlds(locals.size());
+    std::ranges::transform(locals, worlds.begin(), [&](const auto& pose) { return worlds_of(pose); });
+    for (int l = 0; l < count(legs_); ++l) feet_[l] = track_of(l);
+    const Vec3 treadmill = treadmill_velocity(feet_, legs_.front().length, rate_);
+    std::vector<std::vector<PlacedFoot>> feet(legs_.size());
+    std::vector<float> needs(locals.size(), 0);
+    for (int l = 0; l < count(legs_); ++l) {
+      feet[l] = held_foot(l, treadmill, worlds);
+      for (int f = 0; f < count(needs); ++f)
+        needs[f] =
+            std::max(needs[f], std::min(shortfall(legs_[l], worlds[f], feet[l][f].ankle, kY), 0.1F * legs_[l].length));
+    }
+    const std::vector<float> drops = smooth_cover(needs, 0.05F * rate_);
+    for (int f = 0; f < count(locals); ++f) {
+      shift_hips(locals[f], -kY * drops[f]);
+      const Worlds lowered = worlds_of(locals[f]);
+      for (int l = 0; l < count(legs_); ++l) {
+        const ReachingLeg& leg = legs_[l];
+        const PlacedFoot& foot = feet[l][f];
+        reach_for(leg, target_.parents, lowered, foot.ankle, foot.turn * target_.rotation(leg.ankle), locals[f]);
+        const Vec3 side = unit_or(cross(kY, target_.at(leg.ball) - target_.at(leg.ankle)), kX);
+        if (leg.ball != leg.ankle)
+          locals[f][leg.ball].rotation = target_.scene.instance.identity.rest[leg.ball].rotation *
+                                         angleAxis(-foot.toes, conjugate(target_.rotation(leg.ball)) * side);
+      }
+    }
+  }
+
+  const Performer& source_;
+  const Performer& target_;
+  std::vector<Worlds> frames_;
+  float rate_;
+  std::vector<JointLink> links_;
+  std::vector<ReachingLeg> source_legs_, legs_;
+  std::vector<FootTrack> feet_;  // the source's, placed
+  int top_;
+  float scale_ = 1;
+  Quat turn_{1, 0, 0, 0};
+  Vec3 shift_{0};
+};
+
+Curves keyed(const Performer& target, const ClipRetargeter& result, std::span<const float> times) {
+  const Scene& scene = target.scene;
+  Curves curves;
+  for (const int joint : result.moved()) {
+    std::vector<Transform> changes(times.size());
+    for (int f = 0; f < count(times); ++f)
+      changes[f] = change_between(scene.instance.identity.rest[joint], result.locals[f][joint]);
+    key_changes(scene.nodes[on_imported_skeleton(target.body) ? joint : fk_node_of(scene, joint)], times, changes,
+                curves);
+  }
+  for (const Limb& limb : scene.limbs) {
+    if (limb.id.starts_with(target.body.id + "/"))
+      curves[scene.channels[limb.blend_channel].key] = Curve({{0, 0, Interpolation::stepped}});
+  }
+  return curves;
+}
+
+}  // namespace
+
+std::vector<std::string> retarget(Document& document, const Scene& scene, const Id& body, const Document& motion,
+                                  const std::string& name) try {
+  const auto built = build(motion);
+  const std::vector<Clip> clips = all_clips(motion, *built);
+  if (clips.empty()) throw Error("it holds no clip");
+  const Performer source(motion, *built, "", "the motion"), target(document, scene, body, "the creature");
+  const Id creature = Ownership(document.setup).creature_of(joint_id(target.body, target.body.parts.front(), 0));
+  const float rate = Settings(document.settings).number("export.fps");
+  std::vector<std::string> names;
+  for (const Clip& clip : clips) {
+    const Playback playback(motion, *built, clip);
+    const float start = motion_start(playback, source);
+    const std::vector<float> times = frame_times(clip.seconds - start, rate);
+    std::vector<Worlds> frames(times.size());
+    std::ranges::transform(times, frames.begin(),
+                           [&](float seconds) { return playback.pose_at(start + seconds).world; });
+    const ClipRetargeter result(source, target, std::move(frames), rate);
+
+    const bool is_stock =
+        count(clips) == 1 &&
+        contains(std::array{"motion", "take 001", "mixamo.com", "animation", "scene", ""}, lower_case(clip.name));
+    const std::string stem = name.substr(name.find_last_of("/\\") + 1);
+    names.push_back(add_clip(document, scene, is_stock ? stem.substr(0, stem.rfind('.')) : clip.name, "", creature));
+    Clip& added = editable_clip(document, scene, names.back());
+    added.curves = keyed(target, result, times), added.seconds = times.back(), added.loops = clip.loops;
+  }
+  return names;
+} catch (const Error& error) {
+  throw Error("{}: {}", name, error.what());
+}
+
+}  // namespace pinion

@@ -1,0 +1,200 @@
+#include "rig/common/skin/bind.h"
+
+#include "core/binding/binder.h"
+#include "core/shape/symmetry.h"
+#include "rig/common/anatomy/body.h"
+#include "rig/common/skin/weight_mirror.h"
+#include "rig/framework/document/document.h"
+#include "rig/framework/scene/rest_shape.h"
+
+namespace pinion {
+namespace {
+
+struct Skeleton {
+  std::vector<Id> joints;
+  std::vector<Bone> bones;
+
+  int add_joint(const Id& id) {
+    if (!contains(joints, id)) joints.push_back(id);
+    return index_of(joints, id);
+  }
+};
+
+Skeleton skeleton_from_guides(const Body& body) {
+  Skeleton skeleton;
+  for (const BodyBone& bone : bones_of(body))
+    skeleton.bones.push_back({skeleton.add_joint(bone.joint), bone.start, bone.end});
+  return skeleton;
+}
+
+Skeleton skeleton_from_joints(const Scene& scene, const std::map<int, Vec3>& places) {
+  Skeleton skeleton;
+  std::map<int, int> parents, child_counts;
+  for (const auto& [node, place] : places) {
+    int parent = scene.rig().nodes[node].parent;
+    while (parent >= 0 && !places.contains(parent)) parent = scene.rig().nodes[parent].parent;
+    parents[node] = parent;
+    ++child_counts[parent];
+  }
+  std::map<int, bool> is_top{{-1, true}};
+  for (const auto& [node, place] : places) {
+    const int parent = parents[node], joint = skeleton.add_joint(scene.nodes[node].id);
+    is_top[node] = parent < 0 || (is_top[parent] && distance(places.at(parent), place) < 1e-3F * scene.size());
+    if (parent >= 0 && distance(places.at(parent), place) > 1e-3F * scene.size()) {
+      skeleton.bones.push_back(
+          {skeleton.add_joint(scene.nodes[parent].id), places.at(parent), place, false, is_top[parent]});
+    }
+    if (child_counts[node] > 0 || scene.nodes[node].end) continue;
+    const Vec3 onward = parent < 0 ? Vec3(0) : place - places.at(parent);
+    skeleton.bones.push_back({joint, place, place + 3.F * onward, true, is_top[node]});
+  }
+  return skeleton;
+}
+
+Weights solve(const Document& document, const TriangleMesh& surface, const Skeleton& skeleton) {
+  const Settings settings(document.settings);
+  Weights weights =
+      bind_to_bones(surface, skeleton.bones, {settings.number("bind.smoothness"), settings.number("bind.rigid_below")});
+  const SurfaceQuery query(surface);
+  for (const Symmetry& symmetry : find_symmetries(query)) {
+    if (symmetry.error > kSymmetricBelow) break;
+    const std::vector<int> twins = twin_joints(skeleton.bones, count(skeleton.joints), symmetry.plane);
+    if (std::ranges::count(twins, -1) > count(twins) / 5) continue;
+    symmetrise(query, symmetry.plane, twins, weights);
+    break;
+  }
+  return weights;
+}
+
+// Painted vertices keep their weights for the joints that are still there.
+Skin fresh_skin(const Skin& old, const std::vector<Id>& joints, std::span<const VertexWeights> solved,
+                bool keep_painted) {
+  Skin skin{
+      .joints = joints, .weights = Weights(solved.begin(), solved.end()), .locked = old.locked, .method = old.method};
+  if (!keep_painted) return skin;
+  skin.painted = old.painted;
+  WeightSum sum;
+  for (int v = 0; v < count(*old.painted); ++v) {
+    if ((*old.painted)[v] == 0) continue;
+    for (const auto& [joint, weight] : used((*old.weights)[v])) {
+      if (const int kept = index_of(joints, old.joints[joint]); kept >= 0) sum.add(kept, weight);
+    }
+    if (!sum.empty()) skin.weights.edit()[v] = sum.take();
+  }
+  return skin;
+}
+
+// `bound` are the meshes as they are to be bound, in the world.
+void store(Document& document, const std::vector<MeshItem>& bound, const Skeleton& skeleton,
+           const std::vector<Mat4>& inverse_binds, bool keep_painted) {
+  require_surface(bound);
+  TriangleMesh surface;
+  for (const MeshItem& mesh : bound) surface.add(mesh.mesh->positions, vertex_triangles(*mesh.mesh));
+  const Weights weights = solve(document, surface, skeleton);
+  for (int first = 0; MeshItem mesh : bound) {
+    MeshItem& stored = *find_by_id(document.setup.meshes, mesh.id);
+    const int vertices = count(mesh.mesh->positions);
+    mesh.skin = fresh_skin(stored.skin, skeleton.joints, std::span(weights).subspan(first, vertices), keep_painted);
+    mesh.skin.inverse_binds = inverse_binds;
+    // The node that carried it is no longer needed, and must not keep its name.
+    const Id carrier = std::exchange(stored, std::move(mesh)).carrier;
+    if (std::ranges::count(*document.setup.nodes, carrier, &Node::parent) == 0 &&
+        std::ranges::count(document.setup.meshes, carrier, &MeshItem::carrier) == 0) {
+      std::erase_if(document.setup.nodes.edit(),
+                    [&](const Node& node) { return node.id == carrier && node.kind == NodeKind::group; });
+    }
+    first += vertices;
+  }
+}
+
+// Meshes that share a skeleton are bound in the pose in which they were modelled, which may not be the rest pose.
+void bind_to_own_skeleton(Document& document, const Scene& scene, const std::vector<MeshItem>& meshes,
+                          bool keep_painted) {
+  std::map<int, Mat4> binds;
+  for (const MeshItem& mesh : meshes) {
+    for (int j = 0; j < count(mesh.skin.joints); ++j) {
+      const int node = scene.node(mesh.skin.joints[j]);
+      binds.try_emplace(
+          node, mesh.skin.inverse_binds.empty() ? scene.rest_worlds[node] : inverse_affine(mesh.skin.inverse_binds[j]));
+    }
+  }
+  const bool whole_scene = binds.empty();
+  for (int n = 0; n < count(scene.nodes); ++n) {
+    const int parent = scene.rig().nodes[n].parent;
+    const bool authored = find_by_id(*document.setup.nodes, scene.nodes[n].id) != nullptr;
+    if (scene.nodes[n].kind != NodeKind::joint || !authored || (!whole_scene && !binds.contains(parent))) continue;
+    binds.try_emplace(n, whole_scene ? scene.rest_worlds[n] : binds[parent] * to_matrix(scene.nodes[n].rest));
+  }
+  if (binds.empty())
+    throw Error("mesh '{}' has no skeleton to bind to; fit one with 'pinion rig', or draw joints", meshes.front().name);
+  std::map<int, Vec3> places;
+  std::vector<Mat4> inverse_binds;
+  for (const auto& [node, world] : binds)
+    places[node] = origin_of(world), inverse_binds.push_back(inverse_affine(world));
+  std::vector<MeshItem> bound;
+  bound.reserve(meshes.size());
+  for (const MeshItem& mesh : meshes) bound.push_back(mesh.skin.empty() ? RestPlacement(mesh, scene).frozen() : mesh);
+  store(document, bound, skeleton_from_joints(scene, places), inverse_binds, keep_painted);
+}
+
+}  // namespace
+
+void require_surface(const std::vector<MeshItem>& meshes) {
+  if (meshes.empty()) throw Error("there is no mesh to rig; open a model that has polygons");
+  for (const MeshItem& item : meshes) {
+    validate(*item.mesh, item.name);
+    const auto has_area = [&](const Triangle& triangle) {
+      return length(area_normal(item.mesh->positions, triangle)) > 0;
+    };
+    if (std::ranges::any_of(vertex_triangles(*item.mesh), has_area)) return;
+  }
+  throw Error("mesh '{}' has no triangles with any area; export it again as a polygon mesh", meshes.front().name);
+}
+
+void bind_body(Document& document, const Scene& scene, const Id& body) {
+  const Body feature = document.setup.features.at<Body>(body);
+  if (on_imported_skeleton(feature)) return bind_meshes(document, scene, feature.meshes, true);
+  std::vector<MeshItem> bound;
+  for (const MeshItem& mesh : document.setup.meshes) {
+    if (contains(feature.meshes, mesh.id)) bound.push_back(RestPlacement(mesh, scene).frozen());
+  }
+  store(document, bound, skeleton_from_guides(feature), {}, true);
+}
+
+void bind_meshes(Document& document, const Scene& scene, std::vector<Id> meshes, bool keep_painted) {
+  if (meshes.empty()) {
+    for (const MeshItem& mesh : document.setup.meshes) {
+      if (!is_scenery(document, mesh.id)) meshes.push_back(mesh.id);
+    }
+  }
+  if (meshes.empty()) require_surface({});
+  for (const Body* body : document.setup.features.all<Body>()) {
+    const auto is_its = [&](const Id& id) { return contains(body->meshes, id); };
+    if (on_imported_skeleton(*body) || std::erase_if(meshes, is_its) == 0) continue;
+    for (MeshItem& mesh : document.setup.meshes) {
+      if (is_its(mesh.id) && !keep_painted) mesh.skin.painted = {};
+    }
+    bind_body(document, scene, body->id);
+  }
+  // Each skeleton is bound by itself. Meshes with no skin are props if any other has one.
+  std::map<int, std::vector<MeshItem>> by_top;
+  for (const MeshItem& mesh : document.setup.meshes) {
+    if (!contains(meshes, mesh.id)) continue;
+    int top = mesh.skin.empty() ? -1 : scene.node(mesh.skin.joints.front());
+    while (top >= 0 && scene.rig().nodes[top].parent >= 0) top = scene.rig().nodes[top].parent;
+    by_top[top].push_back(mesh);
+  }
+  if (by_top.size() > 1) by_top.erase(-1);
+  for (const auto& [top, group] : by_top) bind_to_own_skeleton(document, scene, group, keep_painted);
+}
+
+std::vector<Setting> bind_settings() {
+  return {
+      Setting::number("bind.smoothness", "Smoothness", 1, 0.1, 4, "limb radii",
+                      "How far a joint's weight spreads past its own bone"),
+      Setting::number("bind.rigid_below", "Rigid pieces", 0.03, 0, 0.5, "of the model's size",
+                      "Separate pieces smaller than this, such as eyes and teeth, keep their shape"),
+  };
+}
+
+}  // namespace pinion

@@ -1,0 +1,44 @@
+#include "rig/framework/check/check.h"
+
+#include <set>
+
+#include "rig/framework/bake/targets.h"
+#include "rig/framework/check/export_faults.h"
+#include "rig/framework/document/feature_kind.h"
+#include "rig/framework/scene/playback.h"
+
+namespace pinion {
+namespace {
+
+void check_setup(const Document& document, const Scene& scene, std::vector<Finding>& findings) {
+  const int limit = Settings(document.settings).integer("export.max_influences");
+  for (const MeshItem& mesh : scene.meshes) {
+    constexpr float kVisibleWeight = 0.15F;
+    const auto loses = [&](const VertexWeights& weights) {
+      return limit < kMaxInfluences && weights[limit].weight > kVisibleWeight;
+    };
+    if (const auto vertices = std::ranges::count_if(*mesh.skin.weights, loses); vertices > 0) {
+      findings.push_back(
+          {"influences", mesh.name,
+           fmt::format("{} vertices lose a weight above {} to the limit of {} influences; raise export.max_influences",
+                       vertices, kVisibleWeight, limit),
+           limit < target_of(document).most_influences
+               ? fmt::format("export.max_influences={}", target_of(document).most_influences)
+               : ""});
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Finding> check(const Document& document, const Scene& scene) {
+  std::vector<Finding> findings;
+  check_setup(document, scene, findings);
+  check_export(document, scene, findings);
+  for (const FeatureKind& kind : feature_kinds()) {
+    if (kind.check != nullptr) kind.check(document, scene, findings);
+  }
+  return findings;
+}
+
+}  // namespace pinion

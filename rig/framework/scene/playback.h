@@ -1,0 +1,44 @@
+#pragma once
+
+#include "rig/framework/scene/clips.h"
+
+namespace pinion {
+
+inline float blend_layer(float below, float own, float weight, bool additive) {
+  return (additive ? below : below * (1 - weight)) + weight * own;
+}
+
+// One clip, with its layers, bound to a scene's channels. An empty clip gives the document's still pose.
+class Playback {
+ public:
+  Playback(const Document& document, const Scene& scene, Clip clip = {});
+
+  const Clip& clip() const { return clip_; }
+  void channels_at(float seconds, std::vector<float>& channels) const;
+  std::vector<float> channels_at(float seconds) const;
+  void pose_at(float seconds, Pose& pose) const;
+  Pose pose_at(float seconds) const;
+
+ private:
+  struct Bound {
+    int channel;
+    const Curve* curve;
+    float weight;
+    bool additive;
+  };
+  const Scene* scene_;
+  Clip clip_;
+  std::vector<float> still_;
+  std::vector<Bound> curves_;
+};
+
+// Whole frames from 0, and the clip's end even if it falls between two.
+std::vector<float> frame_times(float seconds, float frames_per_second);
+
+std::vector<DeformedMesh> deform_all(const Scene& scene, Pose& pose);
+void deform_all(const Scene& scene, Pose& pose, std::vector<DeformedMesh>& meshes);
+
+// The posed meshes end to end.
+TriangleMesh posed_surface(const Scene& scene, std::span<const DeformedMesh> meshes);
+
+}  // namespace pinion

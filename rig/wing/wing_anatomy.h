@@ -1,0 +1,77 @@
+#pragma once
+
+#include "rig/common/anatomy/body.h"
+#include "rig/framework/scene/assembly.h"
+#include "rig/wing/arm.h"
+#include "rig/wing/trunk.h"
+
+namespace pinion {
+
+// What the wing feature reads from a body and its meshes, in the trunk's axes.
+struct WingAnatomy {
+  struct Wing {
+    const Part* part = nullptr;
+    Arm arm;  // in wing space, like the next
+    // The wing that the mesh has, if any.
+    TriangleMesh modelled;
+    float length = 0;  // from the shoulder to the modelled tip; 0 if there is none
+
+    float flank = 0;  // as below
+
+    bool right() const { return part->side == Side::right; }
+    // Between the trunk's axes and wing space, either way.
+    template <class Value>
+    Value sided(const Value& value) const {
+      return right() ? mirrored(value) : value;
+    }
+  };
+  struct Tail {
+    const Part* part = nullptr;  // null if there is none
+    int joint = 0;               // the guide that carries the fan
+    Transform root;              // +Z along the feathers
+    float length = 0;
+    float half_width = 0;
+  };
+  // For one vertex of the meshes, end to end.
+  struct Flesh {
+    Vec3 position;
+    int wing = -1;
+    float wing_share = 0;  // how much it is part of that modelled wing
+    bool tail = false;
+    bool trunk = false;
+  };
+
+  Transform frame;  // from the trunk's axes to the world
+  std::vector<Wing> wings;
+  Tail tail;
+  std::vector<Flesh> flesh;
+  std::vector<Triangle> triangles;
+  float flank = 0;  // the x at which the modelled wings leave the trunk, where it is widest
+  Trunk belly;      // the trunk's lower half, which shows how wide it would be with no wings
+
+  // Throws, naming the part, if the body has no wing that can be feathered.
+  WingAnatomy(const Body& body, const std::vector<MeshItem>& meshes, const Assembly& earlier);
+
+  // The others stay as they were modelled.
+  void keep_wings(const std::function<bool(Side)>& keeps);
+};
+
+// For edits, which have a built scene.
+std::vector<MeshItem> meshes_of(const Document& document, const Body& body);
+WingAnatomy anatomy_of(const Document& document, const Scene& scene, const Body& body);
+
+// Along the spine, with +Y out of the back: so a human's wings hang down its back as a bird's lie along it.
+Transform trunk_frame(const Body& body);
+
+// Where each vertex goes when the modelled wings are drawn in to slim arms, and the tail to a rump if `tail`.
+std::vector<Vec3> slimmed_positions(const WingAnatomy& anatomy, float amount, bool tail);
+Trunk trunk_of(const WingAnatomy& anatomy, std::span<const Vec3> positions);
+
+// The meshes with their vertices moved there, and those of the wings bound to the arms alone.
+std::vector<MeshItem> slimmed_meshes(const WingAnatomy& anatomy, std::span<const Vec3> positions, float amount,
+                                     const Body& body, const std::vector<MeshItem>& meshes, const Assembly& earlier);
+
+// Flesh for a wing that the mesh does not have, in the world.
+MeshItem arm_mesh(const WingAnatomy& anatomy, const WingAnatomy::Wing& wing, const Body& body);
+
+}  // namespace pinion
