@@ -19,6 +19,8 @@ from pathlib import Path
 BUILD = Path("build")
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "pinion", "tidy")
 TIDY = ["clang-tidy-19", "--quiet", "--config-file", ".clang-tidy", "--checks=-bugprone-suspicious-include"]
+# Only Clang knows -Wcomma, which keeps one effect to a statement.
+WARNINGS = ["-Wno-unknown-warning-option", "-Wno-error", "-Wcomma"]
 
 
 @dataclass
@@ -65,7 +67,7 @@ def passes(unit: Unit) -> bool:
 
     whole = BUILD / f"tidy_{key}.cxx"
     whole.write_text("".join(f'#include "{source}"\n' for source in unit.sources))
-    run = subprocess.run([*TIDY, str(whole), "--", *unit.flags, "-Wno-unknown-warning-option", "-Wno-error"],
+    run = subprocess.run([*TIDY, str(whole), "--", *unit.flags, *WARNINGS],
                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
     whole.unlink()
     if run.returncode != 0:

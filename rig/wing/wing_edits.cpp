@@ -53,6 +53,15 @@ void add_wing_arms(Document& document, const Scene& scene, Body& body) {
   body.parts.push_back(mirrored_part(wing, body.mirror_plane()));
 }
 
+void keep_wing_guides(Body& body, const Scene& before) {
+  for (Part& part : body.parts) {
+    for (int g = 0; part.kind == PartKind::wing && g < count(part.guides); ++g) {
+      if (const int joint = before.node(joint_id(body, part, g)); joint >= 0)
+        part.guides[g] = origin_of(before.rest_worlds[joint]);
+    }
+  }
+}
+
 // A bird, unless it is a poor one and clearly something else.
 BodyFit fit_winged_body(const TriangleMesh& surface, Notes& notes) {
   constexpr float kPoorFit = 0.4F, kGoodFit = 0.12F;
@@ -159,12 +168,18 @@ void refit_wings(Document& document, const Scene& scene, const Id& id) {
     std::erase_if(bare.setup.meshes, [&](const MeshItem& mesh) { return !contains(body.meshes, mesh.id); });
     return build(bare);
   };
-  if (!has_wing(body)) {
-    const bool had_own_arms = scene.mesh(id + "/wing_arm_L") >= 0 || scene.mesh(id + "/wing_arm_R") >= 0;
-    if (!had_own_arms)
-      throw Error("it has no wings for the feathers to grow on; choose a template with wings, or remove them first");
-    add_wing_arms(document, *body_alone(), body);
+  const bool had_own_arms = scene.mesh(id + "/wing_arm_L") >= 0 || scene.mesh(id + "/wing_arm_R") >= 0;
+  const auto is_sure_wing = [](const Part& part) { return part.kind == PartKind::wing && !part.doubtful; };
+  if (had_own_arms && (std::ranges::none_of(body.parts, is_sure_wing) ||
+                       anatomy_of(document, *body_alone(), body).wings[0].length <= 0)) {
+    // The mesh still has no wings to fit, so the arms stay where the artist had them.
+    std::erase_if(body.parts, [](const Part& part) { return part.kind == PartKind::wing; });
+    bind_body(document, scene, body.id);
+    add_wing_arms(document, *body_alone(), document.setup.features.edit<Body>(wings.input));
+    return keep_wing_guides(document.setup.features.edit<Body>(wings.input), scene);
   }
+  if (!has_wing(body))
+    throw Error("it has no wings for the feathers to grow on; choose a template with wings, or remove them first");
   if (Settings(wings.settings).choice("wing.preset") != "model") fit_arms(document, *body_alone(), wings);
 }
 

@@ -18,7 +18,13 @@ Artist::Artist() {
     if (QGuiApplication::focusWindow() != dialog->windowHandle()) return dialog->activateWindow();
     const auto next = answers_.front();
     answers_.erase(answers_.begin());
-    next(*dialog);
+    try {
+      next(*dialog);
+    } catch (const Error& error) {
+      // It must not pass through Qt's event loop.
+      dialog->close();
+      QFAIL(error.what());
+    }
   });
   answering_.start(5);
 }

@@ -1,6 +1,7 @@
 #include <QLineEdit>
 #include <QTest>
 
+#include "app/editor/widgets/parts.h"
 #include "rig/examples/examples.h"
 #include "rig/gait/gait_feature.h"
 #include "rig/wing/wing.h"
@@ -28,13 +29,15 @@ void WindowTests::each_creature_of_a_scene_is_reached_and_frozen() {
   });
   artist.command("rename creature");
 
-  artist.click_button("Features");
+  artist.click(artist.find("step_Features"));
   artist.click_button("Flight");
   artist.type_number(artist.find("wing.flap.rate"), "1.5");
   QCOMPARE(clip_named(editor.document(), editor.scene(), "slow_flap").seconds, 20.F / 30);
   QCOMPARE(clip_named(editor.document(), editor.scene(), "hawk_flap").seconds, 12.F / 30);
+  editor.choose_clip("");
+  artist.viewport.setFocus();
   artist.press("Space");
-  QCOMPARE(editor.cursor().clip, "slow_flap");
+  QCOMPARE(to_qt(editor.cursor().clip), "slow_flap");
   artist.press("Space");
   artist.choose("creatures", "hawk");
   QCOMPARE(editor.cursor().clip, "hawk_flap");

@@ -24,8 +24,7 @@ static std::string shortcuts_page(const QWidget& window) {
 
 void WindowTests::the_manual_lists_every_shortcut() {
   const Artist artist;
-  QCOMPARE(shortcuts_page(artist.window),
-           read_file(FilePath(qgetenv("PINION_SAMPLES").toStdString()) / "../../docs/shortcuts.md"));
+  QCOMPARE(shortcuts_page(artist.window), read_file(sample_path("../../docs/shortcuts.md")));
   QList<QKeySequence> taken;
   for (const QAction* action : artist.window.findChildren<QAction*>(Qt::FindDirectChildrenOnly))
     taken << action->shortcuts();

@@ -116,10 +116,10 @@ void WindowTests::fox_is_rigged_animated_undone_and_saved() {
 
   artist.answer([&](QWidget& dialog) {
     artist.choose("Attribute", "rz", &dialog);
-    artist.choose("How", "Randomise", &dialog);
+    artist.choose("How", "randomise", &dialog);
     artist.type_number(artist.find("Value, or from", &dialog), "10");
     artist.type_number(artist.find("To", &dialog), "30");
-    artist.click_button("Change", &dialog);
+    artist.click_button("OK", &dialog);
   });
   artist.press("Ctrl+R");
   const float turned = editor.keyed()[editor.scene().channel({tail, "rz"})];

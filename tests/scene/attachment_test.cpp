@@ -9,7 +9,7 @@ TEST_CASE("Wings, walks, coats and keys survive a refit", "[attachment]") {
   Snapshot bird = hawk();
   perform(bird, "add_walk");
   perform(bird, "add_coat", {"coat.count=50", "region=head"});
-  perform(bird, "add_keys", {"clip=nod", "channel=head_fk.rx", "keys=0,0 1,30"});
+  perform(bird, "add_keys", {"clip=nod", "channel=head_fk.rx", "keys=0,0 0.25,30"});
   perform(bird, "tweak_feathers", {"role=primary", "scale=1.2"});
   Snapshot refitted = bird;
   perform(refitted, "rig", {"template=bird"});
@@ -18,20 +18,34 @@ TEST_CASE("Wings, walks, coats and keys survive a refit", "[attachment]") {
   CHECK(first<Wings>(refitted.document) == first<Wings>(bird.document));
   CHECK(first<Groom>(refitted.document).region == std::vector<Id>{"body/head"});
   CHECK(refitted.document.clips == bird.document.clips);
-  for (const char* clip : {"flap", "walk", "nod"})
-    CHECK(largest_gap(surface_of(refitted, {clip, -1, 0}).positions, surface_of(refitted, {clip, -1, 0.3F}).positions) >
-          0.005F);
+  CHECK(distance(place_of(refitted, "body/wing_tip_L"), place_of(bird, "body/wing_tip_L")) < 1e-4F);
+  for (const char* clip : {"flap", "walk", "nod"}) {
+    const auto motion = [&](const Snapshot& of) {
+      return largest_gap(surface_of(of, {clip, -1, 0}).positions,
+                         surface_of(of, {clip, -1, 0.6F * clip_of(of, clip).seconds}).positions);
+    };
+    CAPTURE(clip);
+    CHECK(motion(refitted) > 0.25F * motion(bird));
+    CHECK(motion(bird) > 0.005F);
+  }
 }
 
 TEST_CASE("A refit that could not carry what is on the body is refused", "[attachment]") {
   Snapshot bird = hawk();
-  CHECK_THROWS_WITH(perform(bird, "rig", {"template=quadruped"}),
-                    Contains("cannot carry 'wings'") && Contains("no wings"));
+
   perform(bird, "remove_wings");
   perform(bird, "add_joint", {"place=0.3,0.3,0", "parent=wing_wrist_L", "name=ring"});
   CHECK_THROWS_WITH(perform(bird, "rig", {"template=quadruped"}), Contains("'ring' depends on 'wing_wrist_L'"));
   perform(bird, "rig", {"template=bird"});
   CHECK(find_by_name(bird.scene->nodes, "ring")->parent == "body/wing_wrist_L");
+}
+
+TEST_CASE("Modelled wings are not refitted as a body without any", "[attachment]") {
+  SKIP_WITHOUT_MODELS();
+  Snapshot bird = open_model("creatures/bird.glb");
+  perform(bird, "add_wings");
+  CHECK_THROWS_WITH(perform(bird, "rig", {"template=quadruped"}),
+                    Contains("cannot carry 'wings'") && Contains("no wings"));
 }
 
 TEST_CASE("A posed feather stays in its place whatever the count", "[attachment]") {

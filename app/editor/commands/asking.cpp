@@ -125,6 +125,10 @@ std::vector<std::pair<std::string, Argument>> options_for(Editor& editor, const 
     for (const Feature* feature : features_on_show(editor))
       options.emplace_back(feature->name + " (" + feature->kind().name + ")", Ids{{feature->id}});
     if (options.empty()) throw Error("there is no feature yet; rig the creature first");
+  } else if (parameter.key == "attribute") {
+    // A channel's name alone, since it stands for that channel of each selected item.
+    for (const int channel : scene.channels_of(editor.lead()))
+      options.emplace_back(scene.channels[channel].key.channel, scene.channels[channel].key.channel);
   } else if (parameter.type == Type::channel) {
     // With no item from the selection, it is one of the blendshapes.
     const std::optional<Argument> given = from_editor(editor, parameter);

@@ -320,8 +320,9 @@ void Editor::set_playing(bool on) {
     }
     std::string first = clips.front().name;
     for (const char* own : {"flap", "walk", "crowd", "swarm"}) {
-      const std::string name = shown_name(document(), scene(), creature() != nullptr ? creature()->id : Id(), own);
-      if (find_by_name(clips, name) != nullptr) first = name;
+      const Id chosen = creature() != nullptr ? creature()->id : Id();
+      const Clip* clip = find_by_name(clips, shown_name(document(), scene(), chosen, own));
+      if (clip != nullptr && (clip->creature == chosen || clip->creature.empty() || chosen.empty())) first = clip->name;
     }
     choose_clip(first);
   }

@@ -236,7 +236,13 @@ Id Call::creature(const std::function<bool(const Creature&)>& would_do) {
 std::vector<Id> Call::meshes_or_creatures(const std::string& key) {
   if (std::vector<Id> given = items(key, Among::meshes); !given.empty()) return given;
   const Creature* chosen = find_by_id(document.setup.creatures, creature());
-  return chosen != nullptr ? skins_of(document, *chosen) : std::vector<Id>();
+  if (chosen != nullptr) return skins_of(document, *chosen);
+  // A program may build a document without naming a creature.
+  std::vector<Id> skins;
+  for (const MeshItem& mesh : document.setup.meshes) {
+    if (!is_scenery(document, mesh.id)) skins.push_back(mesh.id);
+  }
+  return skins;
 }
 
 Id Call::choose_feature(std::vector<const Feature*> candidates, const std::type_info& data) {
