@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs clang-tidy on everything that build/ compiles, but for what has passed before with the same text and rules.
 
-Each target is linted as one unit, because most of the time goes to the libraries' headers.
+Each target, or layer of rig/, is linted as one unit, because most of the time goes to the libraries' headers.
 """
 
 import hashlib
@@ -19,6 +19,8 @@ from pathlib import Path
 BUILD = Path("build")
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "pinion", "tidy")
 TIDY = ["clang-tidy-19", "--quiet", "--config-file", ".clang-tidy", "--checks=-bugprone-suspicious-include"]
+# What matches none of these names is the layer of the features.
+RIG_LAYER = r".*/rig_(framework|common|examples|).*"
 # Only Clang knows -Wcomma, which keeps one effect to a statement.
 WARNINGS = ["-Wno-unknown-warning-option", "-Wno-error", "-Wcomma"]
 
@@ -37,7 +39,7 @@ def find_units() -> list[Unit]:
             continue
         words = shlex.split(entry["command"])
         output = words.index("-o")
-        target = words[output + 1].partition(".dir/")[0]
+        target = re.sub(RIG_LAYER, r"rig \1", words[output + 1].partition(".dir/")[0])
         groups[target, source.parent.name == "Unity", tuple(words[1:output])].append(source)
     units = [Unit(flags, sources) for (_, _, flags), sources in groups.items()]
     # The longest go first, so that no core is left waiting at the end.
