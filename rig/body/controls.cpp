@@ -6,6 +6,12 @@
 namespace pinion {
 namespace {
 
+// A control's radius: in the radius of the skin around its bone, so that it stands clear, and at least this of the
+// bone.
+constexpr float kClearOfSkin = 1.3F, kLeastOfBone = 0.2F;
+// In the creature's size: the smallest control that can be picked, and the largest that does not hide others.
+constexpr float kSmallestControl = 0.006F, kLargestControl = 0.1F;
+
 constexpr int kSkinSamples = 3000;
 constexpr auto kLinear = Interpolation::linear;
 
@@ -193,8 +199,10 @@ BodySizes measure_body(const Body& body, const std::vector<MeshItem>& meshes, co
     std::ranges::sort(distances[b]);
     const float skin = distances[b].empty() ? 0 : distances[b][distances[b].size() * 2 / 3];
     sizes.radii[bones[b].joint] =
-        scale * std::clamp(std::max(1.3F * skin, 0.2F * distance(bones[b].start, bones[b].end)), 0.006F * size,
-                           std::clamp(1.5F * distance(bones[b].start, bones[b].end), 0.01F * size, 0.1F * size));
+        scale *
+        std::clamp(std::max(kClearOfSkin * skin, kLeastOfBone * distance(bones[b].start, bones[b].end)),
+                   kSmallestControl * size,
+                   std::clamp(1.5F * distance(bones[b].start, bones[b].end), 0.01F * size, kLargestControl * size));
   }
   return sizes;
 }

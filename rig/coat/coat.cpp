@@ -6,6 +6,13 @@
 namespace pinion {
 namespace {
 
+// Radians by which a gust is later at the tail than at the head, and the strength of the flutter upon it.
+constexpr float kGustTravel = 9, kFlutter = 0.6F;
+// The sine of the steepest that a feather follows skin which falls away, so that it does not wrap round a limb.
+constexpr float kSteepestDroop = 0.3F;
+// Of the body's length: the soft edge of the stretch that the dials act on.
+constexpr float kDialEdge = 0.1F;
+
 constexpr float kFullRaise = 1.1F, kFullRuffle = 0.45F, kWavesAlongBody = 1.5F;
 
 // Close to these angles while they are small, and cheap.
@@ -52,7 +59,8 @@ void add_wind(const Coat::Patch& patch, const Clip& clip, float seconds, float a
               turns = 2 * kPi * seconds / length * std::max(std::round(length), 1.F);
   for (int f = 0; f < count(pushes); ++f) {
     const Coat::Feather& feather = patch.feathers[f];
-    const float gust = std::sin(turns - 9 * feather.along) + 0.6F * std::sin(3 * turns + kPi * feather.chance.x);
+    const float gust =
+        std::sin(turns - kGustTravel * feather.along) + kFlutter * std::sin(3 * turns + kPi * feather.chance.x);
     pushes[f] += amount * (Vec3(0.2F, 0.1F, -0.4F) + gust * Vec3(0.15F, 0.25F, 0) + 0.1F * gust * feather.chance);
   }
 }
@@ -84,7 +92,7 @@ int Coat::size() const {
 
 float skin_slope(const Coat::Feather& feather, std::span<const Vec3> positions, Vec3 root, Quat frame, float length) {
   const Vec3 up = frame * kY;
-  float steepest = -0.3F;
+  float steepest = -kSteepestDroop;
   for (const auto& [corners, shares] : feather.probes) {
     const Vec3 offset =
         positions[corners[0]] * shares.x + positions[corners[1]] * shares.y + positions[corners[2]] * shares.z - root;
@@ -107,8 +115,8 @@ void place_patch(const Coat& coat, const Coat::Patch& patch, std::span<const Vec
     const Quat frame = moved.rotation * feather.frame;
     Vec3 turn(feather.lift + skin_slope(feather, positions, moved.translation, frame, scale * feather.size.z), 0, 0);
     if (expressive) {
-      const float here = feather.response * smoothstep(dials.from - 0.1F, dials.from, feather.along) *
-                         (1 - smoothstep(dials.to, dials.to + 0.1F, feather.along));
+      const float here = feather.response * smoothstep(dials.from - kDialEdge, dials.from, feather.along) *
+                         (1 - smoothstep(dials.to, dials.to + kDialEdge, feather.along));
       const float crest =
           dials.wave == 0
               ? 0

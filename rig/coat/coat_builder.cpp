@@ -14,6 +14,11 @@
 namespace pinion {
 namespace {
 
+// Of a feather's brightness at full variation, either way; a size varies by all of it, but shades stand out more.
+constexpr float kShadeVariation = 0.7F;
+// The cosine past which skin faces away from a feather, and so is the far side of a limb rather than beneath it.
+constexpr float kFacingAway = 0.2F;
+
 class CoatBuilder {
  public:
   CoatBuilder(const Groom& groom, const BuildContext& context)
@@ -120,18 +125,19 @@ class CoatBuilder {
     const Tweak plain, &tweak = tweaks_.contains(number) ? *tweaks_.at(number) : plain;
     const float length = std::max(style.shape.y * painted.length * (1 + 0.5F * style.variation * chance("length")),
                                   1e-6F * growth_.size());
-    Coat::Feather made{.number = number,
-                       .piece = pieces_.contains(number) ? pieces_.at(number) : 0,
-                       .frame = look_along(flattened(painted.flow, normal), normal) *
-                                angleAxis(0.5F * style.variation * chance("turn") + radians(tweak.turn_degrees), kY),
-                       .size = Vec3(style.shape.x * painted.width, length, length),
-                       .colour = pieces_.contains(0)
-                                     ? Vec3(1)
-                                     : glm::min(painted.colour * (1 + 0.7F * style.variation * chance("shade")), 1.F),
-                       .lift = style.shape.z + radians(painted.lift),
-                       .along = growth_.along(place),
-                       .response = painted.response,
-                       .chance = {chance("x"), chance("y"), chance("z")}};
+    Coat::Feather made{
+        .number = number,
+        .piece = pieces_.contains(number) ? pieces_.at(number) : 0,
+        .frame = look_along(flattened(painted.flow, normal), normal) *
+                 angleAxis(0.5F * style.variation * chance("turn") + radians(tweak.turn_degrees), kY),
+        .size = Vec3(style.shape.x * painted.width, length, length),
+        .colour = pieces_.contains(0)
+                      ? Vec3(1)
+                      : glm::min(painted.colour * (1 + kShadeVariation * style.variation * chance("shade")), 1.F),
+        .lift = style.shape.z + radians(painted.lift),
+        .along = growth_.along(place),
+        .response = painted.response,
+        .chance = {chance("x"), chance("y"), chance("z")}};
     const bool placed = root.own != nullptr && root.own->kind == Mark::Kind::placed;
     if (placed) {
       made.frame = look_along(root.own->value, root.own->normal);
@@ -153,7 +159,7 @@ class CoatBuilder {
     const Vec3 way = unit_or(flattened(feather.frame * kZ, normal), kZ) * feather.size.z;
     const auto beneath = [&](int triangle) {
       return &growth_.skins()[growth_.skin_of({triangle})] == &skin &&
-             dot(growth_.face_normal({triangle}), normal) > -0.2F;
+             dot(growth_.face_normal({triangle}), normal) > -kFacingAway;
     };
     const Vec3 place = growth_.place(root.point);
     const auto under = [&](float share) {

@@ -10,6 +10,13 @@
 namespace pinion {
 namespace {
 
+// Of the growth surface's size: the spacing that sizes feathers when none are scattered.
+constexpr float kLoneSpacing = 0.015F;
+// In spacings: a feather placed this near the middle would overlap its own mirror image.
+constexpr float kOnTheMiddle = 0.2F;
+// The cosine past which a brush would paint through to the far side, and the part of its radius that has full strength.
+constexpr float kFarSide = 0.3F, kBrushCore = 0.4F;
+
 constexpr float kSamePlace = 1e-5F;  // of the growth surface's size
 constexpr float kFar = 0.02F;        // of the growth surface's size
 
@@ -27,7 +34,7 @@ class RootFinder {
     roots_.spacing = settings_.number("coat.spacing");
     if (roots_.spacing == 0)
       roots_.spacing = scattered.points.empty()
-                           ? 0.015F * growth_.size()
+                           ? kLoneSpacing * growth_.size()
                            : std::sqrt(scattered.area / static_cast<float>(count(scattered.points)));
     add_singles(notes);
     add_rows();
@@ -72,7 +79,7 @@ class RootFinder {
     const Vec3 place = growth_.place(root.point);
     const bool by_hand = root.own != nullptr || root.heading != Vec3(0);
     if (!mirrored_ || (root.own != nullptr && root.own->kind == Mark::Kind::placed) ||
-        (by_hand && std::abs(middle.height(place)) < 0.2F * roots_.spacing))
+        (by_hand && std::abs(middle.height(place)) < kOnTheMiddle * roots_.spacing))
       return;
     const std::optional<SurfaceHit> twin = growth_.surface().nearest(middle.mirror(place), kFar * growth_.size());
     if (twin) roots_.all.push_back({twin->point, root.own, Plane{Vec3(0), middle.normal}.mirror(root.heading)});
@@ -157,9 +164,9 @@ Painted painted_at(const Groom& coat, bool mirrored, Vec3 place, Vec3 normal, Pa
   for (const Mark& mark : *coat.marks) {
     const bool other_side = mirrored && middle.height(place) * middle.height(mark.place) < 0;
     const float squared = length_squared((other_side ? middle.mirror(place) : place) - mark.place);
-    if (squared >= square(mark.radius) || dot(other_side ? across.mirror(normal) : normal, mark.normal) < -0.3F)
+    if (squared >= square(mark.radius) || dot(other_side ? across.mirror(normal) : normal, mark.normal) < -kFarSide)
       continue;
-    const float share = mark.strength * smoothstep(1.F, 0.4F, std::sqrt(squared) / mark.radius);
+    const float share = mark.strength * smoothstep(1.F, kBrushCore, std::sqrt(squared) / mark.radius);
     const auto paint = [&](Mark::Kind kind, auto& value, auto with) {
       value = mark.kind == kind ? mix(value, with, share) : value;
     };

@@ -9,6 +9,9 @@
 namespace pinion {
 namespace {
 
+// Of a member's size, either way, until the artist chooses: about the range of adults of one kind.
+constexpr float kSizeRange = 0.07F;
+
 constexpr int kPatternVariants = 4, kPatternPixels = 256;
 
 void add_sculpted_traits(const Prototype& prototype, const Variation& variation, std::vector<Trait>& traits) {
@@ -97,7 +100,7 @@ Variants make_variants(std::shared_ptr<const Prototype> prototype, const Variati
                        const std::string& name) {
   Variants variants = plain_variants(std::move(prototype));
   const Prototype& base = *variants.prototype;
-  variants.traits = {{.name = "size", .kind = Trait::Kind::size, .bounds = {-0.07F, 0.07F}}};
+  variants.traits = {{.name = "size", .kind = Trait::Kind::size, .bounds = {-kSizeRange, kSizeRange}}};
   append(variants.traits, proportion_traits(base));
   for (const ShapeFeature& feature : variation.features) {
     if (std::ranges::count(base.baked.meshes, feature.mesh, &BakedScene::Mesh::source) > 0)

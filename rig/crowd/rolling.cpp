@@ -17,7 +17,7 @@ float hashed_normal(std::uint64_t seed) {
 
 std::uint64_t name_seed(std::string_view name) { return static_cast<std::uint64_t>(hashed_unit(0, name) * (1 << 24)); }
 
-// How much of a trait comes from being stout, and from being tall.
+// How much of a trait comes from being stout, and from being tall: its correlation with each.
 Vec2 loadings_of(const std::string& name) {
   if (name.ends_with("_girth") || contains(std::array{"belly", "seat", "cheeks", "jaw_width"}, name)) return {0.78F, 0};
   if (name.starts_with("hip_") || name.starts_with("waist_") || name.starts_with("chest_")) return {0.75F, 0};

@@ -7,6 +7,15 @@
 namespace pinion {
 namespace {
 
+// Times the widest member: the distance between places in a grid, between lanes, and on average in a scatter.
+constexpr float kGridRoom = 1.1F, kLaneRoom = 0.6F, kScatterRoom = 1.3F;
+// Of the terrain's extent, so that no member is scattered onto its edge.
+constexpr float kScatteredExtent = 0.94F;
+// Of the clip's length: when a member that stops does so, and for how long, so that not all stand at once.
+constexpr float kFirstHalt = 0.15F, kLastHalt = 0.6F, kShortestHalt = 0.25F, kLongestHalt = 0.6F;
+// Of the distance between rows: enough that those on a path do not march abreast.
+constexpr float kRowScatter = 0.6F;
+
 constexpr float kBlendSeconds = 0.6F;
 
 int clip_called(const Prototype& prototype, const std::string& name) {
@@ -119,7 +128,7 @@ Vec3 scattered_place(const Crowd& crowd, const Ground& ground, int index, float 
   }
   const Box& box = ground.bounds();
   const Vec2 at = spread_point(index) - 0.5F;
-  return box.centre() + Vec3(at.x, 0, at.y) * (box.empty() ? Vec3(room) : 0.94F * box.extent());
+  return box.centre() + Vec3(at.x, 0, at.y) * (box.empty() ? Vec3(room) : kScatteredExtent * box.extent());
 }
 
 std::vector<Path> lanes_of(const Crowd& crowd, int lanes, float spacing) {
@@ -175,11 +184,11 @@ std::shared_ptr<const InstanceMotion> stage_crowd(const Crowd& crowd, const Inst
   for (const auto& variants : instances.variant_sets)
     spacing = std::max({spacing, variants->prototype->scale * variants->prototype->bounds.extent().x,
                         variants->prototype->scale * variants->prototype->bounds.extent().z});
-  spacing *= 1.1F * settings.number("crowd.spacing");
+  spacing *= kGridRoom * settings.number("crowd.spacing");
 
   auto staged = std::make_shared<Staged>();
   staged->ground = std::move(ground);
-  if (layout == "path") staged->lanes = lanes_of(crowd, columns, 0.6F * spacing);
+  if (layout == "path") staged->lanes = lanes_of(crowd, columns, kLaneRoom * spacing);
   const float seconds = settings.number("crowd.seconds"), stopping = settings.number("crowd.stopping");
   staged->members.resize(size);
   for (int m = 0; m < size; ++m) {
@@ -198,14 +207,15 @@ std::shared_ptr<const InstanceMotion> stage_crowd(const Crowd& crowd, const Inst
     one.velocity = instances.players[member.variants]->velocity(one.clip) *
                    instances.players[member.variants]->stride_of(member) * role.speed;
     if (hashed_unit(member.seed, "stops") < stopping) {
-      one.stops_at = seconds * mix(0.15F, 0.6F, hashed_unit(member.seed, "stop"));
-      one.goes_on_at = one.stops_at + kBlendSeconds + seconds * mix(0.25F, 0.6F, hashed_unit(member.seed, "stay"));
+      one.stops_at = seconds * mix(kFirstHalt, kLastHalt, hashed_unit(member.seed, "stop"));
+      one.goes_on_at =
+          one.stops_at + kBlendSeconds + seconds * mix(kShortestHalt, kLongestHalt, hashed_unit(member.seed, "stay"));
     }
     const int row = m / columns, rows = (size + columns - 1) / columns;
     if (layout == "path") {
       one.lane = m % columns;
       one.along = 0.5F * staged->lanes[one.lane].length() *
-                  (static_cast<float>(rows - 1 - row) + 0.6F * hashed_unit(member.seed, "along")) /
+                  (static_cast<float>(rows - 1 - row) + kRowScatter * hashed_unit(member.seed, "along")) /
                   static_cast<float>(rows);
       const float arrives_at =
           (staged->lanes[one.lane].length() - one.along) / std::max(length(one.velocity), 1e-9F) - kBlendSeconds / 2;
@@ -214,7 +224,8 @@ std::shared_ptr<const InstanceMotion> stage_crowd(const Crowd& crowd, const Inst
         one.goes_on_at = kInfinity;
       }
     } else if (layout == "scatter") {
-      one.place = scattered_place(crowd, *staged->ground, m, 1.3F * spacing * std::sqrt(static_cast<float>(size)));
+      one.place =
+          scattered_place(crowd, *staged->ground, m, kScatterRoom * spacing * std::sqrt(static_cast<float>(size)));
       one.heading = 2 * kPi * hashed_unit(member.seed, "heading");
     } else {
       one.place = Vec3(static_cast<float>(m % columns) - static_cast<float>(std::min(columns, size) - 1) / 2, 0, -row) *

@@ -5,6 +5,19 @@
 namespace pinion {
 namespace {
 
+// A sine or cosine below which two directions say too little to steer by.
+constexpr float kTelling = 0.3F;
+// The cosine of the steepest ground that counts as a floor.
+constexpr float kFloorLike = 0.6F;
+// The longest way round to a point: so many times the straight one, and so many ball radii.
+constexpr float kLongestDetour = 4, kDetourAllowance = 30;
+// In the walker's radii: the circle whose arc counts as the way that a turn on the spot takes.
+constexpr float kTurningCircle = 0.8F;
+// How far from the terrain a point may be: in leg lengths, or in the terrain's size if that is more.
+constexpr float kFarthestInLegs = 4, kFarthestInTerrains = 0.1F;
+// In the walker's radii: a long body cannot take a corner more tightly.
+constexpr float kTightestCorner = 0.4F;
+
 constexpr float kStepInRadii = 0.15F;
 constexpr int kMostBallSteps = 400'000;
 
@@ -51,19 +64,19 @@ class BallRoller {
   bool roll_to(const Spot& goal) {
     const Spot start = balls.back();
     const float agreement = dot(goal.normal, start.normal), step = kStepInRadii * radius_;
-    const Vec3 lift = std::abs(agreement) > 0.3F ? goal.normal * glm::sign(agreement) : Vec3(0);
+    const Vec3 lift = std::abs(agreement) > kTelling ? goal.normal * glm::sign(agreement) : Vec3(0);
     const Vec3 target = goal.position + lift * radius_, way = unit_or(target - start.position, kZ);
-    const Vec3 up = std::min(start.normal.y, lift.y) > 0.6F ? kY : normalize(start.normal + lift);
+    const Vec3 up = std::min(start.normal.y, lift.y) > kFloorLike ? kY : normalize(start.normal + lift);
     const Vec3 across = cross(up, way);
-    side_ = length(across) > 0.3F ? normalize(across) : unit_or(flattened(side_, way), any_perpendicular(way));
+    side_ = length(across) > kTelling ? normalize(across) : unit_or(flattened(side_, way), any_perpendicular(way));
 
-    const float farthest = 4 * distance(start.position, target) + 30 * radius_;
+    const float farthest = kLongestDetour * distance(start.position, target) + kDetourAllowance * radius_;
     int nearest = count(balls) - 1;
     for (float gone = 0; gone < farthest && count(balls) < kMostBallSteps; gone += step) {
       const Spot last = balls.back();
       const Vec3 along = cross(side_, last.normal);
       const Vec3 forward =
-          length(along) > 0.3F ? normalize(along) : unit_or(flattened(target - last.position, last.normal), way);
+          length(along) > kTelling ? normalize(along) : unit_or(flattened(target - last.position, last.normal), way);
       const Vec3 drift = side_ * std::clamp(dot(target - last.position, side_), -step / 2, step / 2);
       const Spot next = ground_.rest({last.position + forward * step + drift, last.normal}, radius_);
       const float gap = distance(next.position, target), last_gap = distance(last.position, target);
@@ -86,7 +99,7 @@ class BallRoller {
     return std::ranges::none_of(std::array{-1.F, 1.F}, [&](float sign) {
       const Vec3 beside = touch + forward * (sign * 0.01F * radius_);
       const std::optional<Spot> hit = ground_.between(ball.position, mix(ball.position, beside, 1.2F));
-      return hit && dot(hit->normal, ball.normal) > 0.3F;
+      return hit && dot(hit->normal, ball.normal) > kTelling;
     });
   }
 
@@ -134,7 +147,7 @@ void add_station(Course& course, const Transform& frame, float radius) {
   if (!course.stations.empty()) {
     const Course::Station& last = course.stations.back();
     effort = last.effort + distance(last.frame.translation, frame.translation) +
-             0.8F * radius * angle_between(last.frame.rotation, frame.rotation);
+             kTurningCircle * radius * angle_between(last.frame.rotation, frame.rotation);
   }
   course.stations.push_back({frame, effort});
 }
@@ -168,7 +181,8 @@ Course lay_course(const Walker& walker, const Gait& gait, const Ground& ground, 
                   const Settings& settings) {
   if (count(route) < 2) throw Error("the path has only one point, and needs two or more");
   const float radius = walker.ball_radius(), step = kStepInRadii * radius;
-  dropped(route, ground, std::max(4 * walker.leg_length, 0.1F * ground.bounds().diagonal()));
+  dropped(route, ground,
+          std::max(kFarthestInLegs * walker.leg_length, kFarthestInTerrains * ground.bounds().diagonal()));
   route = curved(route, settings.integer("gait.degree"));
   const std::vector<Spot> points = dropped(route, ground, kInfinity);
 
@@ -205,7 +219,8 @@ Course lay_course(const Walker& walker, const Gait& gait, const Ground& ground, 
     for (int i = arrivals[p]; i < count(balls) && route[p].pause == 0 && route[p].facing != route[p - 1].facing; ++i)
       facings[i] += radians(route[p].facing - route[p - 1].facing);
   }
-  const float width = std::max(settings.number("gait.rounding") * walker.leg_length, 0.4F * walker.radius) / step;
+  const float width =
+      std::max(settings.number("gait.rounding") * walker.leg_length, kTightestCorner * walker.radius) / step;
   const std::vector<Spot> way = smooth_way(walker, gait, ground, balls, width);
   const std::vector<Quat> rotations = headed_frames(way, balls, facings, width);
 

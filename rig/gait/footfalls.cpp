@@ -6,6 +6,19 @@
 namespace pinion {
 namespace {
 
+// Of the walking speed: anything slower is standing.
+constexpr float kStandstill = 0.01F;
+// The first stride, in half stances, and how much it grows for each metre walked.
+constexpr float kFirstStride = 0.75F, kStrideGrowth = 0.7F;
+// After a walk of so many leg lengths, so many cycles bring every foot home, at this many times the usual rate.
+constexpr float kWorthSettling = 0.02F, kSettlingCycles = 1.05F, kSettlingRate = 1.3F;
+// In cycles: the speed that chooses a pattern is smoothed over this, so that the pattern does not flicker.
+constexpr float kSpeedSmoothing = 0.4F;
+// In cycles: the body leads the first foot by this.
+constexpr float kBodyLead = 0.04F;
+// At full irregularity: a lift's error in cycles, less on few legs, where it would be a limp; and a swing's, of itself.
+constexpr float kManyLegJitter = 0.07F, kFewLegJitter = 0.025F, kSwingJitter = 0.15F;
+
 // For each frame.
 struct Rhythm {
   std::vector<float> travel;  // of the foot's home that has most to do
@@ -30,19 +43,20 @@ Rhythm rhythm_of(const Walker& walker, const Gait& gait, const Walk& walk, float
     }
     rhythm.travel[f] = rhythm.travel[f - 1] + moved;
     rhythm.speeds[f] = moved * walk.rate;
-    rhythm.standing[f] = rhythm.speeds[f] < 0.01F * std::min(gait.speed, gait.natural_speed());
+    rhythm.standing[f] = rhythm.speeds[f] < kStandstill * std::min(gait.speed, gait.natural_speed());
 
     // The first steps are short, because every foot starts from its home. After the last, one more cycle tidies up.
     since_standing = rhythm.standing[f] ? 0 : since_standing + moved;
-    float advance =
-        moved / std::min(gait.stride_at(rhythm.speeds[f]), 0.75F * gait.half_stance() + 0.7F * since_standing);
-    if (!rhythm.standing[f]) left_to_settle = since_standing > 0.02F * walker.leg_length ? 1.05F : left_to_settle;
+    float advance = moved / std::min(gait.stride_at(rhythm.speeds[f]),
+                                     kFirstStride * gait.half_stance() + kStrideGrowth * since_standing);
+    if (!rhythm.standing[f])
+      left_to_settle = since_standing > kWorthSettling * walker.leg_length ? kSettlingCycles : left_to_settle;
     if (rhythm.standing[f] && left_to_settle > 0)
-      left_to_settle -= advance = 1.3F / (gait.natural_period() * walk.rate);
+      left_to_settle -= advance = kSettlingRate / (gait.natural_period() * walk.rate);
     rhythm.cycles[f] =
         cycle_seconds > 0 ? static_cast<float>(f) / (cycle_seconds * walk.rate) : rhythm.cycles[f - 1] + advance;
   }
-  blur(rhythm.speeds, 0.4F * gait.natural_period() * walk.rate);
+  blur(rhythm.speeds, kSpeedSmoothing * gait.natural_period() * walk.rate);
   return rhythm;
 }
 
@@ -54,7 +68,7 @@ std::vector<Footfall> footfalls_of(int leg, const Gait& gait, const Rhythm& rhyt
   // The leg's own phase, which never runs backwards when the pattern shifts.
   std::vector<float> phases(size);
   for (int f = 0; f < size; ++f) {
-    phases[f] = rhythm.cycles[f] - gait.phase_at(leg, rhythm.speeds[f]) - 0.04F;
+    phases[f] = rhythm.cycles[f] - gait.phase_at(leg, rhythm.speeds[f]) - kBodyLead;
     if (f > 0)
       phases[f] = rhythm.cycles[f] == rhythm.cycles[f - 1] ? phases[f - 1] : std::max(phases[f], phases[f - 1]);
   }
@@ -66,12 +80,13 @@ std::vector<Footfall> footfalls_of(int leg, const Gait& gait, const Rhythm& rhyt
   };
 
   std::vector<Footfall> falls{{leg, 0, -1, 0}};
-  const float end = static_cast<float>(size - 1) / rate, jitter = count(gait.phases) > 4 ? 0.07F : 0.025F;
+  const float end = static_cast<float>(size - 1) / rate,
+              jitter = count(gait.phases) > 4 ? kManyLegJitter : kFewLegJitter;
   for (float cycle = std::ceil(phases[0]);; ++cycle) {
     const int number = count(falls);
     const float phase = cycle + jitter * chance(number, "phase"),
                 lift = std::max(time_of(phase), falls.back().land_seconds);
-    const float land = std::min(lift + gait.swing_seconds * (1 + 0.15F * chance(number, "swing")),
+    const float land = std::min(lift + gait.swing_seconds * (1 + kSwingJitter * chance(number, "swing")),
                                 time_of(phase + 1 - gait.fast_duty));
     if (lift >= end) break;
     falls.push_back({leg, number, lift, std::max(land, lift + 0.5F / rate)});

@@ -6,6 +6,39 @@
 namespace pinion {
 namespace {
 
+// In leg lengths: how far an irregular step strays. An upright leg keeps nearer its line, or the feet would cross.
+constexpr float kStray = 0.05F, kUprightStrayAside = 0.3F, kUprightStrayAlong = 0.5F;
+// Of the sideways travel in a stance.
+constexpr float kSidestepWidening = 0.3F;
+// In leg lengths: a shorter step would look like a twitch.
+constexpr float kShortestStep = 0.04F;
+// In leg lengths: the rise of a foothold, or of one step, past which the legs are tested against the ground.
+constexpr float kRoughFoothold = 0.15F, kRoughStep = 0.1F, kUnevenFoothold = 0.05F;
+// Radians from the body's up: a foothold is tested as rough past the first, and is paid for past the others.
+constexpr float kUnevenSlope = 0.2F, kFreeClingingSlope = 1.F, kFreeSlope = 0.6F;
+// A foothold's costs, beside 1 for each leg length by which it misses sideways. Height matters least, since the ground
+// decides it, and being out of reach most, since the foot would slide.
+constexpr float kHeightCost = 0.3F, kCrowdingCost = 3, kClimbCost = 2, kOverreachCost = 8;
+// In leg lengths: the room between two feet, the rise that an upright leg takes freely, and the nearest that a sprawled
+// foot may come to its hip.
+constexpr float kFootRoom = 0.09F, kFreeRise = 0.25F, kNearestToHip = 0.25F;
+// Of a leg's reach: a straighter one pops at the knee.
+constexpr float kStraightest = 0.92F;
+// In leg lengths, between the rings of footholds that are tried.
+constexpr float kSprawledRing = 0.1F, kUprightRing = 0.07F;
+// How far a sole takes the ground's own slope, so that one pebble does not tip it.
+constexpr float kSoleFollowing = 0.8F;
+// A step is lifted by this much of its height at the least, and fully from this much of a stride.
+constexpr float kLowestLift = 0.45F, kFullLiftStride = 0.7F;
+// In leg lengths: the highest arc over an obstacle, and the steps in which it is found.
+constexpr float kHighestArc = 0.4F, kArcStep = 0.03F;
+// The room that a leg leaves for the body's sway: in leg lengths downwards, and in its own size outwards.
+constexpr float kSwaySinking = 0.06F, kSwaySwelling = 0.15F;
+// In leg lengths: how far above and below its place a foot feels for ground, and then how far under the body.
+constexpr float kFeelingReach = 0.45F, kFeelingUnder = 0.7F;
+// In leg lengths: a pinned footprint takes a step from at least this far, however short the stride.
+constexpr float kPinReach = 0.6F;
+
 class FootPlacer {
  public:
   FootPlacer(const Walker& walker, const Gait& gait, const Ground& ground, Walk& walk)
@@ -15,14 +48,15 @@ class FootPlacer {
 
   Vec3 wanted_place(const Footfall& fall) const {
     const Walker::Leg& leg = walker_.legs[fall.leg];
-    const Vec3 stray(chance(fall, "x") * (leg.sprawled ? 1 : 0.3F), 0, chance(fall, "z") * (leg.sprawled ? 1 : 0.5F));
+    const Vec3 stray(chance(fall, "x") * (leg.sprawled ? 1 : kUprightStrayAside), 0,
+                     chance(fall, "z") * (leg.sprawled ? 1 : kUprightStrayAlong));
     // Going sideways, upright legs stand wider, so that they do not meet.
     const float sideways = leg.sprawled || fall.pace == 0
                                ? 0
                                : std::abs(walk_.frames[fall.middle].to_own(walk_.frames[fall.last].position).x -
                                           walk_.frames[fall.middle].to_own(walk_.frames[fall.first].position).x);
-    return leg.home + kX * (0.3F * sign_of(leg.side) * sideways) +
-           (kZ * leg.lead + stray * (0.05F * leg.length)) * fall.pace;
+    return leg.home + kX * (kSidestepWidening * sign_of(leg.side) * sideways) +
+           (kZ * leg.lead + stray * (kStray * leg.length)) * fall.pace;
   }
 
   void add(const Footfall& fall, const Footprint* pin) {
@@ -31,7 +65,8 @@ class FootPlacer {
     const Spot found = best_foothold(fall);
     const Spot hold = pin == nullptr ? found : ground_.drop(pin->place, frame.to_world(walker_.middle) - pin->place);
     // A foot that stands well enough does not shuffle.
-    if (!steps.empty() && pin == nullptr && distance(steps.back().place, hold.position) < 0.04F * walker_.leg_length)
+    if (!steps.empty() && pin == nullptr &&
+        distance(steps.back().place, hold.position) < kShortestStep * walker_.leg_length)
       return;
     Walk::Step step{.lift_seconds = fall.lift_seconds,
                     .land_seconds = fall.land_seconds,
@@ -42,8 +77,8 @@ class FootPlacer {
                     .pinned = pin != nullptr};
     if (!steps.empty()) raise_over_obstacles(fall, steps.back(), step);
     steps.push_back(step);
-    met_rough_ground =
-        met_rough_ground || (walker_.sprawled && std::abs(frame.to_own(step.place).y) > 0.15F * walker_.leg_length);
+    met_rough_ground = met_rough_ground ||
+                       (walker_.sprawled && std::abs(frame.to_own(step.place).y) > kRoughFoothold * walker_.leg_length);
   }
 
   bool met_rough_ground = false;
@@ -59,20 +94,23 @@ class FootPlacer {
     const Walk::Frame& frame = walk_.frames[fall.middle];
     const Vec3 miss = (frame.to_own(hold.position) - wanted) / leg.length;
     const float slope = angle_between(hold.normal, frame.rotation * kY);
-    float cost = length(miss * Vec3(1, 0.3F, 1)) + std::max(slope - (gait_.clings ? 1.F : 0.6F), 0.F);
+    float cost = length(miss * Vec3(1, kHeightCost, 1)) +
+                 std::max(slope - (gait_.clings ? kFreeClingingSlope : kFreeSlope), 0.F);
     for (int other = 0; other < count(walk_.steps); ++other) {
       if (other == fall.leg || walk_.steps[other].empty()) continue;
-      cost += 3 * std::max(0.09F - distance(walk_.steps[other].back().place, hold.position) / leg.length, 0.F);
+      cost += kCrowdingCost *
+              std::max(kFootRoom - distance(walk_.steps[other].back().place, hold.position) / leg.length, 0.F);
     }
-    if (!leg.sprawled) return cost + 2 * std::max(std::abs(miss.y) - 0.25F, 0.F);
+    if (!leg.sprawled) return cost + kClimbCost * std::max(std::abs(miss.y) - kFreeRise, 0.F);
 
     const Vec3 hip = moved_by(walker_.stance, leg.joints.front().place);
-    const bool is_rough = std::abs(miss.y) > 0.05F || slope > 0.2F;
-    const float longest = 0.92F * leg.reach;
+    const bool is_rough = std::abs(miss.y) > kUnevenFoothold || slope > kUnevenSlope;
+    const float longest = kStraightest * leg.reach;
     for (const int index : {fall.first, fall.middle, fall.last}) {
       const Vec3 run = walk_.frames[index].to_own(hold.position) - walk_.frames[index].carried(walker_, hip);
-      cost += 8 *
-              (std::max(length(run) - longest, 0.F) + std::max(0.25F * leg.length - length(Vec2(run.x, run.z)), 0.F)) /
+      cost += kOverreachCost *
+              (std::max(length(run) - longest, 0.F) +
+               std::max(kNearestToHip * leg.length - length(Vec2(run.x, run.z)), 0.F)) /
               leg.length;
       if (is_rough && is_buried(walker_, ground_, fall.leg, walk_.frames[index], hold.position)) cost += 1;
     }
@@ -83,7 +121,7 @@ class FootPlacer {
     constexpr int kAround = 8, kRings = 4;
     const Walk::Frame& frame = walk_.frames[fall.middle];
     const Vec3 wanted = wanted_place(fall);
-    const float spacing = (walker_.sprawled ? 0.1F : 0.07F) * walker_.legs[fall.leg].length;
+    const float spacing = (walker_.sprawled ? kSprawledRing : kUprightRing) * walker_.legs[fall.leg].length;
     Spot best{frame.to_world(wanted), frame.rotation * kY};
     float least = kInfinity;
     for (int ring = 0; ring <= kRings && least > static_cast<float>(ring) * spacing / walker_.leg_length; ++ring) {
@@ -106,7 +144,7 @@ class FootPlacer {
   Quat flat_on(const Walker::Leg& leg, const Walk::Frame& frame, const Spot& hold) const {
     const Vec3 up = frame.rotation * kY;
     if (!leg.has_foot()) return normalize(rotation_between(up, hold.normal) * frame.rotation);
-    const Vec3 level = unit_or(mix(up, hold.normal, 0.8F), up);
+    const Vec3 level = unit_or(mix(up, hold.normal, kSoleFollowing), up);
     Quat flat = normalize(rotation_between(up, level) * frame.rotation);
     const Vec3 heel = hold.position + flat * leg.heel, reach = level * (0.6F * length(leg.heel));
     if (const std::optional<Spot> under = ground_.between(heel + reach, heel - reach))
@@ -117,10 +155,12 @@ class FootPlacer {
   void raise_over_obstacles(const Footfall& fall, const Walk::Step& from, Walk::Step& to) const {
     constexpr int kPieces = 8;
     const Vec3 up = walk_.frames[fall.first].rotation * kY;
-    const float size = mix(0.45F, 1.F, saturate(distance(from.place, to.place) / (0.7F * gait_.natural_stride)));
+    const float size =
+        mix(kLowestLift, 1.F, saturate(distance(from.place, to.place) / (kFullLiftStride * gait_.natural_stride)));
     const Vec3 rise = unit_or(up + (gait_.clings ? from.rotation * kY + to.rotation * kY : Vec3(0)), up) *
                       (gait_.step_height * size * (1 + 0.5F * chance(fall, "height")));
-    const bool is_rough = walker_.sprawled && std::abs(dot(to.place - from.place, up)) > 0.1F * walker_.leg_length;
+    const bool is_rough =
+        walker_.sprawled && std::abs(dot(to.place - from.place, up)) > kRoughStep * walker_.leg_length;
     const auto is_clear = [&] {
       Vec3 last = along_swing(gait_, from, to, 0.03F);
       for (int piece = 1; piece <= kPieces; ++piece) {
@@ -135,8 +175,8 @@ class FootPlacer {
     };
     // A lower arc is the one tested, which leaves room to spare.
     constexpr float kTested = 0.6F;
-    for (to.rise = rise * kTested; length(to.rise) < 0.4F * walker_.leg_length && !is_clear();)
-      to.rise += normalize(rise) * (0.03F * walker_.leg_length);
+    for (to.rise = rise * kTested; length(to.rise) < kHighestArc * walker_.leg_length && !is_clear();)
+      to.rise += normalize(rise) * (kArcStep * walker_.leg_length);
     to.rise += rise * (1 - kTested);
   }
 
@@ -154,22 +194,23 @@ bool is_buried(const Walker& walker, const Ground& ground, int leg, const Walk::
   const LegSolver::Solution bent =
       solve_leg(walker, leg, frame.rotation * Quat(frame.body_motion.tilt), hip, place, {});
   // The leg is tested a little sunk and swollen, since the body will still sway.
-  const Vec3 sunk = frame.rotation * kY * (-0.06F * own.length), middle = (place - hip) / 2.F;
+  const Vec3 sunk = frame.rotation * kY * (-kSwaySinking * own.length), middle = (place - hip) / 2.F;
   const auto at = [&](int i, float swell) {
     if (i == own.solver.bones()) return hip + mix(bent.points[i], bent.points[i - 1], 0.05F);
     const float from_tip = saturate(distance(hip + bent.points[i], place) / (0.35F * own.length));
     return hip + bent.points[i] + (swell > 0 ? (bent.points[i] - middle) * swell : sunk) * from_tip;
   };
   for (int i = 0; i < own.solver.bones(); ++i) {
-    if (ground.between(at(i, 0), at(i + 1, 0)) || ground.between(at(i, 0.15F), at(i + 1, 0.15F))) return true;
+    if (ground.between(at(i, 0), at(i + 1, 0)) || ground.between(at(i, kSwaySwelling), at(i + 1, kSwaySwelling)))
+      return true;
   }
   return false;
 }
 
 std::optional<Spot> feel_for_ground(const Walker& walker, const Ground& ground, const Walk::Frame& frame, Vec3 place) {
   const float leg = walker.leg_length;
-  const std::array way{kY * std::max(walker.ball_radius(), 0.8F * walker.middle.y), place + kY * (0.45F * leg),
-                       place - kY * (0.45F * leg), -kY * (0.7F * leg)};
+  const std::array way{kY * std::max(walker.ball_radius(), 0.8F * walker.middle.y), place + kY * (kFeelingReach * leg),
+                       place - kY * (kFeelingReach * leg), -kY * (kFeelingUnder * leg)};
   for (int i = 0; i + 1 < count(way); ++i) {
     if (const std::optional<Spot> hit = ground.between(frame.to_world(way[i]), frame.to_world(way[i + 1]))) return hit;
   }
@@ -187,7 +228,7 @@ bool plan_steps(const Walker& walker, const Gait& gait, const Ground& ground, co
                      : -kInfinity;
     };
     const int nearest = best_index(count(falls), nearness);
-    if (-nearness(nearest) < std::max(gait.natural_stride, 0.6F * walker.leg_length)) pins[nearest] = &print;
+    if (-nearness(nearest) < std::max(gait.natural_stride, kPinReach * walker.leg_length)) pins[nearest] = &print;
   }
   for (int f = 0; f < count(falls); ++f) placer.add(falls[f], pins[f]);
   return placer.met_rough_ground;

@@ -7,6 +7,13 @@
 namespace pinion {
 namespace {
 
+// The shortest stride in natural ones, and the longest stance in natural half stances.
+constexpr float kShortestStride = 0.4F, kLongestStance = 2.3F;
+// Of the natural speed: the range over which the slow order of legs becomes the fast one.
+constexpr float kSlowPatternEnd = 0.35F, kFastPatternStart = 0.65F;
+// In leg lengths: a longer stance would take a sprawled foot into its neighbour's place.
+constexpr float kSprawledStance = 0.39F;
+
 // Lengths are in legs, and times in the leg's own unit, the root of its length over gravity.
 struct GaitPattern {
   std::string name;
@@ -61,13 +68,14 @@ const GaitPattern& choose_pattern(const Walker& walker, const std::string& name,
 float Gait::stride_at(float metres_a_second) const {
   const float duty = mix(slow_duty, fast_duty, saturate(metres_a_second / natural_speed() - 0.5F));
   // The swing keeps its time, until the stance would be too short to see or too long to reach.
-  return std::clamp(metres_a_second * swing_seconds / (1 - duty), 0.4F * natural_stride, 2.3F * half_stance() / duty);
+  return std::clamp(metres_a_second * swing_seconds / (1 - duty), kShortestStride * natural_stride,
+                    kLongestStance * half_stance() / duty);
 }
 
 float Gait::phase_at(int leg, float metres_a_second) const {
   const auto [slow, fast] = phases[leg];
   return mix(fast + std::remainder(slow - fast, 1.F), fast,
-             smoothstep(0.35F, 0.65F, metres_a_second / natural_speed()));
+             smoothstep(kSlowPatternEnd, kFastPatternStart, metres_a_second / natural_speed()));
 }
 
 Gait make_gait(const Walker& walker, const Settings& settings) {
@@ -92,8 +100,8 @@ Gait make_gait(const Walker& walker, const Settings& settings) {
             .seed = static_cast<std::uint64_t>(settings.integer("gait.seed"))};
   // Whatever the duty, a foot is down over the same distance; a sprawled leg has less room for that.
   const float stance = pattern.stride * (pattern.slow_duty + pattern.fast_duty) / 2;
-  gait.natural_stride =
-      std::min(stance, walker.sprawled ? 0.39F : 1.F) * leg * settings.number("gait.stride") / gait.natural_duty();
+  gait.natural_stride = std::min(stance, walker.sprawled ? kSprawledStance : 1.F) * leg *
+                        settings.number("gait.stride") / gait.natural_duty();
   gait.speed = speed > 0 ? speed : gait.natural_speed();
 
   const Numbers& own = settings.numbers("gait.phases");

@@ -6,6 +6,13 @@
 namespace pinion {
 namespace {
 
+// Degrees that a sole with toes, or a paw, rolls at push-off and curls in the air, and that toes rise at heel strike.
+constexpr float kSolePushOff = 42.F, kPawPushOff = 38.F, kHeelStrike = 16.F, kSoleCurl = 10.F, kPawCurl = 55.F;
+// In leg lengths: a foot that is lifted less curls less, or it would scrape the ground.
+constexpr float kFullCurlLift = 0.07F;
+// Of a foot's turn: the knee follows it only so far, as the hip allows.
+constexpr float kKneeFollowing = 0.6F;
+
 // The artist's curve, held to 0 at its start and to `end` at its end.
 float tied(const Numbers& curve, float share, float end) {
   return sample_evenly(curve, share) -
@@ -58,11 +65,12 @@ RolledFoot rolled(const Walker& walker, const Gait& gait, int leg, const Foot& f
   const Walker::Leg& own = walker.legs[leg];
   if (!own.has_foot()) return {foot.tip, foot.rotation, foot.rotation};
   // The roll follows the foot's place in the stride, so it stops with the body and reverses when it backs.
-  const float heel_up =
-      radians(own.has_toes() ? 42.F : 38.F) * square(std::clamp((-foot.ahead - 0.2F) / 0.8F, 0.F, 1.15F));
-  const float toes_up = own.has_toes() && gait.bounce == 0 ? radians(16.F) * saturate((foot.ahead - 0.66F) / 0.34F) : 0;
-  const float curl =
-      radians(own.has_toes() ? 10.F : 55.F) * foot.swing * saturate(gait.step_height / (0.07F * own.length));
+  const float heel_up = radians(own.has_toes() ? kSolePushOff : kPawPushOff) *
+                        square(std::clamp((-foot.ahead - 0.2F) / 0.8F, 0.F, 1.15F));
+  const float toes_up =
+      own.has_toes() && gait.bounce == 0 ? radians(kHeelStrike) * saturate((foot.ahead - 0.66F) / 0.34F) : 0;
+  const float curl = radians(own.has_toes() ? kSoleCurl : kPawCurl) * foot.swing *
+                     saturate(gait.step_height / (kFullCurlLift * own.length));
   const float roll = heel_up * (1 - foot.swing) - toes_up;
   const Quat whole = foot.rotation * angleAxis(heel_up * foot.swing + curl, kX), rock = angleAxis(roll, kX);
   const Vec3 pivot = roll > 0 ? own.ball : own.heel;
@@ -74,7 +82,7 @@ LegSolver::Solution solve_leg(const Walker& walker, int leg, Quat body, Vec3 hip
   const Walker::Leg& own = walker.legs[leg];
   if (!own.sprawled) {
     const float yaw = signed_angle(kZ, conjugate(body) * (foot.rotation * kZ), kY);
-    return own.solver.solve(ankle - hip, body * (angleAxis(0.6F * yaw, kY) * own.knee), foot.swing);
+    return own.solver.solve(ankle - hip, body * (angleAxis(kKneeFollowing * yaw, kY) * own.knee), foot.swing);
   }
   // The whole leg swings about the body's up axis and then tips, so its knee stays up.
   const Vec3 home = own.home - moved_by(walker.stance, own.joints.front().place), now = conjugate(body) * (ankle - hip);

@@ -5,6 +5,38 @@
 namespace pinion {
 namespace {
 
+// Radians: a biped's hips that are turned by less were meant to be straight.
+constexpr float kStraightHips = 0.1F;
+// A foot's length over its height, past which it is a sole and not a hoof.
+constexpr float kSoleLength = 1.2F;
+// In leg lengths: how far a knee must stand out for its direction to be trusted.
+constexpr float kSprawledBend = 0.04F, kUprightBend = 0.12F;
+// In leg lengths: how far feet may be out of level or out of row in a pose that counts as standing.
+constexpr float kStandingTolerance = 0.12F;
+// The cosine of the widest angle from plumb at which an upright leg still stands.
+constexpr float kPlumbLeg = 0.7F;
+// In leg lengths: the room under a sprawled creature's belly, and under what an upright one would drag.
+constexpr float kSprawledClearance = 0.07F, kUprightClearance = 0.02F;
+// Radians: the most that a body is levelled, and the slope of a standing foot from toes or from a tip to its ankle.
+constexpr float kMostLevelling = 0.9F, kFlattestSole = 0.25F, kSteepestSole = 0.45F, kFlattestPaw = 0.2F,
+                kSteepestPaw = 1.2F;
+// The height of the hips: in leg lengths when sprawled, and of the reach when upright, which leaves the knees soft.
+constexpr float kSprawledHeight = 0.5F, kUprightHeight = 0.93F;
+// In half turns from straight ahead: where the first and last of a row of sprawled legs point.
+constexpr float kFrontLegAngle = 0.22F, kRearLegAngle = 0.78F;
+// Of a sprawled leg, from hip to foot: a new stance, the most that a modelled one keeps, and the least way out.
+constexpr float kNewStanceReach = 0.76F, kLeastSprawl = 0.25F, kKeptStanceReach = 0.74F;
+// How far a walking foot is drawn from where it stood to beneath its hip, sideways and lengthways.
+constexpr float kDrawnInAside = 0.7F, kDrawnInAlong = 0.8F;
+// In leg lengths: a stance is centred behind the hip, since a heel that lifts lengthens the leg there.
+constexpr float kSoleTrail = 0.07F, kPawTrail = 0.02F;
+// In leg lengths: skin nearer to its pivot than the first cannot be raised by turning; the second parts the probes.
+constexpr float kNearPivot = 0.3F, kProbeSpacing = 0.15F;
+// Radians: the most that a tail or neck is raised off the floor, and the steps in which that is found.
+constexpr float kMostRaising = 1.5F, kRaisingStep = 0.02F;
+// Of a tail's reach: it bends aside, so it needs less room than the body.
+constexpr float kTailRoom = 0.7F;
+
 class WalkerMaker {
  public:
   WalkerMaker(const Body& body, const SkeletonAtRest& skeleton, const SkinExtents& extents,
@@ -73,7 +105,7 @@ class WalkerMaker {
     Vec3 across(0);
     for (const Part* part : parts_)
       across += guide_at(*part, 0) * (part->side == Side::centre ? 0 : sign_of(part->side));
-    if (const float yaw = signed_angle(kX, across, kY); count(parts_) == 2 && std::abs(yaw) > 0.1F)
+    if (const float yaw = signed_angle(kX, across, kY); count(parts_) == 2 && std::abs(yaw) > kStraightHips)
       walker.frame.rotation *= angleAxis(yaw, kY);
     float forward = 0;
     for (const Part* part : parts_) forward += guide_at(*part, first_bent_guide(*part)).z;
@@ -105,7 +137,7 @@ class WalkerMaker {
     leg.ankle = points.back() - leg.home;
 
     // A long, level foot has a ball to roll on; a hoof or a paw rolls on its tip.
-    if (ankle + 1 < last && length(Vec2(leg.ankle.x, leg.ankle.z)) > 1.2F * leg.ankle.y) {
+    if (ankle + 1 < last && length(Vec2(leg.ankle.x, leg.ankle.z)) > kSoleLength * leg.ankle.y) {
       leg.joints.push_back(joint_at(part, ankle + 1));
       leg.ball = leg.joints.back().place - leg.home;
     }
@@ -113,7 +145,7 @@ class WalkerMaker {
     const Vec3 line = unit_or(points.back() - points.front(), -kY);
     const auto bulge = [&](int i) { return flattened(points[i] - points.front(), line); };
     const Vec3 knee = bulge(best_index(count(points), [&](int i) { return length(bulge(i)); }));
-    const bool is_bent = length(knee) > (leg.sprawled ? 0.04F : 0.12F) * leg.length;
+    const bool is_bent = length(knee) > (leg.sprawled ? kSprawledBend : kUprightBend) * leg.length;
     leg.knee = leg.sprawled ? (is_bent ? normalize(knee) : kY)
                : is_bent    ? normalize(knee) * (knee.z < 0 ? -1.F : 1.F)
                             : kZ;
@@ -143,14 +175,14 @@ class WalkerMaker {
 
   // Every foot is on one level below its hip, and across from its twin.
   bool is_standing() const {
-    const float tolerance = 0.12F * walker.leg_length;
+    const float tolerance = kStandingTolerance * walker.leg_length;
     return std::ranges::all_of(walker.legs, [&](const Walker::Leg& leg) {
       const auto strays = [&](const Walker::Leg& other) {
         return std::abs(other.home.y - leg.home.y) > tolerance ||
                (other.row == leg.row && std::abs(other.home.z - leg.home.z) > tolerance);
       };
       const Vec3 run = leg.home - leg.joints.front().place;
-      return std::ranges::none_of(walker.legs, strays) && (leg.sprawled ? run.y < 0 : -run.y > 0.7F * length(run));
+      return std::ranges::none_of(walker.legs, strays) && (leg.sprawled ? run.y < 0 : -run.y > kPlumbLeg * length(run));
     });
   }
 
@@ -160,7 +192,7 @@ class WalkerMaker {
       leg.home.y = 0;
     }
     // A body that was modelled lying on its belly rises to walk.
-    if (walker.sprawled) walker.stance.translation.y += 0.07F * walker.leg_length;
+    if (walker.sprawled) walker.stance.translation.y += kSprawledClearance * walker.leg_length;
   }
 
   // Levels the line of the hips, and puts the feet beneath it or around it.
@@ -173,28 +205,32 @@ class WalkerMaker {
       middle += hip / static_cast<float>(count(walker.legs));
     }
     if (walker.sprawled && front.z > rear.z)
-      walker.stance.rotation = angleAxis(std::clamp(std::atan2(front.y - rear.y, front.z - rear.z), -0.9F, 0.9F), kX);
+      walker.stance.rotation =
+          angleAxis(std::clamp(std::atan2(front.y - rear.y, front.z - rear.z), -kMostLevelling, kMostLevelling), kX);
 
     for (Walker::Leg& leg : walker.legs) {
       if (!leg.has_foot()) continue;
       const float pitch = std::atan2(leg.ankle.y, length(Vec2(leg.ankle.x, leg.ankle.z)));
-      const float level = leg.has_toes() ? std::clamp(pitch, 0.25F, 0.45F) : std::clamp(pitch, 0.2F, 1.2F);
+      const float level = leg.has_toes() ? std::clamp(pitch, kFlattestSole, kSteepestSole)
+                                         : std::clamp(pitch, kFlattestPaw, kSteepestPaw);
       leg.flat = angleAxis(level - pitch, kX) * angleAxis(signed_angle(-leg.ankle, kZ, kY), kY);
       leg.ankle = leg.flat * leg.ankle;
       leg.ball = leg.flat * leg.ball;
     }
     const Walker::Leg& shortest = *std::ranges::min_element(walker.legs, {}, &Walker::Leg::length);
-    const float height = walker.sprawled ? 0.5F * walker.leg_length : 0.93F * shortest.reach + shortest.ankle.y;
+    const float height =
+        walker.sprawled ? kSprawledHeight * walker.leg_length : kUprightHeight * shortest.reach + shortest.ankle.y;
     walker.stance.translation = kY * height - walker.stance.rotation * middle;
 
     for (Walker::Leg& leg : walker.legs) {
       const Vec3 hip = standing(leg.joints.front().place);
       const float angle =
-          mix(0.22F, 0.78F,
+          mix(kFrontLegAngle, kRearLegAngle,
               walker.rows > 1 ? static_cast<float>(leg.row) / static_cast<float>(walker.rows - 1) : 0.5F) *
           kPi;
       const Vec3 outward(sign_of(leg.side) * std::sin(angle), 0, std::cos(angle));
-      const float out = std::sqrt(std::max(square(0.76F * leg.length) - square(hip.y), square(0.25F * leg.length)));
+      const float out =
+          std::sqrt(std::max(square(kNewStanceReach * leg.length) - square(hip.y), square(kLeastSprawl * leg.length)));
       leg.home = leg.sprawled ? hip + outward * out : hip - leg.ankle;
       leg.home.y = 0;
       leg.knee = leg.sprawled ? normalize(kY + 0.5F * outward) : kZ;
@@ -204,19 +240,21 @@ class WalkerMaker {
   void finish_stance() {
     for (const Walker::Leg& leg : walker.legs)
       walker.middle += standing(leg.joints.front().place) / static_cast<float>(count(walker.legs));
-    const float rise = (options_.height - 1) * (walker.sprawled ? 0.5F * walker.leg_length : walker.middle.y);
+    const float rise =
+        (options_.height - 1) * (walker.sprawled ? kSprawledHeight * walker.leg_length : walker.middle.y);
     walker.stance.translation.y += rise;
     walker.middle.y += rise;
     for (Walker::Leg& leg : walker.legs) {
       const Vec3 hip = standing(leg.joints.front().place), below(hip.x, 0, hip.z);
       if (leg.sprawled) {
         // Legs that were modelled stretched out are drawn in, to have room for a step.
-        const float room = std::sqrt(std::max(square(0.74F * leg.reach) - square(hip.y), 0.F));
+        const float room = std::sqrt(std::max(square(kKeptStanceReach * leg.reach) - square(hip.y), 0.F));
         leg.home =
             below + unit_or(leg.home - below, kX) * (std::min(distance(leg.home, below), room) * options_.spread);
       } else {
-        leg.home.x = mix(leg.home.x, hip.x - leg.ankle.x, 0.7F) * options_.spread;
-        leg.lead = 0.8F * (hip.z - leg.home.z - leg.ankle.z) - (leg.has_toes() ? 0.07F : 0.02F) * leg.length;
+        leg.home.x = mix(leg.home.x, hip.x - leg.ankle.x, kDrawnInAside) * options_.spread;
+        leg.lead =
+            kDrawnInAlong * (hip.z - leg.home.z - leg.ankle.z) - (leg.has_toes() ? kSoleTrail : kPawTrail) * leg.length;
         leg.heel = {leg.ankle.x, 0, leg.ankle.z - (leg.has_toes() ? 0.5F * leg.ankle.y : 0)};
       }
       walker.radius = std::max(walker.radius, length(leg.home));
@@ -239,10 +277,10 @@ class WalkerMaker {
     const auto turned = [&](Vec3 point, float angle) { return pivot + angleAxis(sense * angle, kX) * (point - pivot); };
     float angle = least;
     const auto drags = [&](Vec3 point) {
-      return distance(point, pivot) > 0.3F * walker.leg_length &&
-             turned(point, angle).y < (walker.sprawled ? 0.07F : 0.02F) * walker.leg_length;
+      return distance(point, pivot) > kNearPivot * walker.leg_length &&
+             turned(point, angle).y < (walker.sprawled ? kSprawledClearance : kUprightClearance) * walker.leg_length;
     };
-    while (angle < 1.5F && std::ranges::any_of(points, drags)) angle += 0.02F;
+    while (angle < kMostRaising && std::ranges::any_of(points, drags)) angle += kRaisingStep;
     for (Vec3& point : points) point = turned(point, angle);
     return angle;
   }
@@ -269,7 +307,7 @@ class WalkerMaker {
       walker.head_raise = raise_off_floor(points, pivot, -1, std::max(twist_about(walker.stance.rotation, kX), 0.F));
     for (const Vec3 place : points) {
       std::vector<Vec3>& probes = first_tail ? walker.tail_skin : walker.belly;
-      const auto is_near = [&](Vec3 other) { return distance(other, place) < 0.15F * walker.leg_length; };
+      const auto is_near = [&](Vec3 other) { return distance(other, place) < kProbeSpacing * walker.leg_length; };
       if (first_tail || place.y < walker.middle.y + 0.1F * walker.leg_length) {
         const auto near = std::ranges::find_if(probes, is_near);
         if (near == probes.end())
@@ -277,7 +315,7 @@ class WalkerMaker {
         else if (place.y < near->y)
           *near = place;
       }
-      walker.radius = std::max(walker.radius, (first_tail ? 0.7F : 1) * length(Vec2(place.x, place.z)));
+      walker.radius = std::max(walker.radius, (first_tail ? kTailRoom : 1) * length(Vec2(place.x, place.z)));
     }
   }
 

@@ -6,6 +6,21 @@
 namespace pinion {
 namespace {
 
+// Beside 1 for the common heading: enough that members do not set off in ranks.
+constexpr float kHeadingScatter = 0.25F;
+// In ball radii: a longer step could roll the ball through a thin wall.
+constexpr float kRollStep = 0.7F;
+// In a member's reach: the drop that one who does not climb will still step down.
+constexpr float kDeepestStepDown = 0.7F;
+// In ball radii: how far below an edge a climber looks for its face.
+constexpr float kBelowEdge = 1.6F;
+// The cosine and sine of 37 degrees, the angle from the heading at which the outer feet land.
+constexpr float kFeetAhead = 0.8F, kFeetAside = 0.6F;
+// A flock's height over its width when it starts.
+constexpr float kFlockFlatness = 0.4F;
+// Times two members' radii: the least distance between them, and the range in which a newcomer is tried.
+constexpr float kLeastSpacing = 1.02F, kNearestTry = 1.03F, kFarthestPackedTry = 1.1F, kFarthestTry = 1.7F;
+
 Vec3 level_direction(Vec3 normal, float turns) {
   return angleAxis(2 * kPi * turns, normal) * any_perpendicular(normal);
 }
@@ -19,12 +34,12 @@ Vec3 first_heading(const Spot& ball, std::uint64_t seed, const FlockRules& rules
   if (count(rules.route) > 1) wanted = rules.route[1].position - rules.route[0].position;
   if (wanted == Vec3(0) && rules.flies) wanted = kZ;
   const Vec3 own = level_direction(ball.normal, hashed_unit(seed, "heading"));
-  return unit_or(unit_or(flattened(wanted, ball.normal), Vec3(0)) + 0.25F * own, own);
+  return unit_or(unit_or(flattened(wanted, ball.normal), Vec3(0)) + kHeadingScatter * own, own);
 }
 
 std::optional<Spot> rolled_away(const Boid& boid, Spot ball, Vec3 direction, float reach, const Ground& ground,
                                 bool clings) {
-  const int steps = static_cast<int>(std::ceil(reach / (0.7F * boid.ball_radius)));
+  const int steps = static_cast<int>(std::ceil(reach / (kRollStep * boid.ball_radius)));
   for (int step = 0; step < steps; ++step) {
     if (!is_passable(boid, ball, direction, ground, clings)) return std::nullopt;
     const Spot next =
@@ -39,9 +54,10 @@ bool has_ground(const Boid& boid, const Spot& ball, Vec3 direction, const Ground
   const float reach = boid.radius + boid.ball_radius;
   const Vec3 ahead = ball.position + direction * reach, down = -ball.normal * boid.ball_radius;
   std::optional<Spot> hit = ground.between(ball.position, ahead);
-  if (!hit) hit = ground.between(ahead, ahead + down - ball.normal * (clings ? reach : 0.7F * reach));
+  if (!hit) hit = ground.between(ahead, ahead + down - ball.normal * (clings ? reach : kDeepestStepDown * reach));
   // Over a cliff, a climber needs a face to go down.
-  if (!hit && clings) hit = ground.between(ahead + 1.6F * down, ball.position + 1.6F * down - direction * reach);
+  if (!hit && clings)
+    hit = ground.between(ahead + kBelowEdge * down, ball.position + kBelowEdge * down - direction * reach);
   return hit && (clings || hit->normal.y > std::cos(kSteepestSlope));
 }
 
@@ -50,8 +66,8 @@ bool has_ground(const Boid& boid, const Spot& ball, Vec3 direction, const Ground
 bool is_passable(const Boid& boid, const Spot& ball, Vec3 direction, const Ground& ground, bool clings) {
   // Ahead on either side, where the outer feet will go.
   const Vec3 side = cross(ball.normal, direction);
-  return has_ground(boid, ball, 0.8F * direction + 0.6F * side, ground, clings) &&
-         has_ground(boid, ball, 0.8F * direction - 0.6F * side, ground, clings);
+  return has_ground(boid, ball, kFeetAhead * direction + kFeetAside * side, ground, clings) &&
+         has_ground(boid, ball, kFeetAhead * direction - kFeetAside * side, ground, clings);
 }
 
 std::optional<BoidState> emitted(const Boid& boid, std::uint64_t seed, const Ground& ground, const FlockRules& rules) {
@@ -60,7 +76,7 @@ std::optional<BoidState> emitted(const Boid& boid, std::uint64_t seed, const Gro
   const Zone& zone = emitters[static_cast<int>(hashed_unit(seed, "emitter") * static_cast<float>(count(emitters)))];
   const Vec3 out = level_direction(zone.normal, hashed_unit(seed, "angle")) *
                    (zone.radius * std::sqrt(hashed_unit(seed, "distance")));
-  Spot ball{zone.place + out + kY * (0.4F * zone.radius * hashed_signed(seed, "height")), kY};
+  Spot ball{zone.place + out + kY * (kFlockFlatness * zone.radius * hashed_signed(seed, "height")), kY};
   if (rules.flies) {
     if (ground.nearest(ball.position, boid.radius) || ground.between(zone.place, ball.position)) return std::nullopt;
   } else {
@@ -85,7 +101,7 @@ std::vector<BoidState> spread_out(std::span<const Boid> boids, const Ground& gro
     });
     grid.near(place, [&](int other) {
       free = free && distance(starts[other].ball.position, place) >=
-                         1.02F * (boids[starts.size()].radius + boids[other].radius);
+                         kLeastSpacing * (boids[starts.size()].radius + boids[other].radius);
     });
     return free;
   };
@@ -103,9 +119,10 @@ std::vector<BoidState> spread_out(std::span<const Boid> boids, const Ground& gro
       const std::uint64_t seed = seed_for(boids[host].seed, 100 + tries);
       const Spot& beside = starts[host].ball;
       const float reach =
-          (boid.radius + boids[host].radius) * mix(1.03F, rules.packed ? 1.1F : 1.7F, hashed_unit(seed, "reach"));
+          (boid.radius + boids[host].radius) *
+          mix(kNearestTry, rules.packed ? kFarthestPackedTry : kFarthestTry, hashed_unit(seed, "reach"));
       Vec3 direction = level_direction(beside.normal, hashed_unit(seed, "angle"));
-      if (rules.flies) direction = normalize(direction + kY * (0.4F * hashed_signed(seed, "height")));
+      if (rules.flies) direction = normalize(direction + kY * (kFlockFlatness * hashed_signed(seed, "height")));
       std::optional<Spot> ball = Spot{beside.position + direction * reach, kY};
       if (!is_free(ball->position)) continue;
       if (!rules.flies) ball = rolled_away(boid, beside, direction, reach, ground, rules.clings);

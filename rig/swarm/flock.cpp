@@ -9,6 +9,31 @@
 namespace pinion {
 namespace {
 
+// Times the two members' radii: the gap at which they begin to keep apart.
+constexpr float kPersonalSpace = 0.8F;
+// The sideways push past one that is dead ahead, beside a push of 1 straight away from it.
+constexpr float kPassOnTheRight = 0.6F;
+// Of the gap, each step. Under a half, so that two who close on each other never touch; feet need more room than wings.
+constexpr float kFlyerClosing = 0.3F, kWalkerClosing = 0.08F, kObstacleClosing = 0.1F;
+// The strength of each urge at a setting of 1, beside 1 for keeping the heading. Those that avert harm are strongest.
+constexpr float kSeparationUrge = 2.5F, kAlignmentUrge = 0.6F, kCohesionUrge = 0.4F, kWanderUrge = 0.45F,
+                kClimbWanderUrge = 0.25F, kRouteUrge = 1.5F, kSeekUrge = 1.5F, kFleeUrge = 4, kTerrainUrge = 6,
+                kAltitudeUrge = 0.3F;
+// Of a member's speed: how much it drifts, and how much fear adds.
+constexpr float kPaceDrift = 0.15F, kPanicPace = 0.4F;
+// In a member's radii: the way over which its wandering changes, and the tightest turn in flight.
+constexpr float kWanderLength = 5, kTurningRadius = 5;
+// Of the swarm's length: when a member that stops does so, and for how long, so that not all stand at once.
+constexpr float kEarliestStop = 0.15F, kLatestStop = 0.6F, kShortestStay = 0.3F, kLongestStay = 0.6F;
+// Radians between the directions that a blocked walker tries, and the widest at which it keeps moving while it turns.
+constexpr float kProbeAngle = 0.45F, kWidestMovingTurn = 0.8F;
+// A walker turns by this many times its error, up to so many radians, in the time that it takes to go its own radius.
+constexpr float kSteeringGain = 1.5F, kFastestTurn = 0.9F;
+// Of its speed, in that same time. It brakes harder than it starts, so that it stops short of others.
+constexpr float kBraking = 2, kSpeedingUp = 0.7F;
+// A flyer's steepest climb or dive, as a sine, and how much of a change of speed it makes each step.
+constexpr float kSteepestFlight = 0.5F, kFlyerResponse = 0.1F;
+
 constexpr float kSightInRadii = 4.5F, kStep = 1 / kFlockRate;
 
 struct Mover : BoidState {
@@ -106,15 +131,16 @@ class Flock {
       if (other == b || length_squared(offset) > square(sight_)) return;
       const float span = length(offset), both = boids_[b].radius + boids_[other].radius, gap = span - both;
       const Vec3 direction = unit_or(offset, self.heading);
-      const float closeness = square(saturate(1 - gap / (0.8F * both)));
+      const float closeness = square(saturate(1 - gap / (kPersonalSpace * both)));
       // One that is in the way is passed on the right, so that two who meet do not mirror each other.
-      sensed.away -=
-          (direction + cross(self.ball.normal, self.heading) * (0.6F * saturate(dot(direction, self.heading)))) *
-          closeness;
+      sensed.away -= (direction + cross(self.ball.normal, self.heading) *
+                                      (kPassOnTheRight * saturate(dot(direction, self.heading)))) *
+                     closeness;
       sensed.along += now_[other].heading;
       sensed.towards += offset / sight_;
       ++seen;
-      if (gap < 0.8F * both) sensed.limit(direction, std::max(gap, 0.F) * (rules_.flies ? 0.3F : 0.08F));
+      if (gap < kPersonalSpace * both)
+        sensed.limit(direction, std::max(gap, 0.F) * (rules_.flies ? kFlyerClosing : kWalkerClosing));
     });
     if (seen > 0) {
       sensed.along /= seen;
@@ -144,45 +170,48 @@ class Flock {
   std::pair<Vec3, float> wish(int b, Mover& self, Sensed& sensed, float seconds) const {
     const Boid& boid = boids_[b];
     const Vec3 place = self.ball.position, side = cross(self.ball.normal, self.heading);
-    const float own_time = seconds * boid.speed / (5 * boid.radius);
-    Vec3 wanted = self.heading + sensed.away * (2.5F * rules_.separation) + sensed.along * (0.6F * rules_.alignment) +
-                  sensed.towards * (0.4F * rules_.cohesion) +
-                  side * (0.45F * rules_.wander * drifting(boid.seed, own_time));
-    if (rules_.flies) wanted.y += 0.25F * rules_.wander * drifting(boid.seed + 1, own_time) - 0.5F * self.heading.y;
-    float pace = 1 + 0.15F * rules_.wander * drifting(boid.seed + 2, 2 * own_time);
+    const float own_time = seconds * boid.speed / (kWanderLength * boid.radius);
+    Vec3 wanted = self.heading + sensed.away * (kSeparationUrge * rules_.separation) +
+                  sensed.along * (kAlignmentUrge * rules_.alignment) +
+                  sensed.towards * (kCohesionUrge * rules_.cohesion) +
+                  side * (kWanderUrge * rules_.wander * drifting(boid.seed, own_time));
+    if (rules_.flies)
+      wanted.y += kClimbWanderUrge * rules_.wander * drifting(boid.seed + 1, own_time) - 0.5F * self.heading.y;
+    float pace = 1 + kPaceDrift * rules_.wander * drifting(boid.seed + 2, 2 * own_time);
     bool is_led = false;
 
     if (count(rules_.route) > 1 && rules_.follow > 0) {
-      wanted += along_route(b, self) * (1.5F * rules_.follow);
+      wanted += along_route(b, self) * (kRouteUrge * rules_.follow);
       is_led = self.next_point < count(rules_.route);
     }
     for (const Zone& zone : rules_.zones) {
       const float span = distance(zone.place, place), reach = std::max(zone.radius, 2 * boid.radius);
       const Vec3 towards = unit_or(zone.place - place, self.heading);
       if (zone.kind == Zone::Kind::seek && rules_.seek > 0) {
-        wanted += towards * (1.5F * rules_.seek);
+        wanted += towards * (kSeekUrge * rules_.seek);
         is_led = true;
         if (!rules_.flies) pace *= saturate(span / reach - 0.5F);
       } else if (zone.kind == Zone::Kind::flee) {
         const float fear = rules_.flee * saturate(2 - span / reach);
-        wanted -= towards * (4 * fear);
-        pace *= 1 + 0.4F * saturate(fear);
+        wanted -= towards * (kFleeUrge * fear);
+        pace *= 1 + kPanicPace * saturate(fear);
       } else if (zone.kind == Zone::Kind::avoid && span < zone.radius + 4 * boid.radius) {
         const float gap = span - zone.radius - boid.radius;
         wanted -= (towards + side * (dot(side, towards) < 0 ? -1.F : 1.F)) *
                   (2 * saturate(1 - gap / (3 * boid.radius)) * saturate(dot(towards, self.heading) + 0.3F));
-        sensed.limit(towards, std::max(gap, 0.F) * 0.1F);
+        sensed.limit(towards, std::max(gap, 0.F) * kObstacleClosing);
       }
     }
     // With nothing to lead it, a swarm stays about where it was left.
     if (!is_led && (rules_.flies || ground_.bounds().empty())) {
       const Vec3 back = (count(rules_.route) > 1 ? rules_.route.back().position : home_.place) - place;
       wanted += unit_or(back, Vec3(0)) * saturate(length(back) / home_.radius - 1) +
-                kY * (rules_.flies ? 0.3F * back.y / home_.radius : 0);
+                kY * (rules_.flies ? kAltitudeUrge * back.y / home_.radius : 0);
     }
     if (!rules_.flies && hashed_unit(boid.seed, "stops") < rules_.stopping) {
-      const float start = rules_.seconds * mix(0.15F, 0.6F, hashed_unit(boid.seed, "stop"));
-      if (seconds > start && seconds < start + rules_.seconds * mix(0.3F, 0.6F, hashed_unit(boid.seed, "stay")))
+      const float start = rules_.seconds * mix(kEarliestStop, kLatestStop, hashed_unit(boid.seed, "stop"));
+      if (seconds > start &&
+          seconds < start + rules_.seconds * mix(kShortestStay, kLongestStay, hashed_unit(boid.seed, "stay")))
         return {self.heading, 0};
     }
     return {wanted, pace};
@@ -211,19 +240,20 @@ class Flock {
       pace = 0;
       turn = kPi;
       for (int i = 2; i < 14 && turn == kPi; ++i) {
-        const float angle = (i % 2 == 0 ? 0.45F : -0.45F) * std::floor(static_cast<float>(i) / 2);
+        const float angle = (i % 2 == 0 ? kProbeAngle : -kProbeAngle) * std::floor(static_cast<float>(i) / 2);
         if (is_open(angle)) {
           turn = angle;
-          pace = saturate(0.8F - std::abs(angle));
+          pace = saturate(kWidestMovingTurn - std::abs(angle));
         }
       }
     } else if (!is_open(std::clamp(turn, -0.5F, 0.5F))) {
       turn = 0;
     }
     const float agility = boid.speed / std::max(boid.radius, 1.6F * boid.ball_radius);
-    self.heading = angleAxis(std::clamp(1.5F * turn, -0.9F, 0.9F) * agility * kStep, up) * self.heading;
+    self.heading =
+        angleAxis(std::clamp(kSteeringGain * turn, -kFastestTurn, kFastestTurn) * agility * kStep, up) * self.heading;
     self.speed += std::clamp(boid.speed * pace * saturate(1.3F - 0.6F * std::abs(turn)) - self.speed,
-                             -2 * agility * boid.speed * kStep, 0.7F * agility * boid.speed * kStep);
+                             -kBraking * agility * boid.speed * kStep, kSpeedingUp * agility * boid.speed * kStep);
     const Vec3 move = within_limits(self.heading * (self.speed * kStep), sensed, up);
     self.speed = std::min(self.speed, length(move) / kStep + 0.15F * boid.speed);
     if (move == Vec3(0)) return;
@@ -234,20 +264,20 @@ class Flock {
   }
 
   void fly(const Boid& boid, Mover& self, Vec3 wanted, float pace, Sensed& sensed) const {
-    const float turning_radius = 5 * boid.radius;
+    const float turning_radius = kTurningRadius * boid.radius;
     if (const std::optional<Spot> near = ground_.nearest(self.ball.position, 2 * turning_radius)) {
       const float gap = distance(near->position, self.ball.position) - boid.radius;
       const Vec3 away = unit_or(self.ball.position - near->position, near->normal);
-      wanted +=
-          away * (6 * square(saturate(1 - gap / (2 * turning_radius))) * saturate(0.3F - dot(away, self.heading)));
-      sensed.limit(-away, std::max(gap, 0.F) * 0.3F);
+      wanted += away * (kTerrainUrge * square(saturate(1 - gap / (2 * turning_radius))) *
+                        saturate(0.3F - dot(away, self.heading)));
+      sensed.limit(-away, std::max(gap, 0.F) * kFlyerClosing);
     }
     wanted = unit_or(wanted, self.heading);
-    wanted.y = std::clamp(wanted.y, -0.5F, 0.5F);
+    wanted.y = std::clamp(wanted.y, -kSteepestFlight, kSteepestFlight);
     const float angle = angle_between(self.heading, wanted),
                 turn = std::min(2 * angle, 1.F) * boid.speed * kStep / turning_radius;
     self.heading = normalize(angleAxis(std::min(turn, angle), unit_or(cross(self.heading, wanted), kY)) * self.heading);
-    self.speed = mix(self.speed, boid.speed * pace, 0.1F);
+    self.speed = mix(self.speed, boid.speed * pace, kFlyerResponse);
     self.ball.position += within_limits(self.heading * (self.speed * kStep), sensed, Vec3(0));
   }
 

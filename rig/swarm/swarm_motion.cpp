@@ -12,9 +12,20 @@
 namespace pinion {
 namespace {
 
+// Seconds in which a member that comes out grows to its size.
+constexpr float kGrowingSeconds = 0.25F;
+// Of the wingbeat's rate, either way, so that a flock never beats in time.
+constexpr float kBeatScatter = 0.1F;
+// The range of one round's shrinking: large enough to end soon, and never to a fraction of what would have fitted.
+constexpr float kMostShrinking = 0.3F, kLeastShrinking = 0.8F;
+// A steered way is smoothed over so many leg lengths or gait cycles, whichever is less: feet cannot follow finer turns.
+constexpr float kSmoothedLegs = 0.35F, kSmoothedCycles = 0.6F;
+// A flyer's radius in spans, with room for its beat, and its metres a second for the root of its span in metres.
+constexpr float kFlyerRadius = 0.55F, kCruisingSpeed = 4;
+
 // A member that has not come out yet is too small to see; zero would give readers a matrix with no inverse.
 float grown(float seconds_since_birth, int born) {
-  return born == 0 ? 1 : born < 0 ? 1e-3F : std::max(smoothstep(0.F, 0.25F, seconds_since_birth), 1e-3F);
+  return born == 0 ? 1 : born < 0 ? 1e-3F : std::max(smoothstep(0.F, kGrowingSeconds, seconds_since_birth), 1e-3F);
 }
 
 Transform shrunk_about(Transform placement, Vec3 place, float scale) {
@@ -91,8 +102,8 @@ class Flying : public InstanceMotion {
     const Prototype& prototype = instances.prototype_of(member);
     if (const int index = clips[own.variants]; index >= 0) {
       const BakedScene::Clip& clip = prototype.baked.clips[index];
-      const float beat =
-          seconds * (1 + 0.1F * hashed_signed(own.seed, "beat")) + clip.seconds * hashed_unit(own.seed, "phase");
+      const float beat = seconds * (1 + kBeatScatter * hashed_signed(own.seed, "beat")) +
+                         clip.seconds * hashed_unit(own.seed, "phase");
       play_on_member(prototype, own, clip, clip.seconds > 0 ? std::fmod(beat, clip.seconds) : 0, pose);
     }
     place_tops(prototype, placement(instances, member, seconds), pose.local);
@@ -153,7 +164,8 @@ std::vector<BoidState> fit_in(std::vector<Boid>& boids, const Ground& ground, Fl
     if (!std::exchange(rules.packed, true)) continue;
     // They also need room to move.
     const float factor =
-        std::clamp(0.8F * std::sqrt(static_cast<float>(count(starts)) / static_cast<float>(count(boids))), 0.3F, 0.8F);
+        std::clamp(0.8F * std::sqrt(static_cast<float>(count(starts)) / static_cast<float>(count(boids))),
+                   kMostShrinking, kLeastShrinking);
     motion.shrunk *= factor;
     for (Boid& boid : boids) {
       boid.radius *= factor;
@@ -204,7 +216,8 @@ void plan_member(SwarmWalk::One& one, const Trail& trail, const Ground& ground) 
   std::ranges::transform(trail.states, balls.begin(), &BoidState::ball);
   std::ranges::transform(trail.states, headings.begin(), &BoidState::heading);
   const float width =
-      std::min(0.35F * one.walker.leg_length / one.gait.speed, 0.6F * one.gait.natural_period()) * kFlockRate;
+      std::min(kSmoothedLegs * one.walker.leg_length / one.gait.speed, kSmoothedCycles * one.gait.natural_period()) *
+      kFlockRate;
   const std::vector<Spot> way = smooth_way(one.walker, one.gait, ground, balls, width);
   blur(headings, width);
   std::vector<Transform> frames(way.size());
@@ -279,8 +292,9 @@ SwarmMotion flying_swarm(const Swarm& swarm, const InstanceSet& instances, const
   for (const Member& member : instances.members) {
     const Vec3 extent = instances.variant_sets[member.variants]->prototype->bounds.extent() * member.size;
     const float span = std::max({extent.x, extent.y, extent.z}), chosen = settings.number("gait.speed");
-    boids.push_back({0.55F * span * settings.number("swarm.spacing"), 0,
-                     (chosen > 0 ? chosen : 4 * std::sqrt(span)) * pace_of(member, settings), member.seed});
+    boids.push_back({kFlyerRadius * span * settings.number("swarm.spacing"), 0,
+                     (chosen > 0 ? chosen : kCruisingSpeed * std::sqrt(span)) * pace_of(member, settings),
+                     member.seed});
   }
   const Box& box = ground.bounds();
   const float wanted_height = boids.front().radius * (8 + std::sqrt(static_cast<float>(count(boids))));

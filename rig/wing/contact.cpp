@@ -3,6 +3,9 @@
 namespace pinion {
 namespace {
 
+// Cosines between two feathers' normals: the least that a rise is divided by, and where their order fades out.
+constexpr float kLeastAlike = 0.4F, kOrderHolds = 0.45F, kOrderGone = 0.1F;
+
 constexpr int kRows = 5;
 constexpr Lanes kGridShares{0, 0, 0, 0.25F, 0.25F, 0.25F, 0.5F, 0.5F, 0.5F, 0.75F, 0.75F, 0.75F, 1, 1, 1, 1};
 constexpr Lanes kGridColumns{-1, 0, 1, -1, 0, 1, -1, 0, 1, -1, 0, 1, -1, 0, 1, 1};
@@ -100,8 +103,8 @@ Contact::Contact(const Slab& upper, const Slab& lower, const ContactRules& rules
   margin_ = lower.form.above + upper.form.below + bulge + rules.gap;
   // Feathers nearly at right angles have no upper and lower.
   const float alike = to_lower_[1].y;
-  facing_ = 1 / larger(alike, 0.4F);
-  unrelated_ = alike > 0.45F ? 0 : 2 * rules.highest * (1 - smoothstep(0.1F, 0.45F, alike));
+  facing_ = 1 / larger(alike, kLeastAlike);
+  unrelated_ = alike > kOrderHolds ? 0 : 2 * rules.highest * (1 - smoothstep(kOrderGone, kOrderHolds, alike));
 }
 
 PINION_WIDE_VECTORS Lanes Contact::bound(const LanePoints& grid) const {

@@ -9,6 +9,25 @@
 namespace pinion {
 namespace {
 
+// A bird's span in metres is the first of these times its kilograms to the power of the second.
+constexpr float kSpanAtOneKilogram = 1.17F, kSpanExponent = 0.39F;
+// Beats a second, from the largest soarers to hummingbirds.
+constexpr float kSlowestBeat = 0.5F, kFastestBeat = 80.F;
+// Degrees back from plumb, of the tucked thigh, shank and foot; and degrees up from level of a perched trunk.
+constexpr float kTuckedThigh = 55.F, kTuckedShank = 88.F, kTuckedFoot = 85.F, kPerchedTrunk = 38.F;
+// Radians of the beat by which the air's load, and the body's bob, follow the shoulder.
+constexpr float kLoadLag = 0.3F, kBobLag = 0.4F;
+// Radians: the middle of the stroke above level, its sweep to and fro, and the turn of arm and hand into the load.
+constexpr float kStrokeDihedral = 0.14F, kStrokeSweep = 0.08F, kArmPronation = 0.08F;
+// Radians at a full tuck: the arm sweeps back, the forearm forward and the hand back, as the linkage folds them.
+constexpr float kTuckedArm = 0.5F, kTuckedForearm = 0.85F, kTuckedHand = 1.25F, kHandPronation = 0.1F;
+// How the trailing of the wing is divided between the elbow and the wrist.
+constexpr float kElbowTrail = 0.3F, kWristTrail = 0.65F;
+// Degrees at a full tuck: the feathers open like a blind on the upstroke.
+constexpr float kUpstrokeTwist = 14;
+// Tail lengths over wing lengths, past which a creature is a dragon and not a bird.
+constexpr float kLongestBirdTail = 1.2F;
+
 constexpr int kLeastFramesInBeat = 12;
 
 // Pennycuick's (1996) cruising frequency, from mass, span and wing area.
@@ -16,10 +35,10 @@ float beats_a_second(const Settings& settings, float span, float area) {
   if (const float chosen = settings.number("wing.flap.rate"); chosen > 0) return chosen;
   constexpr float kGravity = 9.81F, kAirDensity = 1.225F;
   const float chosen_mass = settings.number("wing.flap.mass"),
-              mass = chosen_mass > 0 ? chosen_mass : std::pow(span / 1.17F, 1 / 0.39F);
+              mass = chosen_mass > 0 ? chosen_mass : std::pow(span / kSpanAtOneKilogram, 1 / kSpanExponent);
   const float rate = std::pow(mass / kAirDensity, 3.F / 8) * std::sqrt(kGravity) * std::pow(span, -23.F / 24) *
                      std::pow(area, -1.F / 3);
-  return std::clamp(rate, 0.5F, 80.F);
+  return std::clamp(rate, kSlowestBeat, kFastestBeat);
 }
 
 // Collects one pose of the bird's controls.
@@ -75,11 +94,11 @@ class FlightPoser {
         const Vec3 way = conjugate(anatomy_.frame.rotation) * (leg.guides[to] - leg.guides[from]);
         return std::atan2(-way.z, -way.y);
       };
-      const float thigh = std::max(radians(55.F) - pitch_of(0, shank), 0.F),
-                  whole = radians(88.F) - pitch_of(shank, shank + 1);
+      const float thigh = std::max(radians(kTuckedThigh) - pitch_of(0, shank), 0.F),
+                  whole = radians(kTuckedShank) - pitch_of(shank, shank + 1);
       turn(leg, 0, angleAxis(thigh, kX));
       turn(leg, shank, angleAxis(whole - thigh, kX));
-      turn(leg, shank + 1, angleAxis(radians(85.F) - pitch_of(shank + 1, shank + 2) - whole, kX));
+      turn(leg, shank + 1, angleAxis(radians(kTuckedFoot) - pitch_of(shank + 1, shank + 2) - whole, kX));
     }
   }
 
@@ -87,7 +106,7 @@ class FlightPoser {
   void stand() {
     if (!is_bird_like(body_)) return;
     const float pitch =
-        std::max(radians(38.F) - std::asin(dot(anatomy_.frame.rotation * kZ, body_.frame.rotation * kY)), 0.F);
+        std::max(radians(kPerchedTrunk) - std::asin(dot(anatomy_.frame.rotation * kZ, body_.frame.rotation * kY)), 0.F);
     for (const Part& part : body_.parts) {
       if (part.parent.empty()) turn(part, 0, angleAxis(-pitch, kX));
       if (part.kind == PartKind::leg) turn(part, 0, angleAxis(pitch, kX));
@@ -111,19 +130,20 @@ void flap_at(FlightPoser& poser, const Settings& settings, float wing_length, fl
   const float swing = radians(settings.number("wing.flap.amplitude")) / 2,
               late = phase - 2 * kPi * settings.number("wing.flap.lag");
   const float tuck = settings.number("wing.flap.tuck") * square((1 - std::sin(phase)) / 2),
-              load = std::sin(phase - 0.3F);
+              load = std::sin(phase - kLoadLag);
   const float trail = swing * (std::cos(late) - std::cos(phase)) * (0.8F - 0.25F * load);
   // A tucked hand droops less: its feathers slide in under the arm's, and would lever them up.
-  poser.arms({Vec3(0.14F + swing * std::cos(phase), 0.5F * tuck + 0.08F * std::cos(phase), 0.08F * load),
-              Vec3(0.3F * trail, -0.85F * tuck, 0),
-              Vec3(0.65F * trail * std::max(1 - 1.4F * tuck, 0.F), 1.25F * tuck, 0.1F * load)});
+  poser.arms({Vec3(kStrokeDihedral + swing * std::cos(phase), kTuckedArm * tuck + kStrokeSweep * std::cos(phase),
+                   kArmPronation * load),
+              Vec3(kElbowTrail * trail, -kTuckedForearm * tuck, 0),
+              Vec3(kWristTrail * trail * std::max(1 - 1.4F * tuck, 0.F), kTuckedHand * tuck, kHandPronation * load)});
   const float flex = settings.number("wing.flap.flex") * (0.25F + 0.75F * load);
   poser.dial("flex_tip", flex);
   poser.dial("flex_middle", 0.5F * flex);
   poser.dial("flex_end", 0.15F * flex);
-  poser.dial("twist", 14 * tuck);
+  poser.dial("twist", kUpstrokeTwist * tuck);
   poser.tail("flex", 0.12F * std::cos(late));
-  poser.raise_body(-settings.number("wing.flap.bob") * wing_length * std::cos(phase - 0.4F) / 2);
+  poser.raise_body(-settings.number("wing.flap.bob") * wing_length * std::cos(phase - kBobLag) / 2);
   poser.tuck_legs();
 }
 
@@ -145,7 +165,7 @@ bool is_bird_like(const Body& body) {
     return part == body.parts.end() ? 0 : Path(part->guides).length();
   };
   return std::ranges::count(body.parts, PartKind::leg, &Part::kind) <= 2 && length_of(PartKind::arm) == 0 &&
-         length_of(PartKind::tail) < length_of(PartKind::wing) * 1.2F;
+         length_of(PartKind::tail) < length_of(PartKind::wing) * kLongestBirdTail;
 }
 
 void add_flight_clips(const BuildContext& context, const WingAnatomy& anatomy, const Layout& layout,

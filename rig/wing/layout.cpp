@@ -5,6 +5,27 @@
 namespace pinion {
 namespace {
 
+// Degrees from straight back: the outermost primary lies just ahead of the hand, within the range that birds show.
+constexpr float kAheadOfHand = 4.F, kNarrowestFan = 65.F, kWidestFan = 100.F, kNarrowestModelledFan = 55.F,
+                kWidestModelledFan = 105.F;
+// In wing lengths: the first guess at the chord, and the limits that any aspect ratio is held to.
+constexpr float kFirstChord = 0.3F, kShortestPrimary = 0.1F, kNarrowestChord = 0.05F, kWidestChord = 0.7F;
+// The innermost primary over the chord, and a feather over the modelled wing: just more, so that no step or skin shows.
+constexpr float kInnerPrimary = 1.03F, kOverModel = 1.02F;
+// Of the modelled wing's reach past the hand: what counts as its tip.
+constexpr float kModelledTip = 0.7F;
+// A feather's width: in the spacing of its row, so that vanes overlap, and then held to a range of its own length.
+constexpr float kPrimaryOverlap = 1.35F, kVaneOverlap = 1.75F, kNarrowestSmall = 0.3F, kNarrowestFlight = 0.16F,
+                kNarrowestCovert = 0.2F, kWidestSmall = 0.9F, kWidestLarge = 0.6F;
+// Of the primaries' pointedness: other feathers are rounder.
+constexpr float kOthersPoint = 0.4F;
+// Of a primary's width, from the innermost to the outermost: the leading vane narrows towards the wing's tip.
+constexpr float kInnerLeadingVane = 0.4F, kOuterLeadingVane = 0.26F;
+// Along the row of primaries: where the slots begin, and where they are full.
+constexpr float kSlotsStart = 0.3F, kSlotsFull = 0.65F;
+// Of the rump's width: where the tail's quills stand. Then, of the spread tail, the closed one's width and fan.
+constexpr float kQuillSpread = 0.6F, kClosedTailWidth = 0.8F, kClosedTailFan = 0.05F;
+
 constexpr int kStations = 12;
 constexpr std::array kFlightGroups{"humeral", "tertial", "secondary", "primary"};
 
@@ -31,19 +52,21 @@ class Outline {
     length = wing.length > 0 ? wing.length
                              : distance(arm_.joints.front(), arm_.joints.back()) / settings.number("wing.arm_share");
     const Vec3 hand = arm_.joints.back() - arm_.joints[2];
-    const float hand_fan = std::clamp(std::atan2(dot(hand, arm_.outward(3)), dot(hand, arm_.back)) + radians(4.F),
-                                      radians(65.F), radians(100.F));
+    const float hand_fan =
+        std::clamp(std::atan2(dot(hand, arm_.outward(3)), dot(hand, arm_.back)) + radians(kAheadOfHand),
+                   radians(kNarrowestFan), radians(kWidestFan));
     fan_scale_ = mix(hand_fan, follow > 0 ? modelled_fan() : 0, follow) / (kPi / 2);
     // The longest primary reaches the tip; the secondaries then give the area that the aspect ratio asks for.
     const float half_span = arm_.joints[0].x + length,
                 wanted_area = 2 * square(half_span) / settings.number("wing.aspect_ratio");
-    primary_ = chord_ = 0.3F * length;
+    primary_ = chord_ = kFirstChord * length;
     for (int round = 0; round < 8; ++round) {
       trace();
       float reach = 0;
       for (const Station& station : groups_.back()) reach = std::max(reach, distance(tip_of(station), arm_.joints[0]));
-      primary_ = std::clamp(primary_ + length - reach, 0.1F * length, length);
-      chord_ = std::clamp(chord_ * wanted_area / (area() + arm_.joints[0].x * chord_), 0.05F * length, 0.7F * length);
+      primary_ = std::clamp(primary_ + length - reach, kShortestPrimary * length, length);
+      chord_ = std::clamp(chord_ * wanted_area / (area() + arm_.joints[0].x * chord_), kNarrowestChord * length,
+                          kWidestChord * length);
     }
     trace(true);
     for (int g = 0; g < count(groups_) && follow > 0; ++g) follow_model(g, follow);
@@ -110,7 +133,7 @@ class Outline {
         if (group.kind == FeatherKind::primary) {
           station.fan *= mix(1.F, fan_scale_, std::sqrt(share));
           station.length =
-              mix(1.03F * chord_ / sample_evenly(group.lengths, 0), primary_, smoothstep(0.F, 0.75F, share));
+              mix(kInnerPrimary * chord_ / sample_evenly(group.lengths, 0), primary_, smoothstep(0.F, 0.75F, share));
         } else if (along < 1) {
           station.length += std::max(dot(arm_.joints[1] - arm_.place(along), arm_.back), 0.F);
         }
@@ -123,15 +146,15 @@ class Outline {
   // The foremost direction from the hand in which the modelled wing is still long.
   float modelled_fan() const {
     const Vec3 hand = arm_.joints.back(), out = arm_.outward(3);
-    float farthest = 0, fan = radians(55.F);
+    float farthest = 0, fan = radians(kNarrowestModelledFan);
     const auto beyond = [&](int v) { return dot(wing_.modelled.positions[v] - hand, out); };
     for (const Triangle& triangle : wing_.modelled.triangles) farthest = std::max(farthest, beyond(triangle[0]));
     for (const Triangle& triangle : wing_.modelled.triangles) {
-      if (beyond(triangle[0]) > 0.7F * farthest)
+      if (beyond(triangle[0]) > kModelledTip * farthest)
         fan = std::max(fan,
                        std::atan2(beyond(triangle[0]), dot(wing_.modelled.positions[triangle[0]] - hand, arm_.back)));
     }
-    return std::min(fan, radians(105.F));
+    return std::min(fan, radians(kWidestModelledFan));
   }
 
   float modelled_length(const Station& station) const {
@@ -161,7 +184,7 @@ class Outline {
           i == 0 || i + 1 == kStations ? found[i] : std::max(found[i], (found[i - 1] + found[i + 1]) / 2);
       const float share = share_of(i, kStations),
                   changed = relative_length(group, share, true) / relative_length(group, share, false);
-      groups_[index][i].length = mix(groups_[index][i].length, 1.02F * bridged * changed, follow);
+      groups_[index][i].length = mix(groups_[index][i].length, kOverModel * bridged * changed, follow);
     }
   }
 
@@ -178,15 +201,15 @@ class Outline {
 FeatherShape shape_for(const FeatherGroup& group, float length, float spacing, const Layout& layout,
                        const Settings& settings) {
   const bool small = group.kind == FeatherKind::small || group.kind == FeatherKind::under;
-  const float least = small                                                                        ? 0.3F
-                      : group.kind == FeatherKind::primary || group.kind == FeatherKind::secondary ? 0.16F
-                                                                                                   : 0.2F;
-  const float width = std::clamp((group.kind == FeatherKind::primary ? 1.35F : 1.75F) * spacing, least * length,
-                                 (small ? 0.9F : 0.6F) * length);
+  const float least = small                                                                        ? kNarrowestSmall
+                      : group.kind == FeatherKind::primary || group.kind == FeatherKind::secondary ? kNarrowestFlight
+                                                                                                   : kNarrowestCovert;
+  const float width = std::clamp((group.kind == FeatherKind::primary ? kPrimaryOverlap : kVaneOverlap) * spacing,
+                                 least * length, (small ? kWidestSmall : kWidestLarge) * length);
   return {.kind = group.kind,
           .length = length,
           .width = width * settings.number(group.key("width")),
-          .point = settings.number("wing.feather.point") * (group.kind == FeatherKind::primary ? 1 : 0.4F),
+          .point = settings.number("wing.feather.point") * (group.kind == FeatherKind::primary ? 1 : kOthersPoint),
           .bow = layout.bow,
           .camber = layout.camber};
 }
@@ -294,8 +317,9 @@ class RowMaker {
         here.flight.length,
         0.3F * (here.flight.fan - radians(12.F))};
     if (group_.kind == FeatherKind::primary) {
-      feather.shape.outer_share = mix(0.4F, 0.26F, share);
-      feather.shape.narrowing = 0.5F * settings_.number("wing.feather.slots") * smoothstep(0.3F, 0.65F, share);
+      feather.shape.outer_share = mix(kInnerLeadingVane, kOuterLeadingVane, share);
+      feather.shape.narrowing =
+          0.5F * settings_.number("wing.feather.slots") * smoothstep(kSlotsStart, kSlotsFull, share);
     }
     feather.seat.spread = {here.quill - wing_.arm.place(along, group_.lead),
                            look_along(way, mix(wing_.arm.normal_at(along), flattened(kY, wing_.arm.back), on_back)) *
@@ -333,12 +357,12 @@ Layout lay_out_tail(const WingAnatomy::Tail& tail, const Settings& settings) {
       const Numbers& fans = settings.numbers(group.key("fan"));
       const float share = share_of(index, size), fan = radians(sample_evenly(fans, share));
       const float length = tail.length * sample_evenly(settings.numbers(group.key("length")), share);
-      const float aside = 0.6F * tail.half_width *
+      const float aside = kQuillSpread * tail.half_width *
                           mix(settings.number(group.key("start")), settings.number(group.key("end")),
                               (static_cast<float>(index) + 0.5F) / static_cast<float>(size));
-      const float spacing =
-          (0.6F * tail.half_width + length * radians(static_cast<float>(std::abs(fans.back() - fans.front())))) /
-          static_cast<float>(size);
+      const float spacing = (kQuillSpread * tail.half_width +
+                             length * radians(static_cast<float>(std::abs(fans.back() - fans.front())))) /
+                            static_cast<float>(size);
       const auto pose = [&](float x, float angle) {
         return Seat::Pose{Vec3(x, 0, 0), tail.root.rotation * angleAxis(-angle, kY) *
                                              angleAxis(-layout.bow * (tail.length - length), kX) *
@@ -346,7 +370,7 @@ Layout lay_out_tail(const WingAnatomy::Tail& tail, const Settings& settings) {
       };
       for (const Side side : {Side::left, Side::right}) {
         if (!grows_on(settings, group, side)) continue;
-        Seat seat{.spread = pose(aside, fan), .folded = pose(0.8F * aside, 0.05F * fan)};
+        Seat seat{.spread = pose(aside, fan), .folded = pose(kClosedTailWidth * aside, kClosedTailFan * fan)};
         for (Seat::Pose* each : {&seat.spread, &seat.folded}) {
           if (side == Side::right) *each = {mirrored(each->offset), mirrored(each->turn)};
         }

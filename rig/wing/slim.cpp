@@ -5,8 +5,17 @@
 namespace pinion {
 namespace {
 
+// In the arm's radius: half its chord and thickness, and its size at the shoulder and at the tip.
+constexpr float kArmChord = 1.5F, kArmDepth = 0.85F, kShoulderGirth = 1.1F, kTipGirth = 0.45F;
+// In the tail's length: the rump lies this far under the fan, and is drawn in to this.
+constexpr float kRumpUnderFan = 0.015F, kRumpLength = 0.5F;
+// In the tail's half width: the rump's at its root and at its end.
+constexpr float kRumpRootWidth = 1.1F, kRumpEndWidth = 0.3F;
+
 // Half the flesh's chord and thickness, tapering to the hand.
-Vec2 girth_at(const Arm& arm, float along) { return Vec2(1.5F, 0.85F) * (arm.radius * mix(1.1F, 0.45F, along / 3)); }
+Vec2 girth_at(const Arm& arm, float along) {
+  return Vec2(kArmChord, kArmDepth) * (arm.radius * mix(kShoulderGirth, kTipGirth, along / 3));
+}
 
 // Offsets from the bones are squeezed into the arm's girth, keeping their order, so no face turns over.
 // Near the body the trailing edge also slides up to the shoulder, or it would leave a web from the flank to the elbow.
@@ -37,10 +46,10 @@ Vec3 on_rump(const WingAnatomy::Tail& tail, Vec3 place) {
   Vec3 local = conjugate(tail.root.rotation) * (place - tail.root.translation);
   const float share = local.z / tail.length;
   if (share <= 0) return place;
-  local.y = mix(local.y, std::min(local.y, -0.015F * tail.length), smoothstep(0.F, 0.1F, share));
-  const float widest = tail.half_width * mix(1.1F, 0.3F, saturate(share));
+  local.y = mix(local.y, std::min(local.y, -kRumpUnderFan * tail.length), smoothstep(0.F, 0.1F, share));
+  const float widest = tail.half_width * mix(kRumpRootWidth, kRumpEndWidth, saturate(share));
   local.x = mix(local.x, local.x / std::sqrt(1 + square(local.x / widest)), smoothstep(0.F, 0.2F, share));
-  local.z *= 0.5F;
+  local.z *= kRumpLength;
   return tail.root.translation + tail.root.rotation * local;
 }
 

@@ -6,6 +6,9 @@
 namespace pinion {
 namespace {
 
+// In gaps: a smaller rise cannot be seen, and ends the search.
+constexpr float kSettled = 0.1F;
+
 // As shares of the ground's size. Folded, over a hundred gaps add up.
 constexpr float kSpreadGap = 0.0004F, kFoldedGap = 0.00008F, kReach = 0.15F, kHighestLift = 0.5F;
 // Turning by a radian counts as much as rising by this: when spread, in the feather's own length or width,
@@ -75,7 +78,7 @@ PINION_WIDE_VECTORS Vec3 Stack::solve_from(const Slab& own, Vec3 so_far, const N
     }
     return needs;
   };
-  solver_.start(0.1F * rules_.gap);
+  solver_.start(kSettled * rules_.gap);
   Vec3 push = solver_.add(from_wanted(on_grid, Vec3(1)));
   // Only the few feathers that may touch this one are tested exactly. The bounds grow stale as it moves.
   const float doubt = length(so_far) * (0.01F + length(Vec2(so_far.y * units.y, so_far.z * units.z)));
@@ -112,7 +115,7 @@ Blade Stack::risen_clear(Blade blade) const {
       for (const Needs& needs : Contact(own, *each.slab, rules_).exact())
         rise = larger(rise, shortfall(needs.heights, needs.tips, needs.rolls, Vec3(0)));
     }
-    if (rise < 0.1F * rules_.gap) break;
+    if (rise < kSettled * rules_.gap) break;
     blade = moved(blade, kX * rise);
   }
   return blade;
