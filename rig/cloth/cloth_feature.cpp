@@ -83,9 +83,9 @@ struct PlayCloth : Operation {
     const float time = std::min(now.pose.channels[clock], seconds.back());
     const int next = static_cast<int>(std::ranges::lower_bound(seconds, time) - seconds.begin());
     if (next == 0) return;
-    const float share = (time - seconds[next - 1]) / (seconds[next] - seconds[next - 1]);
-    now.pose.channels[channels[next - 1]] += share;
-    if (next > 1) now.pose.channels[channels[next - 2]] += 1 - share;
+    const float fraction = (time - seconds[next - 1]) / (seconds[next] - seconds[next - 1]);
+    now.pose.channels[channels[next - 1]] += fraction;
+    if (next > 1) now.pose.channels[channels[next - 2]] += 1 - fraction;
   }
 };
 

@@ -14,9 +14,9 @@ struct ShapeFit {
   std::vector<Vec3> between(int first, int last, int frame) const {
     const std::vector<Mat4> matrices = around.sheet_matrices(frame);
     std::vector<Vec3> places(matrices.size());
-    const float share = static_cast<float>(frame - first) / static_cast<float>(last - first);
+    const float fraction = static_cast<float>(frame - first) / static_cast<float>(last - first);
     for (int v = 0; v < count(places); ++v)
-      places[v] = transform_point(matrices[v], mix(own[first][v], own[last][v], share));
+      places[v] = transform_point(matrices[v], mix(own[first][v], own[last][v], fraction));
     return places;
   }
 

@@ -100,10 +100,10 @@ std::vector<Vec3> Surroundings::sheet_at(int frame) const {
 
 TriangleMesh Surroundings::surface_at(int mesh, int frame) const {
   const Deformer& deformer = *scene_.rig().meshes[indices_[mesh]].deformer;
-  const auto& [matrices, shares] = inputs_.palettes_and_weights[mesh][frame];
+  const auto& [matrices, fractions] = inputs_.palettes_and_weights[mesh][frame];
   if (stand_ins_) return stand_in_boxes(deformer, scene_.instance.identity.inverse_binds[indices_[mesh]], matrices);
   DeformedMesh deformed;
-  deformer.deform({.matrices = matrices}, shares, deformed);
+  deformer.deform({.matrices = matrices}, fractions, deformed);
   return {std::move(deformed.positions), deformer.split().triangles};
 }
 

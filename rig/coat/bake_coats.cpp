@@ -154,9 +154,9 @@ class PatchBaker {
     mesh.target_weights.push_back(source_.stored.pose_at(source_.stored_seconds).channels[raise]);
     add_mesh(std::move(mesh), skin_.joints.empty() ? skin_.node : -1);
     each_frame([&](int clip, int frame, float seconds) {
-      std::vector<float>& shares = baked_.clips[clip].meshes.back().values[frame] =
+      std::vector<float>& fractions = baked_.clips[clip].meshes.back().values[frame] =
           baked_.clips[clip].meshes[skin_index_].values[frame];
-      shares.push_back(source_.clips[clip].pose_at(seconds).channels[raise]);
+      fractions.push_back(source_.clips[clip].pose_at(seconds).channels[raise]);
     });
   }
 

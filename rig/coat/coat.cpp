@@ -48,8 +48,9 @@ void add_lag(const Coat::Patch& patch, const Scene& scene, const Playback& playb
         clip.loops && clip.seconds > 0 ? then - clip.seconds * std::floor(then / clip.seconds) : std::max(then, 0.F),
         pose);
     deform({scene.rig(), scene.instance.identity, pose}, scene.mesh(patch.skin), mesh);
-    const float share = -amount * (answer(step - 1) - 2 * answer(step) + answer(step + 1)) / (0.05F * scene.size());
-    for (int f = 0; f < count(pushes); ++f) pushes[f] += share * mesh.positions[patch.feathers[f].probes[0].corners[0]];
+    const float fraction = -amount * (answer(step - 1) - 2 * answer(step) + answer(step + 1)) / (0.05F * scene.size());
+    for (int f = 0; f < count(pushes); ++f)
+      pushes[f] += fraction * mesh.positions[patch.feathers[f].probes[0].corners[0]];
   }
 }
 
@@ -93,9 +94,9 @@ int Coat::size() const {
 float skin_slope(const Coat::Feather& feather, std::span<const Vec3> positions, Vec3 root, Quat frame, float length) {
   const Vec3 up = frame * kY;
   float steepest = -kSteepestDroop;
-  for (const auto& [corners, shares] : feather.probes) {
-    const Vec3 offset =
-        positions[corners[0]] * shares.x + positions[corners[1]] * shares.y + positions[corners[2]] * shares.z - root;
+  for (const auto& [corners, fractions] : feather.probes) {
+    const Vec3 offset = positions[corners[0]] * fractions.x + positions[corners[1]] * fractions.y +
+                        positions[corners[2]] * fractions.z - root;
     // The sine, which fades to nothing where the skin bunches up at the root.
     steepest = std::max(steepest, dot(offset, up) / std::sqrt(length_squared(offset) + square(0.1F * length)));
   }

@@ -162,13 +162,13 @@ class CoatBuilder {
              dot(growth_.face_normal({triangle}), normal) > -kFacingAway;
     };
     const Vec3 place = growth_.place(root.point);
-    const auto under = [&](float share) {
+    const auto under = [&](float fraction) {
       // From above, since ahead of a crease the feather's own line is already inside the skin.
-      const float reach = share * feather.size.z;
+      const float reach = fraction * feather.size.z;
       const std::optional<SurfaceHit> hit =
-          growth_.surface().cast({place + way * share + normal * reach, -normal}, 0, 1.5F * reach);
+          growth_.surface().cast({place + way * fraction + normal * reach, -normal}, 0, 1.5F * reach);
       if (hit && beneath(hit->point.triangle)) return *hit;
-      return growth_.surface().nearest(place + way * share, reach, beneath).value_or(SurfaceHit{root.point, place});
+      return growth_.surface().nearest(place + way * fraction, reach, beneath).value_or(SurfaceHit{root.point, place});
     };
     // The tip, and the steepest place before it.
     const std::array on_the_way{under(0.2F), under(0.35F), under(0.55F), under(0.75F)};

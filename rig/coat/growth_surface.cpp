@@ -70,13 +70,13 @@ int GrowthSurface::skin_of(const SurfacePoint& point) const {
 
 float GrowthSurface::region_share(const SurfacePoint& point) const {
   const Skin& skin = skins_[skin_of(point)];
-  float share = 0;
+  float fraction = 0;
   for (int k = 0; k < 3 && !skin.item->skin.empty(); ++k) {
     for (const auto& [joint, weight] :
          used((*skin.item->skin.weights)[skin.surface.triangles[on_skin(point).triangle][k]]))
-      share += skin.in_region[joint] ? weight * point.barycentric[k] : 0;
+      fraction += skin.in_region[joint] ? weight * point.barycentric[k] : 0;
   }
-  return share;
+  return fraction;
 }
 
 Vec3 GrowthSurface::flow(const SurfacePoint& point) const {

@@ -166,9 +166,9 @@ Painted painted_at(const Groom& coat, bool mirrored, Vec3 place, Vec3 normal, Pa
     const float squared = length_squared((other_side ? middle.mirror(place) : place) - mark.place);
     if (squared >= square(mark.radius) || dot(other_side ? across.mirror(normal) : normal, mark.normal) < -kFarSide)
       continue;
-    const float share = mark.strength * smoothstep(1.F, kBrushCore, std::sqrt(squared) / mark.radius);
+    const float fraction = mark.strength * smoothstep(1.F, kBrushCore, std::sqrt(squared) / mark.radius);
     const auto paint = [&](Mark::Kind kind, auto& value, auto with) {
-      value = mark.kind == kind ? mix(value, with, share) : value;
+      value = mark.kind == kind ? mix(value, with, fraction) : value;
     };
     using enum Mark::Kind;
     paint(density, below.density, mark.value.x);

@@ -24,7 +24,7 @@ void trace_route(Document& document, const Scene& scene, const Id& gait, const P
                  const Tracing& tracing);
 
 // Keys the share of the path that is covered at a moment. The first key also keys the start and the end.
-void key_progress(Document& document, const Scene& scene, const Id& gait, float seconds, float share);
+void key_progress(Document& document, const Scene& scene, const Id& gait, float seconds, float fraction);
 float progress_at(const Scene& scene, const Id& gait, float seconds);
 
 // A footprint is pinned where it is put, on the terrain; removing it frees it.

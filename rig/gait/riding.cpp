@@ -38,11 +38,11 @@ Transform Riding::motion_near(Vec3 place, float seconds, float within, float fad
                  hit->point.interpolate(frames[frame + 1], cloth.triangles), at - static_cast<float>(frame));
     };
     const std::optional<Spot> ground = ground_->nearest(place, within);
-    const float share = 1 - smoothstep(0.F, fade, ground ? within - distance(ground->position, place) : 0);
-    const Quat turn =
-        slerp(Quat(1, 0, 0, 0),
-              rotation_between(hit->point.interpolate(sheet->normals[0], cloth.triangles), now(sheet->normals)), share);
-    motion = {mix(hit->position, now(cloth.frames), share) - turn * hit->position, turn};
+    const float fraction = 1 - smoothstep(0.F, fade, ground ? within - distance(ground->position, place) : 0);
+    const Quat turn = slerp(
+        Quat(1, 0, 0, 0),
+        rotation_between(hit->point.interpolate(sheet->normals[0], cloth.triangles), now(sheet->normals)), fraction);
+    motion = {mix(hit->position, now(cloth.frames), fraction) - turn * hit->position, turn};
   }
   return motion;
 }

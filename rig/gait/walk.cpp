@@ -14,19 +14,19 @@ constexpr float kFullCurlLift = 0.07F;
 constexpr float kKneeFollowing = 0.6F;
 
 // The artist's curve, held to 0 at its start and to `end` at its end.
-float tied(const Numbers& curve, float share, float end) {
-  return sample_evenly(curve, share) -
-         mix(static_cast<float>(curve.front()), static_cast<float>(curve.back()) - end, share);
+float tied(const Numbers& curve, float fraction, float end) {
+  return sample_evenly(curve, fraction) -
+         mix(static_cast<float>(curve.front()), static_cast<float>(curve.back()) - end, fraction);
 }
 
-BodyMotion between(const BodyMotion& a, const BodyMotion& b, float share) {
-  return {mix(a.shift, b.shift, share), mix(a.tilt, b.tilt, share),    mix(a.spine, b.spine, share),
-          mix(a.head, b.head, share),   mix(a.trail, b.trail, share),  mix(a.tail_lift, b.tail_lift, share),
-          mix(a.arms, b.arms, share),   mix(a.elbows, b.elbows, share)};
+BodyMotion between(const BodyMotion& a, const BodyMotion& b, float fraction) {
+  return {mix(a.shift, b.shift, fraction), mix(a.tilt, b.tilt, fraction),    mix(a.spine, b.spine, fraction),
+          mix(a.head, b.head, fraction),   mix(a.trail, b.trail, fraction),  mix(a.tail_lift, b.tail_lift, fraction),
+          mix(a.arms, b.arms, fraction),   mix(a.elbows, b.elbows, fraction)};
 }
 
-Quat nearly_slerp(Quat a, Quat b, float share) {
-  return normalize(a * (1 - share) + b * (dot(a, b) < 0 ? -share : share));
+Quat nearly_slerp(Quat a, Quat b, float fraction) {
+  return normalize(a * (1 - fraction) + b * (dot(a, b) < 0 ? -fraction : fraction));
 }
 
 }  // namespace
@@ -34,13 +34,13 @@ Quat nearly_slerp(Quat a, Quat b, float share) {
 Walk::Frame Walk::frame_at(float seconds) const {
   const float at = std::clamp(seconds * rate, 0.F, static_cast<float>(count(frames) - 1));
   const Frame &a = frames[static_cast<int>(at)], &b = frames[std::min(static_cast<int>(at) + 1, count(frames) - 1)];
-  const float share = at - std::floor(at);
-  return {mix(a.position, b.position, share), nearly_slerp(a.rotation, b.rotation, share),
-          between(a.body_motion, b.body_motion, share)};
+  const float fraction = at - std::floor(at);
+  return {mix(a.position, b.position, fraction), nearly_slerp(a.rotation, b.rotation, fraction),
+          between(a.body_motion, b.body_motion, fraction)};
 }
 
-Vec3 along_swing(const Gait& gait, const Walk::Step& from, const Walk::Step& to, float share) {
-  const float skewed = share + to.skew * share * (1 - share);
+Vec3 along_swing(const Gait& gait, const Walk::Step& from, const Walk::Step& to, float fraction) {
+  const float skewed = fraction + to.skew * fraction * (1 - fraction);
   return mix(from.place, to.place, tied(gait.timing, skewed, 1)) + to.rise * std::max(tied(gait.lift, skewed, 0), 0.F);
 }
 
@@ -51,10 +51,11 @@ Foot foot_at(const Walker& walker, const Gait& gait, const Walk& walk, int leg, 
       std::ranges::upper_bound(steps.begin() + 1, steps.end(), seconds, {}, &Walk::Step::lift_seconds) - 1;
   Foot foot{step->place, step->place, step->rotation, 0, 0};
   if (step != steps.begin() && seconds < step->land_seconds) {
-    const float share = (seconds - step->lift_seconds) / (step->land_seconds - step->lift_seconds),
-                eased = smoothstep(0.F, 1.F, share);
-    foot = {along_swing(gait, step[-1], *step, share), mix(step[-1].place, step->place, eased),
-            nearly_slerp(step[-1].rotation, step->rotation, eased), square(std::sin(kPi * std::pow(share, 0.8F))), 0};
+    const float fraction = (seconds - step->lift_seconds) / (step->land_seconds - step->lift_seconds),
+                eased = smoothstep(0.F, 1.F, fraction);
+    foot = {along_swing(gait, step[-1], *step, fraction), mix(step[-1].place, step->place, eased),
+            nearly_slerp(step[-1].rotation, step->rotation, eased), square(std::sin(kPi * std::pow(fraction, 0.8F))),
+            0};
   }
   const Walker::Leg& own = walker.legs[leg];
   foot.ahead = (frame.to_own(foot.tip).z - own.home.z - own.lead) / gait.half_stance();

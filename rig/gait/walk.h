@@ -65,7 +65,7 @@ struct Foot {
 };
 Foot foot_at(const Walker& walker, const Gait& gait, const Walk& walk, int leg, float seconds,
              const Walk::Frame& frame);
-Vec3 along_swing(const Gait& gait, const Walk::Step& from, const Walk::Step& to, float share);
+Vec3 along_swing(const Gait& gait, const Walk::Step& from, const Walk::Step& to, float fraction);
 
 // The foot as it rolls: where the solver must bring the leg, and the turns from rest of the foot and the toes.
 struct RolledFoot {

@@ -222,12 +222,12 @@ class Flock {
     const std::span limits(sensed.limits.data(), sensed.limit_count);
     for (const Vec4 limit : limits)
       move -= flattened(Vec3(limit), normal) * std::max(dot(move, Vec3(limit)) - limit.w, 0.F);
-    float share = 1;
+    float fraction = 1;
     for (const Vec4 limit : limits) {
       if (dot(move, Vec3(limit)) > limit.w + 1e-3F * length(move))
-        share = std::min(share, limit.w / dot(move, Vec3(limit)));
+        fraction = std::min(fraction, limit.w / dot(move, Vec3(limit)));
     }
-    return move * share;
+    return move * fraction;
   }
 
   void walk(const Boid& boid, Mover& self, Vec3 wanted, float pace, const Sensed& sensed) const {

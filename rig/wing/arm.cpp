@@ -3,8 +3,8 @@
 namespace pinion {
 namespace {
 
-Quat between(Quat from, Quat to, float share) {
-  return normalize(from * (1 - share) + to * (dot(from, to) < 0 ? -share : share));
+Quat between(Quat from, Quat to, float fraction) {
+  return normalize(from * (1 - fraction) + to * (dot(from, to) < 0 ? -fraction : fraction));
 }
 
 }  // namespace

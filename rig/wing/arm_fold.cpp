@@ -14,10 +14,10 @@ void set_change(const Evaluation& now, int node, const Transform& change) {
   std::ranges::copy(values_for(change, now.rig.nodes[node].order, NodeValues{}), channels_of(now, node).begin());
 }
 
-// The change that takes back `share` of what the joint's own keys do.
-Transform without_keys(const Evaluation& now, int joint, float share) {
+// The change that takes back `fraction` of what the joint's own keys do.
+Transform without_keys(const Evaluation& now, int joint, float fraction) {
   const Transform keyed = change_from(channels_of(now, joint), now.rig.nodes[joint].order);
-  return change_between(keyed, blend(keyed, {}, share));
+  return change_between(keyed, blend(keyed, {}, fraction));
 }
 
 }  // namespace
@@ -39,18 +39,18 @@ Dependencies ArmFold::dependencies(const Rig& rig) const {
 }
 
 void ArmFold::run(const Evaluation& now) const {
-  const float share = now.pose.channels[fold_channel] / kFullFold, scale = now.pose.channels[scale_channel];
-  if (share == 0 && scale == 1) return;
+  const float fraction = now.pose.channels[fold_channel] / kFullFold, scale = now.pose.channels[scale_channel];
+  if (fraction == 0 && scale == 1) return;
   thread_local std::vector<Motion> motions;
-  fold->motions_at(share, scale, motions);
+  fold->motions_at(fraction, scale, motions);
   const auto sided = [&](const Transform& change) { return mirror ? mirrored(change) : change; };
-  for (const Bone& bone : collar) set_change(now, bone.offset, without_keys(now, bone.joint, share));
+  for (const Bone& bone : collar) set_change(now, bone.offset, without_keys(now, bone.joint, fraction));
   for (int b = 0; b < count(bones); ++b) {
     const Quat bend = b == 0               ? motions[0].turn
                       : b < count(motions) ? conjugate(motions[b - 1].turn) * motions[b].turn
                                            : Quat(1, 0, 0, 0);
     const Transform change{{}, conjugate(bones[b].rest) * bend * bones[b].rest, Vec3(b == 0 ? scale : 1)};
-    set_change(now, bones[b].offset, offset_by(without_keys(now, bones[b].joint, share), sided(change)));
+    set_change(now, bones[b].offset, offset_by(without_keys(now, bones[b].joint, fraction), sided(change)));
   }
   if (hand.node < 0) return;
   set_change(

@@ -7,7 +7,7 @@ namespace {
 constexpr float kLeastAlike = 0.4F, kOrderHolds = 0.45F, kOrderGone = 0.1F;
 
 constexpr int kRows = 5;
-constexpr Lanes kGridShares{0, 0, 0, 0.25F, 0.25F, 0.25F, 0.5F, 0.5F, 0.5F, 0.75F, 0.75F, 0.75F, 1, 1, 1, 1};
+constexpr Lanes kGridFractions{0, 0, 0, 0.25F, 0.25F, 0.25F, 0.5F, 0.5F, 0.5F, 0.75F, 0.75F, 0.75F, 1, 1, 1, 1};
 constexpr Lanes kGridColumns{-1, 0, 1, -1, 0, 1, -1, 0, 1, -1, 0, 1, -1, 0, 1, 1};
 
 // Where a line from `start`, going `way` for each share, passes `low` and `high`, held within `limits`.
@@ -26,11 +26,11 @@ LanePoints edge_points(const Slab& from, const Slab& to, const Mat3& turn, Vec3 
     const Vec3 start = origin + turn[0] * x + turn[1] * from.height(x, 0.2F), way = turn[2] * from.length;
     const Vec2 beside = passing(start.z, way.z, 0, to.length, {0, 1}),
                over = passing(start.x, way.x, to.form.x_low, to.form.x_high, beside);
-    float* shares = &points.z[8 * edge];
-    for (int row = 0; row < kRows; ++row) shares[row] = beside.x + (beside.y - beside.x) * kGridShares[3 * row];
-    shares[5] = over.x;
-    shares[6] = over.y;
-    shares[7] = (over.x + over.y) / 2;
+    float* fractions = &points.z[8 * edge];
+    for (int row = 0; row < kRows; ++row) fractions[row] = beside.x + (beside.y - beside.x) * kGridFractions[3 * row];
+    fractions[5] = over.x;
+    fractions[6] = over.y;
+    fractions[7] = (over.x + over.y) / 2;
     std::fill_n(&points.x[8 * edge], 8, x);
   }
   for (int p = 0; p < kLanes; ++p) {
@@ -71,8 +71,8 @@ LanePoints Slab::grid() const {
   LanePoints points;
   for (int p = 0; p < kLanes; ++p) {
     points.x[p] = middle_x() + kGridColumns[p] * half_width();
-    points.y[p] = height(points.x[p], kGridShares[p]);
-    points.z[p] = kGridShares[p] * length;
+    points.y[p] = height(points.x[p], kGridFractions[p]);
+    points.z[p] = kGridFractions[p] * length;
   }
   return points;
 }

@@ -14,8 +14,8 @@ struct LanePoints {
 // A posed feather as a slab about a curved rectangle.
 struct Slab {
   explicit Slab(const Blade& blade);
-  float height(float x, float share) const {
-    return arch * share * (1 - share) * (1 + skew * (1 - 2 * share)) - form.camber * x * x;
+  float height(float x, float fraction) const {
+    return arch * fraction * (1 - fraction) * (1 + skew * (1 - 2 * fraction)) - form.camber * x * x;
   }
   float middle_x() const { return (form.x_high + form.x_low) / 2; }
   float half_width() const { return (form.x_high - form.x_low) / 2; }

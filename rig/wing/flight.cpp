@@ -123,8 +123,8 @@ class FlightPoser {
   const Assembly& out_;
 };
 
-void flap_at(FlightPoser& poser, const Settings& settings, float wing_length, float share) {
-  const float down = 2 * kPi * settings.number("wing.flap.downstroke"), even = 2 * kPi * share;
+void flap_at(FlightPoser& poser, const Settings& settings, float wing_length, float fraction) {
+  const float down = 2 * kPi * settings.number("wing.flap.downstroke"), even = 2 * kPi * fraction;
   const float phase =
       even + (kPi - down) * (1 - std::cos(even)) / (1 - std::cos(down));  // π at the bottom of the stroke
   const float swing = radians(settings.number("wing.flap.amplitude")) / 2,
@@ -147,8 +147,8 @@ void flap_at(FlightPoser& poser, const Settings& settings, float wing_length, fl
   poser.tuck_legs();
 }
 
-void glide_at(FlightPoser& poser, float share) {
-  const float gust = std::sin(2 * kPi * share), eddy = std::sin(4 * kPi * share + 1);
+void glide_at(FlightPoser& poser, float fraction) {
+  const float gust = std::sin(2 * kPi * fraction), eddy = std::sin(4 * kPi * fraction + 1);
   poser.arms({Vec3(0.13F + 0.03F * gust, 0.04F, 0), Vec3(-0.04F, -0.06F, 0),
               Vec3(-0.05F + 0.02F * eddy, 0.1F + 0.04F * gust, 0)});
   poser.dial("flex_tip", 0.45F + 0.1F * eddy);
@@ -181,12 +181,13 @@ void add_flight_clips(const BuildContext& context, const WingAnatomy& anatomy, c
     constexpr float kNudge = 0.01F;
     std::map<ChannelKey, std::vector<Key>> keys;
     for (int i = 0; i <= spans; ++i) {
-      const float share = static_cast<float>(i) / static_cast<float>(spans), sampled = loops && i == spans ? 0 : share;
+      const float fraction = static_cast<float>(i) / static_cast<float>(spans),
+                  sampled = loops && i == spans ? 0 : fraction;
       const auto at = [&](float nudge) { return pose([&](FlightPoser& poser) { motion(poser, sampled + nudge); }); };
       const ChannelValues before = at(-kNudge), after = at(kNudge);
       for (const auto& [key, value] : at(0)) {
         const float slope = loops ? (after.at(key) - before.at(key)) / (2 * kNudge * seconds) : 0;
-        keys[key].push_back({share * seconds, value, Interpolation::bezier, slope, slope});
+        keys[key].push_back({fraction * seconds, value, Interpolation::bezier, slope, slope});
       }
     }
     Clip clip{.name = name, .seconds = seconds, .loops = loops, .generated = name, .beat = seconds};
@@ -206,13 +207,13 @@ void add_flight_clips(const BuildContext& context, const WingAnatomy& anatomy, c
                     "{:.0f} (--fps) gives the true rate",
                     rate, fps / kLeastFramesInBeat, kLeastFramesInBeat, std::ceil(kLeastFramesInBeat * rate)));
   }
-  add_clip("fold", 2, false, 1, [](FlightPoser& poser, float share) { poser.fold(kFullFold * share); });
+  add_clip("fold", 2, false, 1, [](FlightPoser& poser, float fraction) { poser.fold(kFullFold * fraction); });
   add_clip("flap", std::max<float>(frames, kLeastFramesInBeat) / fps, true, 6,
-           [&](FlightPoser& poser, float share) { flap_at(poser, settings, layout.length, share); });
+           [&](FlightPoser& poser, float fraction) { flap_at(poser, settings, layout.length, fraction); });
   add_clip("glide", 2, true, 8, glide_at);
-  add_clip("flex", 2, true, 8, [](FlightPoser& poser, float share) {
+  add_clip("flex", 2, true, 8, [](FlightPoser& poser, float fraction) {
     for (float late = 0; const char* name : {"flex_tip", "flex_middle", "flex_end"}) {
-      poser.dial(name, std::sin(2 * kPi * share) * (1 - late));
+      poser.dial(name, std::sin(2 * kPi * fraction) * (1 - late));
       late += 0.25F;
     }
   });

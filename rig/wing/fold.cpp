@@ -84,10 +84,10 @@ Vec3 Fold::reach_shell(Vec3 from, float length, float down, float way) const {
   return from + normalize(goal(std::max(near, 0.5F * length)) - from) * length;
 }
 
-void Fold::turns_at(float share, std::vector<Quat>& turns) const {
+void Fold::turns_at(float fraction, std::vector<Quat>& turns) const {
   const auto part_of = [](Quat turn, float part) { return angleAxis(angle(turn) * part, axis(turn)); };
-  const float closed = mix(share, std::sin(share * kPi / 2), 0.7F);
-  Quat turn = slerp(Quat(1, 0, 0, 0), plane_, smoothstep(0.2F, 1.F, share));
+  const float closed = mix(fraction, std::sin(fraction * kPi / 2), 0.7F);
+  Quat turn = slerp(Quat(1, 0, 0, 0), plane_, smoothstep(0.2F, 1.F, fraction));
   turns.clear();
   for (int bone = 0; bone < arm_.bone_count(); ++bone) {
     if (bone < 3) turn *= part_of(bends_[bone], closed);
@@ -95,9 +95,9 @@ void Fold::turns_at(float share, std::vector<Quat>& turns) const {
   }
 }
 
-void Fold::motions_at(float share, float scale, std::vector<Motion>& motions) const {
+void Fold::motions_at(float fraction, float scale, std::vector<Motion>& motions) const {
   thread_local std::vector<Quat> turns;
-  turns_at(share, turns);
+  turns_at(fraction, turns);
   motions.clear();
   for (int bone = 0; bone < count(turns); ++bone) {
     const Vec3 joint = arm_.joints[bone];

@@ -9,10 +9,10 @@ class Fold {
  public:
   Fold(const Arm& arm, const Trunk& trunk, const Layout& layout, float tail_half_width, const Settings& settings);
 
-  // For each bone, its turn from rest when `share` folded: the Z closes first, and then the whole comes down.
-  void turns_at(float share, std::vector<Quat>& turns) const;
+  // For each bone, its turn from rest when `fraction` folded: the Z closes first, and then the whole comes down.
+  void turns_at(float fraction, std::vector<Quat>& turns) const;
   // The same with the bones joined end to end, and the arm scaled about the shoulder.
-  void motions_at(float share, float scale, std::vector<Motion>& motions) const;
+  void motions_at(float fraction, float scale, std::vector<Motion>& motions) const;
   // Sets the folded half of a seat, so that the feather lies on the flank.
   void seat(Seat& seat, const FeatherGroup& group, BladeForm form) const;
 

@@ -29,7 +29,7 @@ constexpr float kQuillSpread = 0.6F, kClosedTailWidth = 0.8F, kClosedTailFan = 0
 constexpr int kStations = 12;
 constexpr std::array kFlightGroups{"humeral", "tertial", "secondary", "primary"};
 
-float share_of(int index, int size) {
+float fraction_of(int index, int size) {
   return size == 1 ? 0.5F : static_cast<float>(index) / static_cast<float>(size - 1);
 }
 
@@ -74,10 +74,10 @@ class Outline {
     std::ranges::sort(all_, {}, &Station::along);
   }
 
-  Station of_group(const std::string& name, float share) const {
+  Station of_group(const std::string& name, float fraction) const {
     const std::vector<Station>& stations = groups_[index_of(kFlightGroups, name)];
-    const int first = std::min(static_cast<int>(share * (kStations - 1)), kStations - 2);
-    return between(stations[first], stations[first + 1], share * (kStations - 1) - static_cast<float>(first));
+    const int first = std::min(static_cast<int>(fraction * (kStations - 1)), kStations - 2);
+    return between(stations[first], stations[first + 1], fraction * (kStations - 1) - static_cast<float>(first));
   }
 
   Station at(float along) const {
@@ -112,13 +112,13 @@ class Outline {
   float length;
 
  private:
-  static Station between(const Station& a, const Station& b, float share) {
-    return {mix(a.along, b.along, share), mix(a.fan, b.fan, share), mix(a.length, b.length, share)};
+  static Station between(const Station& a, const Station& b, float fraction) {
+    return {mix(a.along, b.along, fraction), mix(a.fan, b.fan, fraction), mix(a.length, b.length, fraction)};
   }
 
   // Of the profile, the artist's own changes count last, so that lengthening a group does not shorten the others.
-  float relative_length(const FeatherGroup& group, float share, bool as_chosen) const {
-    return sample_evenly(as_chosen ? settings_.numbers(group.key("length")) : group.lengths, share);
+  float relative_length(const FeatherGroup& group, float fraction, bool as_chosen) const {
+    return sample_evenly(as_chosen ? settings_.numbers(group.key("length")) : group.lengths, fraction);
   }
 
   void trace(bool as_chosen = false) {
@@ -128,16 +128,16 @@ class Outline {
       const Numbers& fan = settings_.numbers(group.key("fan"));
       groups_[g].clear();
       for (int i = 0; i < kStations; ++i) {
-        const float share = share_of(i, kStations), along = mix(start, end, share);
-        Station station{along, radians(sample_evenly(fan, share)), chord_};
+        const float fraction = fraction_of(i, kStations), along = mix(start, end, fraction);
+        Station station{along, radians(sample_evenly(fan, fraction)), chord_};
         if (group.kind == FeatherKind::primary) {
-          station.fan *= mix(1.F, fan_scale_, std::sqrt(share));
+          station.fan *= mix(1.F, fan_scale_, std::sqrt(fraction));
           station.length =
-              mix(kInnerPrimary * chord_ / sample_evenly(group.lengths, 0), primary_, smoothstep(0.F, 0.75F, share));
+              mix(kInnerPrimary * chord_ / sample_evenly(group.lengths, 0), primary_, smoothstep(0.F, 0.75F, fraction));
         } else if (along < 1) {
           station.length += std::max(dot(arm_.joints[1] - arm_.place(along), arm_.back), 0.F);
         }
-        station.length *= relative_length(group, share, as_chosen);
+        station.length *= relative_length(group, fraction, as_chosen);
         groups_[g].push_back(station);
       }
     }
@@ -182,8 +182,8 @@ class Outline {
       // Notches between modelled feathers are bridged.
       const float bridged =
           i == 0 || i + 1 == kStations ? found[i] : std::max(found[i], (found[i - 1] + found[i + 1]) / 2);
-      const float share = share_of(i, kStations),
-                  changed = relative_length(group, share, true) / relative_length(group, share, false);
+      const float fraction = fraction_of(i, kStations),
+                  changed = relative_length(group, fraction, true) / relative_length(group, fraction, false);
       groups_[index][i].length = mix(groups_[index][i].length, kOverModel * bridged * changed, follow);
     }
   }
@@ -231,20 +231,20 @@ class RowMaker {
   // Outer feathers come first, so that inner ones lie over them.
   void add_to(Layout& layout) const {
     const bool numbered_outwards = spot(1).flight.along > spot(0).flight.along;
-    const std::vector<float> shares = placed_shares();
+    const std::vector<float> fractions = placed_fractions();
     for (int i = 0; i < size_; ++i)
-      layout.feathers.push_back(feather(numbered_outwards ? size_ - 1 - i : i, shares, layout));
+      layout.feathers.push_back(feather(numbered_outwards ? size_ - 1 - i : i, fractions, layout));
   }
 
  private:
   bool has_own_place() const { return group_.role != FeatherGroup::Role::flight && group_.covers.empty(); }
 
   // A row that crosses the joints is spaced by distance, however long each bone is.
-  std::vector<float> placed_shares() const {
+  std::vector<float> placed_fractions() const {
     constexpr int kSteps = 24;
-    std::vector<float> distances{0}, shares;
+    std::vector<float> distances{0}, fractions;
     for (int i = 1; i <= kSteps; ++i) {
-      const Spot a = spot(share_of(i - 1, kSteps + 1)), b = spot(share_of(i, kSteps + 1));
+      const Spot a = spot(fraction_of(i - 1, kSteps + 1)), b = spot(fraction_of(i, kSteps + 1));
       const float in_the_open =
           group_.kind == FeatherKind::under ? smoothstep(1.2F, 1.6F, std::min(a.quill.x, b.quill.x) / wing_.flank) : 1;
       distances.push_back(
@@ -254,13 +254,13 @@ class RowMaker {
                            : 1));
     }
     for (int i = 0; i < size_; ++i) {
-      const float wanted = mix(0.005F, 1.F, share_of(i, size_)) * distances.back();
+      const float wanted = mix(0.005F, 1.F, fraction_of(i, size_)) * distances.back();
       const int step =
           std::clamp(static_cast<int>(std::ranges::lower_bound(distances, wanted) - distances.begin()), 1, kSteps);
-      shares.push_back(
+      fractions.push_back(
           (static_cast<float>(step) - (distances[step] - wanted) / (distances[step] - distances[step - 1])) / kSteps);
     }
-    return shares;
+    return fractions;
   }
 
   struct Spot {
@@ -275,18 +275,19 @@ class RowMaker {
     return std::max(length(flattened(other.quill - here.quill, way)), length(flattened(beside_tip - here.quill, way)));
   }
 
-  Spot spot(float share) const {
+  Spot spot(float fraction) const {
     const Arm& arm = wing_.arm;
     const bool flight = group_.role == FeatherGroup::Role::flight, own_place = has_own_place();
     const Outline::Station station =
-        own_place ? outline_.at(mix(settings_.number(group_.key("start")), settings_.number(group_.key("end")), share))
-                  : outline_.of_group(flight ? group_.name : group_.covers, share);
+        own_place
+            ? outline_.at(mix(settings_.number(group_.key("start")), settings_.number(group_.key("end")), fraction))
+            : outline_.of_group(flight ? group_.name : group_.covers, fraction);
     const float fan =
-        station.fan + (own_place ? radians(sample_evenly(settings_.numbers(group_.key("fan")), share)) : 0);
+        station.fan + (own_place ? radians(sample_evenly(settings_.numbers(group_.key("fan")), fraction)) : 0);
     const Vec3 way = outline_.direction(station.along, fan), normal = arm.normal_at(station.along);
     Vec3 edge = arm.place(station.along, group_.lead) - arm.back * (2 * arm.radius * group_.lead);
     edge.x += 0.5F * std::max(wing_.flank - edge.x, 0.F);  // clear of the other wing, however deep the shoulder lies
-    float length = station.length * (flight ? 1 : sample_evenly(settings_.numbers(group_.key("length")), share));
+    float length = station.length * (flight ? 1 : sample_evenly(settings_.numbers(group_.key("length")), fraction));
     if (own_place) length += 0.5F * std::max(dot(arm.place(station.along) - edge, way), 0.F);
     // Each row is part of the arch of the flight feather that it lies on; those in front slope down to close the
     // leading edge.
@@ -299,10 +300,10 @@ class RowMaker {
                 normal * (arm.radius * group_.tip_height + arch(std::clamp(behind + length, 0.F, station.length)))};
   }
 
-  LaidFeather feather(int index, std::span<const float> shares, const Layout& layout) const {
-    const float share = share_of(index, size_);
-    const Spot here = spot(shares[index]), before = spot(shares[std::max(index - 1, 0)]),
-               after = spot(shares[std::min(index + 1, size_ - 1)]);
+  LaidFeather feather(int index, std::span<const float> fractions, const Layout& layout) const {
+    const float fraction = fraction_of(index, size_);
+    const Spot here = spot(fractions[index]), before = spot(fractions[std::max(index - 1, 0)]),
+               after = spot(fractions[std::min(index + 1, size_ - 1)]);
     const float along = here.flight.along, length = distance(here.quill, here.tip);
     const Vec3 way = (here.tip - here.quill) / length;
     // Feathers that lie on the back stay there when the arm is raised.
@@ -310,16 +311,16 @@ class RowMaker {
     LaidFeather feather{
         &group_,
         index + 1,
-        share,
+        fraction,
         wing_.part->side,
         {along, group_.lead, 0.5F * on_back},
         shape_for(group_, length, std::max(gap_between(here, before), gap_between(here, after)), layout, settings_),
         here.flight.length,
         0.3F * (here.flight.fan - radians(12.F))};
     if (group_.kind == FeatherKind::primary) {
-      feather.shape.outer_share = mix(kInnerLeadingVane, kOuterLeadingVane, share);
+      feather.shape.outer_share = mix(kInnerLeadingVane, kOuterLeadingVane, fraction);
       feather.shape.narrowing =
-          0.5F * settings_.number("wing.feather.slots") * smoothstep(kSlotsStart, kSlotsFull, share);
+          0.5F * settings_.number("wing.feather.slots") * smoothstep(kSlotsStart, kSlotsFull, fraction);
     }
     feather.seat.spread = {here.quill - wing_.arm.place(along, group_.lead),
                            look_along(way, mix(wing_.arm.normal_at(along), flattened(kY, wing_.arm.back), on_back)) *
@@ -355,8 +356,8 @@ Layout lay_out_tail(const WingAnatomy::Tail& tail, const Settings& settings) {
         group.role == FeatherGroup::Role::tail && tail.part != nullptr ? settings.integer(group.key("count")) : 0;
     for (int index = size - 1; index >= 0; --index) {
       const Numbers& fans = settings.numbers(group.key("fan"));
-      const float share = share_of(index, size), fan = radians(sample_evenly(fans, share));
-      const float length = tail.length * sample_evenly(settings.numbers(group.key("length")), share);
+      const float fraction = fraction_of(index, size), fan = radians(sample_evenly(fans, fraction));
+      const float length = tail.length * sample_evenly(settings.numbers(group.key("length")), fraction);
       const float aside = kQuillSpread * tail.half_width *
                           mix(settings.number(group.key("start")), settings.number(group.key("end")),
                               (static_cast<float>(index) + 0.5F) / static_cast<float>(size));
@@ -374,7 +375,7 @@ Layout lay_out_tail(const WingAnatomy::Tail& tail, const Settings& settings) {
         for (Seat::Pose* each : {&seat.spread, &seat.folded}) {
           if (side == Side::right) *each = {mirrored(each->offset), mirrored(each->turn)};
         }
-        layout.feathers.push_back({&group, index + 1, share, side, seat,
+        layout.feathers.push_back({&group, index + 1, fraction, side, seat,
                                    shape_for(group, length, spacing, layout, settings), tail.length,
                                    0.8F * fan * sign_of(side)});
       }

@@ -112,10 +112,10 @@ class FanPoser {
 }  // namespace
 
 Transform Fan::placed(const Seat& seat, const PosedArm& posed, float fold_share) const {
-  const float share = is_tail ? smoothstep(0.F, 0.45F, fold_share) : seat_share(fold_share);
+  const float fraction = is_tail ? smoothstep(0.F, 0.45F, fold_share) : seat_share(fold_share);
   const Transform base = seat.base(arm, posed);
-  return {base.translation + base.rotation * (mix(seat.spread.offset, seat.folded.offset, share) * posed.scale),
-          base.rotation * (share == 0 ? seat.spread.turn : slerp(seat.spread.turn, seat.folded.turn, share))};
+  return {base.translation + base.rotation * (mix(seat.spread.offset, seat.folded.offset, fraction) * posed.scale),
+          base.rotation * (fraction == 0 ? seat.spread.turn : slerp(seat.spread.turn, seat.folded.turn, fraction))};
 }
 
 Blade Fan::wanted(const Feather& feather, const PosedArm& posed, const Dials& values, Vec3 turn) const {

@@ -44,20 +44,20 @@ Vec3 on_flank(const WingAnatomy& anatomy, const Arm& arm, Vec3 place) {
 // The rump tapers away under the fan.
 Vec3 on_rump(const WingAnatomy::Tail& tail, Vec3 place) {
   Vec3 local = conjugate(tail.root.rotation) * (place - tail.root.translation);
-  const float share = local.z / tail.length;
-  if (share <= 0) return place;
-  local.y = mix(local.y, std::min(local.y, -kRumpUnderFan * tail.length), smoothstep(0.F, 0.1F, share));
-  const float widest = tail.half_width * mix(kRumpRootWidth, kRumpEndWidth, saturate(share));
-  local.x = mix(local.x, local.x / std::sqrt(1 + square(local.x / widest)), smoothstep(0.F, 0.2F, share));
+  const float fraction = local.z / tail.length;
+  if (fraction <= 0) return place;
+  local.y = mix(local.y, std::min(local.y, -kRumpUnderFan * tail.length), smoothstep(0.F, 0.1F, fraction));
+  const float widest = tail.half_width * mix(kRumpRootWidth, kRumpEndWidth, saturate(fraction));
+  local.x = mix(local.x, local.x / std::sqrt(1 + square(local.x / widest)), smoothstep(0.F, 0.2F, fraction));
   local.z *= kRumpLength;
   return tail.root.translation + tail.root.rotation * local;
 }
 
-void add_arm_weights(WeightSum& sum, const Arm& arm, Vec3 place, float share,
+void add_arm_weights(WeightSum& sum, const Arm& arm, Vec3 place, float fraction,
                      const std::function<int(int)>& joint_of_bone) {
   constexpr float kBlend = 0.12F;
   const float along = arm.along_nearest(place);
-  for (const float offset : {-kBlend, 0.F, kBlend}) sum.add(joint_of_bone(arm.bone_at(along + offset)), share / 3);
+  for (const float offset : {-kBlend, 0.F, kBlend}) sum.add(joint_of_bone(arm.bone_at(along + offset)), fraction / 3);
 }
 
 class MeshSlimmer {

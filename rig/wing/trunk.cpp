@@ -63,9 +63,10 @@ Trunk::Trunk(const TriangleMesh& surface) {
 Trunk::Slice Trunk::slice_at(float z) const {
   const float place = std::clamp((z - rear_z_) / step_, 0.F, kSlices - 1.001F);
   const int first = place >= 0 ? static_cast<int>(place) : 0;
-  const float share = place - static_cast<float>(first);
+  const float fraction = place - static_cast<float>(first);
   Slice slice;
-  for (int k = 0; k < kFaces; ++k) slice[k] = slices_[first][k] + (slices_[first + 1][k] - slices_[first][k]) * share;
+  for (int k = 0; k < kFaces; ++k)
+    slice[k] = slices_[first][k] + (slices_[first + 1][k] - slices_[first][k]) * fraction;
   return slice;
 }
 
