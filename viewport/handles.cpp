@@ -1,6 +1,7 @@
 #include "viewport/handles.h"
 
 #include "rig/stage/stage.h"
+#include "viewport/part_colours.h"
 
 #include "rig/common/anatomy/body.h"
 #include "rig/gait/gait_feature.h"
@@ -101,7 +102,7 @@ void Handles::add_controls(const Scene& scene, const Pose& pose, const std::vect
 
 void Handles::add_guides(const Body& body) {
   for (const Part& part : body.parts) {
-    const Vec4 colour = part.doubtful ? Vec4(1, 0.4F, 1, 1) : colour_of(part.side);
+    const Vec4 colour = part.doubtful ? kDoubtfulColour : colour_of(part.side);
     for (int g = 0; g < count(part.guides); ++g) {
       begin(guide_id(body, part, g), part.guides[g], false);
       Pen{lines_, colour, 8}.dot(part.guides[g]);

@@ -32,7 +32,6 @@ void MeshDrawer::upload(const Picture::Item& item, Shading shading) {
   gl::Vertices& vertices = uploaded.vertices;
   if (fresh) {
     vertices.set(kUv, split.uvs);
-    vertices.set(kColour, split.colours);
     vertices.set(kRest, split.positions);
     vertices.set_triangles(split.triangles);
     uploaded.is_room = faces_inwards(split.positions, split.triangles);
@@ -41,6 +40,8 @@ void MeshDrawer::upload(const Picture::Item& item, Shading shading) {
     // To the nearest doubling, so that a prop which is turned or bent gets the same dirt.
     uploaded.metres_per_unit = std::exp2(std::round(std::log2(std::max(uploaded.metres_per_unit, 1e-20F))));
   }
+  if (fresh || item.colours != uploaded.colours) vertices.set(kColour, item.colours ? *item.colours : split.colours);
+  uploaded.colours = item.colours;
   vertices.set(kPosition, item.deformed->positions);
   vertices.set(kNormal, item.deformed->normals);
   std::vector<float> weights(shading == Shading::weights ? split.positions.size() : 0);
@@ -143,7 +144,8 @@ void MeshDrawer::draw_item(const Picture& picture, const Picture::Item& item, co
   glPolygonMode(GL_FRONT_AND_BACK, wire ? GL_LINE : GL_FILL);
   if (item.is_scenery && uploaded.is_room) glEnable(GL_CULL_FACE);
   for (int slot = 0; slot < split.slot_count(); ++slot) {
-    const Material& material = !wire && slot < count(item.mesh->materials) ? item.mesh->materials[slot] : plain_;
+    const Material& material =
+        !wire && !item.colours && slot < count(item.mesh->materials) ? item.mesh->materials[slot] : plain_;
     if (see_through != (pass.kind == MeshPass::Kind::working && (ghostly || material.alpha == AlphaMode::blend)))
       continue;
     // Blended materials are mostly cut-outs such as hair: without depth their far side would show through.

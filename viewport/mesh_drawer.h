@@ -28,6 +28,7 @@ class MeshDrawer {
  private:
   struct Uploaded {
     gl::Vertices vertices;
+    std::shared_ptr<const std::vector<Vec4>> colours;  // that replaced the mesh's own
     bool is_room = false;
     float metres_per_unit = 1;
   };

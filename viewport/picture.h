@@ -21,9 +21,10 @@ struct Picture {
     std::shared_ptr<const Deformer> deformer;
     const DeformedMesh* deformed;
     Vec4 highlight{0};
-    bool is_scenery = false;     // if it is a room, its near walls are left out
-    int weight_joint = -1;       // of the mesh's skin, for weight shading
-    std::vector<float> weights;  // or else these, for each vertex
+    bool is_scenery = false;                           // if it is a room, its near walls are left out
+    int weight_joint = -1;                             // of the mesh's skin, for weight shading
+    std::vector<float> weights;                        // or else these, for each vertex
+    std::shared_ptr<const std::vector<Vec4>> colours;  // if any, for each vertex, in place of its materials'
   };
 
   struct PlacedCoat {

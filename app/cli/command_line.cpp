@@ -59,9 +59,12 @@ class Parser {
 
     CLI::App& rig = add_outputs(add_input(command("rig", "Fit guides, build controls and bind", run_rig)));
     rig.add_option("--template", request.name,
-                   fmt::format("{}; a template's .json file; or 'existing', to put controls on IN's own skeleton",
-                               CLI::detail::join(template_names(), ", ")))
-        ->required();
+                   fmt::format("{}; a template's .json file; or 'existing', to put controls on IN's own skeleton. With "
+                               "none, the fit finds the body plan",
+                               CLI::detail::join(template_names(), ", ")));
+    rig.add_option("--mark", request.marks, "ROLE=X,Y,Z: a part of that role ends there")->allow_extra_args(false);
+    rig.add_option("--reading", request.reading, "1 is the best reading of the mesh, 2 the next best")
+        ->check(CLI::Range(1, 1000));
     rig.add_option("--bake-clip", request.baked_clips, "With 'existing': move this clip's keys onto the controls")
         ->allow_extra_args(false);
 

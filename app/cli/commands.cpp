@@ -53,7 +53,11 @@ int run_rig(const Request& request, Console console) {
     job.run("rig_existing", arguments);
   } else {
     const bool is_file = extension_of(request.name) == ".json";
-    arguments["template"] = is_file ? request.name : find_template(request.name).name;
+    if (!request.name.empty()) arguments["template"] = is_file ? request.name : find_template(request.name).name;
+    if (!request.marks.empty()) arguments["mark"] = request.marks;
+    arguments["reading"] = static_cast<double>(request.reading);
+    arguments["stands_up"] = !request.up.empty();
+    arguments["faces_forward"] = !request.facing.empty();
     job.run(is_file ? "fit_file" : "rig", arguments);
   }
   for (const std::string& clip : request.baked_clips) job.run("bake_clip", {{"clip", clip}});

@@ -36,6 +36,8 @@ struct Request {
   std::optional<float> seconds;
   std::string size = "1280x720";
   std::vector<std::string> baked_clips;
+  std::vector<std::string> marks;  // each is "ROLE=X,Y,Z"
+  int reading = 1;
   std::string weights_in;
   std::string weights_out;
   std::string path;

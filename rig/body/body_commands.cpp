@@ -1,10 +1,13 @@
 #include "rig/body/body_commands.h"
 
 #include "rig/body/body_edits.h"
+#include "rig/body/corrections.h"
 #include "rig/common/skin/bind.h"
 
 namespace pinion {
 namespace {
+
+constexpr const char* kAnyPlan = "any";
 
 // A creature that has been fitted is fitted again by the same meshes, and not by what was hung on it since.
 std::vector<Id> meshes_to_fit(Call& call) {
@@ -21,14 +24,92 @@ std::vector<Id> meshes_to_fit(Call& call) {
   return meshes;
 }
 
-void fit_body(Call& call, const BodyTemplate& shape) {
-  call.outcome.feature =
-      rig_from_template(call.document, call.scene, shape, meshes_to_fit(call), call.settings("body"), call.notes);
+// A list that was typed is split at its commas, and so are the marks in it.
+Texts marks_in(const Texts& fields) {
+  Texts marks;
+  for (const std::string& field : fields) {
+    if (marks.empty() || field.contains('=')) {
+      marks.push_back(field);
+    } else {
+      marks.back() += "," + field;
+    }
+  }
+  return marks;
+}
+
+void fit_called(Call& call, FitRequest request) {
+  for (const std::string& mark : marks_in(call.texts("mark"))) request.hints.marks.push_back(parse_mark(mark));
+  request.hints.reading = call.has("reading") ? call.integer("reading") - 1 : 0;
+  request.hints.stands_up = call.on("stands_up");
+  request.hints.faces_forward = call.on("faces_forward");
+  call.outcome.feature = rig_from_shape(call.document, call.scene, std::move(request), meshes_to_fit(call),
+                                        call.settings("body"), call.notes);
   call.outcome.items.emplace();
 }
 
+void fit_to_file(Call& call) {
+  std::string text = call.files.bytes(call.text("template"));
+  parse_template(text, call.text("template"));  // so that a fault names the file
+  fit_called(call, {.own_template = std::move(text)});
+}
+
+std::vector<Parameter> fit_parameters(Parameter plan) {
+  using namespace parameter;
+  return {std::move(plan),
+          items("meshes", "With none, the creature's").optional().from(Source::meshes),
+          texts("mark", "ROLE=X,Y,Z: a part of that role ends there").optional().unasked(),
+          integer("reading", "1 is the best reading of the mesh, 2 the next best").within(1, 1000).optional().unasked(),
+          toggle("stands_up", "Its up is known to be +Y").optional().unasked(),
+          toggle("faces_forward", "It is known to face +Z").optional().unasked()};
+}
+
+std::vector<Command> correction_commands() {
+  using namespace parameter;
+  std::vector<Command> table;
+  table.push_back({"mark_limb",
+                   "Rig/Parts",
+                   "Mark limb",
+                   "Fit again, knowing that a part of this role ends here",
+                   {choice("role", "What it is; a head is the end of a neck", markable_role_names()),
+                    vector("place", "On its skin, in the world, in metres"), which("body")},
+                   [](Call& call) {
+                     const LimbMark mark{static_cast<PartKind>(index_of(kPartNames, call.text("role"))),
+                                         call.vector("place")};
+                     mark_limb(call.document, call.scene, Id(call.feature<Body>().id), mark, call.notes);
+                     call.outcome.items.emplace();
+                   },
+                   {.is_slow = true}});
+  table.push_back(
+      {"clear_limb_marks",
+       "Rig/Parts",
+       "Clear limb marks",
+       "Fit again, without the marks",
+       {which("body")},
+       [](Call& call) { clear_limb_marks(call.document, call.scene, Id(call.feature<Body>().id), call.notes); },
+       {.is_slow = true}});
+  table.push_back(
+      {"next_reading",
+       "Rig/Parts",
+       "Next reading",
+       "Fit again, as the next best reading of the mesh",
+       {which("body")},
+       [](Call& call) { take_next_reading(call.document, call.scene, Id(call.feature<Body>().id), call.notes); },
+       {.is_slow = true}});
+  table.push_back({"set_joint_count",
+                   "Rig/Parts",
+                   "Set joint count",
+                   "Spread so many joints along a spine, neck, tail, tentacle or other part without IK",
+                   {text("part", "Its name, such as tail"), integer("joints", "How many").within(1, 64), which("body")},
+                   [](Call& call) {
+                     set_joint_count(call.document, call.scene, Id(call.feature<Body>().id), call.text("part"),
+                                     call.integer("joints"));
+                   },
+                   {.is_slow = true}});
+  return table;
+}
+
 std::vector<Command::Variant> template_variants() {
-  std::vector<Command::Variant> variants;
+  std::vector<Command::Variant> variants{{"fit_any", "Fit any body", {{"template", std::string(kAnyPlan)}}}};
   for (const std::string& name : template_names())
     variants.push_back({"fit_" + name, "Fit " + name, {{"template", name}}});
   return variants;
@@ -87,22 +168,19 @@ Id rigged_creature(Call& call) {
 std::vector<Command> body_commands() {
   using namespace parameter;
   std::vector<Command> table;
-  const Parameter meshes = items("meshes", "With none, the creature's").optional().from(Source::meshes);
-  table.push_back({"rig",
-                   "Rig/Fit a template",
-                   "Fit a template",
-                   "Place guides, build controls and bind, in place of any skeleton",
-                   {choice("template", "The body plan", template_names()), meshes},
-                   [](Call& call) { fit_body(call, find_template(call.text("template"))); },
-                   {.is_slow = true, .variants = template_variants()}});
-  table.push_back({"fit_file",
-                   "Rig/Fit a template",
-                   "Fit my own template",
-                   "Use a template from a .json file",
-                   {file("template", "See the manual for its form", "*.json"), meshes},
-                   [](Call& call) {
-                     fit_body(call, parse_template(call.files.bytes(call.text("template")), call.text("template")));
-                   }});
+  Texts plans{kAnyPlan};
+  append(plans, template_names());
+  table.push_back(
+      {"rig",
+       "Rig/Fit a template",
+       "Fit a template",
+       "Place guides, build controls and bind, in place of any skeleton",
+       fit_parameters(
+           choice("template", "The body plan; with 'any', the fit finds it", plans).initially(std::string(kAnyPlan))),
+       [](Call& call) { fit_called(call, {call.text("template") == kAnyPlan ? "" : call.text("template")}); },
+       {.is_slow = true, .variants = template_variants()}});
+  table.push_back({"fit_file", "Rig/Fit a template", "Fit my own template", "Use a template from a .json file",
+                   fit_parameters(file("template", "See the manual for its form", "*.json")), fit_to_file});
   table.push_back({"rig_existing",
                    "Rig",
                    "Use the model's skeleton",
@@ -167,6 +245,7 @@ std::vector<Command> body_commands() {
         text("ik_start", "The joint where IK starts").optional(),
         integer("ik_bones", "From there to the hand or foot").within(0, 8).optional(), which("body")},
        correct_role});
+  append(table, correction_commands());
   table.push_back({"bake_clip",
                    "Animate",
                    "Bake clip onto controls",

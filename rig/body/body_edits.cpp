@@ -38,8 +38,12 @@ std::vector<Vec3> typical_guides(PartKind kind) {
     case PartKind::digit:
       return {{0.03F, 0, 0.03F}, {0.06F, 0, 0.09F}, {0.08F, 0, 0.15F}};
     case PartKind::fin:
+      return {{0.15F, -0.05F, 0}, {0.3F, -0.1F, -0.07F}, {0.45F, -0.15F, -0.18F}};
     case PartKind::tentacle:
+      return {{0.1F, 0, 0},      {0.3F, -0.15F, 0},  {0.5F, -0.3F, 0},
+              {0.72F, -0.4F, 0}, {0.95F, -0.45F, 0}, {1.2F, -0.45F, 0}};
     case PartKind::ear:
+      return {{0.06F, 0.1F, 0}, {0.09F, 0.18F, -0.01F}, {0.12F, 0.26F, -0.02F}};
     case PartKind::prop:
     case PartKind::jaw:
     case PartKind::eye:

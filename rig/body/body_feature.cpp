@@ -107,7 +107,9 @@ void check_bodies(const Document& document, const Scene& /*scene*/, std::vector<
   for (const Body* body : document.setup.features.all<Body>()) {
     for (const Part& part : body->parts) {
       if (part.doubtful)
-        findings.push_back({"guides", part.id, "the mesh gave no clear place for its guides; check them"});
+        findings.push_back(
+            {"guides", part.id,
+             "the fit is doubtful of its role or its place; check its guides, mark its end, or take the next reading"});
     }
   }
 }

@@ -21,7 +21,7 @@ class PartControls {
       : body_(body), part_(part), sizes_(sizes), out_(out), mode_{switch_id(body, part), "ik"} {}
 
   void add() {
-    const bool spline = !is_limb(part_) && part_.kind <= PartKind::tail && count(part_.guides) > 4;
+    const bool spline = (part_.kind <= PartKind::tail || part_.kind == PartKind::tentacle) && count(part_.guides) > 4;
     if (has_ik(part_) || spline) add_switch();
     for (int g = 0; g + 1 < count(part_.guides); ++g) add_fk(g, has_ik(part_) && g >= part_.ik_first);
     if (has_ik(part_)) add_ik();

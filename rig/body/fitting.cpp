@@ -17,6 +17,8 @@ void take_fit(Body& body, const std::string& name, BodyFit fit, std::vector<Id> 
   body.meshes = std::move(meshes);
   body.frame = fit.frame;
   body.parts = std::move(fit.parts);
+  body.readings = fit.readings;
+  body.hints = {};
   if (!fit.symmetric) body.settings["body.symmetric"] = false;
   for (const auto& [key, value] : settings) body.settings[key] = value;
 }
@@ -27,6 +29,14 @@ int top_of(const Scene& scene, int node, bool joints_only) {
        above = scene.rig().nodes[above].parent)
     node = above;
   return node;
+}
+
+bool is_floor(const MeshItem& mesh, const Scene& scene, std::span<const Box> floors) {
+  if (floors.empty() || !mesh.skin.empty()) return false;
+  const Box box = bounds_of(rest_surface({mesh}, scene).positions);
+  return std::ranges::any_of(floors, [&](const Box& floor) {
+    return distance(box.low, floor.low) + distance(box.high, floor.high) < 1e-3F * floor.diagonal();
+  });
 }
 
 bool has_any(const Feature& feature, const std::vector<Id>& meshes) {
@@ -123,10 +133,20 @@ void carry_features_over(Document& document, const Scene& scene, const Id& body,
 
 }  // namespace
 
-Id rig_from_template(Document& document, const Scene& scene, const BodyTemplate& shape, std::vector<Id> meshes,
-                     const SettingValues& settings, Notes& notes) {
-  const auto fit_to = [&](const TriangleMesh& surface) { return fit_template(surface, shape); };
-  return rig_from_fit(document, scene, fit_to, std::move(meshes), settings, notes);
+Id rig_from_shape(Document& document, const Scene& scene, FitRequest request, std::vector<Id> meshes,
+                  const SettingValues& settings, Notes& notes) {
+  std::optional<BodyTemplate> plan;
+  if (!request.plan.empty()) plan = find_template(request.plan);
+  if (!request.own_template.empty()) plan = parse_template(request.own_template, "the template");
+  const auto fit_to = [&](const TriangleMesh& surface) {
+    return fit_body(surface, plan ? &*plan : nullptr, request.hints);
+  };
+  Id id = rig_from_fit(document, scene, fit_to, std::move(meshes), settings, notes);
+  Body& body = document.setup.features.edit<Body>(id);
+  body.plan = std::move(request.plan);
+  body.own_template = std::move(request.own_template);
+  body.hints = std::move(request.hints);
+  return id;
 }
 
 Id rig_from_fit(Document& document, const Scene& scene, const std::function<BodyFit(const TriangleMesh&)>& fit_to,
@@ -136,9 +156,15 @@ Id rig_from_fit(Document& document, const Scene& scene, const std::function<Body
     return meshes.empty() ? is_scenery(document, mesh.id) : !contains(meshes, mesh.id);
   });
   require_surface(items);
-  meshes.clear();
-  for (const MeshItem& mesh : items) meshes.push_back(mesh.id);
   BodyFit fit = fit_to(rest_surface(items, scene));
+  meshes.clear();
+  for (const MeshItem& mesh : items) {
+    if (is_floor(mesh, scene, fit.floors)) {
+      notes.push_back(fmt::format("the mesh '{}' was taken for a floor, and left unbound", mesh.name));
+    } else {
+      meshes.push_back(mesh.id);
+    }
+  }
   const std::string name = fit.template_name;
 
   Features& features = document.setup.features;
@@ -155,7 +181,7 @@ Id rig_from_fit(Document& document, const Scene& scene, const std::function<Body
   take_fit(body, name, std::move(fit), meshes, settings);
   for (const Part& part : body.parts) {
     if (part.doubtful)
-      notes.push_back(fmt::format("check the guides of '{}': the mesh gave no clear place for them", part.id));
+      notes.push_back(fmt::format("check the guides of '{}': the mesh left its role or its place unclear", part.id));
   }
   bind_body(document, scene, body.id);
   carry_features_over(document, scene, body.id, meshes);

@@ -1,6 +1,7 @@
 #include "rig/gait/gait_edits.h"
 
 #include "rig/body/fitting.h"
+#include "rig/common/anatomy/doubt_notes.h"
 #include "rig/common/terrain/terrain.h"
 #include "rig/framework/authoring/skeleton_edits.h"
 #include "rig/framework/document/names.h"
@@ -41,6 +42,7 @@ Id add_walk(Document& document, const Scene& scene, const Id& subject, Notes& no
   Walking gait;
   gait.input = required_body(document, scene, subject, notes);
   if (const auto* old = features.built_on<Walking>(gait.input)) return old->id;
+  note_doubtful_parts(features.at<Body>(gait.input), PartKind::leg, "the walk", notes);
   gait.terrain = terrain_in_use(document);
   gait.name = "walk of " + features.at(gait.input).name;
   return features.add(gait).id;

@@ -5,7 +5,7 @@
 #include "core/schedule/evaluate.h"
 #include "rig/body/body_edits.h"
 #include "rig/common/anatomy/body.h"
-#include "rig/common/anatomy/stance.h"
+#include "rig/common/anatomy/doubt_notes.h"
 #include "rig/common/skin/bind.h"
 #include "rig/framework/authoring/key_edits.h"
 #include "rig/framework/document/creatures.h"
@@ -62,20 +62,18 @@ void keep_wing_guides(Body& body, const Scene& before) {
   }
 }
 
-// A bird, unless it is a poor one and clearly something else.
+// A bird, unless it clearly walks and has no wings.
 BodyFit fit_winged_body(const TriangleMesh& surface, Notes& notes) {
-  constexpr float kPoorFit = 0.4F, kGoodFit = 0.12F;
-  const auto stance_as = stance_finder(surface);
-  Stance bird = stance_as(find_template("bird"));
-  for (const char* name : {"biped", "quadruped"}) {
-    if (bird.cost < kPoorFit) break;
-    Stance other = stance_as(find_template(name));
-    if (other.cost > kGoodFit) continue;
-    notes.push_back(
-        fmt::format("the mesh was taken for a {}, not a bird, and given a pair of arms for its wings", name));
-    return fit_template(std::move(other), find_template(name));
+  BodyFit fit = fit_body(surface);
+  if (fit.template_name == "bird") return fit;
+  const auto has = [&](PartKind kind) { return std::ranges::count(fit.parts, kind, &Part::kind) > 0; };
+  if (has(PartKind::wing) || !has(PartKind::leg) || std::ranges::any_of(fit.parts, &Part::doubtful)) {
+    const BodyTemplate bird = find_template("bird");
+    return fit_body(surface, &bird);
   }
-  return fit_template(std::move(bird), find_template("bird"));
+  notes.push_back(fmt::format("the mesh was taken for a {}, not a bird, and given a pair of arms for its wings",
+                              fit.template_name));
+  return fit;
 }
 
 void fit_arms(Document& document, const Scene& scene, const Wings& wings) {
@@ -148,6 +146,7 @@ Id add_wings(Document& document, const Scene& scene, const Id& subject, const Se
   wings.name = "wings";
   wings.input = body;
   const auto& creature = features.at<Body>(body);
+  note_doubtful_parts(creature, PartKind::wing, "the plumage", notes);
   if (!is_bird_like(creature))
     wings.settings.merge(SettingValues{{"wing.tail.count", 0.0}, {"wing.tail_covert.count", 0.0}});
   if (Settings(wings.settings).choice("wing.preset") == "model") {

@@ -148,6 +148,43 @@ void WindowTests::guides_are_dragged_and_weights_painted() {
           0.3F);
 }
 
+void WindowTests::a_fit_is_coloured_typed_marked_and_read_again() {
+  const TemporaryFolder folder;
+  write(hawk().edited(
+            [](Document& document, const Scene&) { document.setup.features.remove(first<Wings>(document).id); }),
+        folder / "bird.obj");
+  Artist artist;
+  Editor& editor = artist.editor;
+  artist.open(folder / "bird.obj");
+  artist.click(artist.find("step_Guides"));
+  const auto colours = [&] {
+    return artist.viewport.contents().picture(artist.viewport.camera(), "").items[0].colours;
+  };
+  QVERIFY(colours() == nullptr);
+  artist.click_button("Fit and bind");
+  QVERIFY(colours() != nullptr && colours()->front() != colours()->back());
+
+  artist.press("7");
+  const auto body = [&]() -> const Body& { return first<Body>(editor.document()); };
+  const auto guide = [&](const char* part, int number) { return find_by_id(body().parts, part)->guides[number]; };
+  artist.click(artist.viewport, artist.pixel_of(guide("tail", 2)));
+  QCOMPARE(artist.viewport.toolTip(), "tail_3 (tail)");
+  artist.type_number(*artist.find("guide.place").findChildren<QLineEdit*>()[1], "0.25");
+  QVERIFY(std::abs(guide("tail", 2).y - 0.25F) < 1e-5F);
+
+  const std::vector<Part> best = body().parts;
+  QVERIFY(body().readings > 1);
+  artist.click_button("Next reading");
+  QCOMPARE(body().hints.reading, 1);
+  QVERIFY(body().parts != best);
+
+  artist.choose("marked_role", "tail");
+  artist.click_button("Mark its end");
+  artist.click(artist.viewport, artist.pixel_of(find_by_id(best, "neck")->guides.end()[-2]));
+  QCOMPARE(count(body().hints.marks), 1);
+  QVERIFY(guide("tail", 0).z < find_by_id(body().parts, "tail")->guides.back().z);
+}
+
 void WindowTests::wing_panel_changes_feathers() {
   Artist artist;
   artist.click_button("Hawk");

@@ -17,6 +17,7 @@ class WindowTests : public QObject {
   void dragging_while_playing_records();
   void keys_are_moved_copied_and_scaled();
   void guides_are_dragged_and_weights_painted();
+  void a_fit_is_coloured_typed_marked_and_read_again();
   void wing_panel_changes_feathers();
   void coat_is_added_groomed_and_posed();
   void spider_walks_a_drawn_path_and_swarms();

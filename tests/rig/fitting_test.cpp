@@ -9,9 +9,8 @@ namespace {
 
 Snapshot rigged(const Snapshot& model, const std::string& shape) {
   Notes notes;
-  return model.edited([&](Document& document, const Scene& scene) {
-    rig_from_template(document, scene, find_template(shape), {}, {}, notes);
-  });
+  return model.edited(
+      [&](Document& document, const Scene& scene) { rig_from_shape(document, scene, {shape}, {}, {}, notes); });
 }
 
 // The model's bare surface, moved, with its vertices in another order.
@@ -128,9 +127,7 @@ TEST_CASE("Main joints lie within 3% of the artist's", "[body][models]") {
 TEST_CASE("A mesh that is not the template's creature says which guides to check", "[body]") {
   Notes notes;
   const Snapshot tube_rig = Snapshot{document_of(*sausage().document.setup.meshes[0].mesh)}.edited(
-      [&](Document& document, const Scene& scene) {
-        rig_from_template(document, scene, find_template("biped"), {}, {}, notes);
-      });
+      [&](Document& document, const Scene& scene) { rig_from_shape(document, scene, {"biped"}, {}, {}, notes); });
   CHECK(std::ranges::any_of(notes,
                             [](const std::string& note) { return note.contains("check the guides of 'leg_1_L'"); }));
   CHECK(std::ranges::all_of(surface_of(tube_rig).positions, is_finite));

@@ -276,7 +276,7 @@ TEST_CASE("Real creatures walk the real terrains", "[gaits][models]") {
   Notes notes;
   if (!shape.empty())
     creature.apply([&, &name = shape](Document& document, const Scene& scene) {
-      rig_from_template(document, scene, find_template(name), {}, {}, notes);
+      rig_from_shape(document, scene, {name}, {}, {}, notes);
     });
   for (const auto& [terrain, route] : routes) {
     const bool is_spider = model.starts_with("spider");

@@ -11,7 +11,7 @@ enum class WorkStep { model, guides, bind, features, animate, deliver };
 inline constexpr int kWorkSteps = 6;
 enum class Tool { move, rotate, scale, joint, place, paint, groom, feature, pin };
 // What a click on a surface puts down, with the `place` tool.
-enum class Placing { waypoint, emit, seek, flee, avoid, feature };
+enum class Placing { waypoint, emit, seek, flee, avoid, feature, limb_end };
 
 // How the artist is working just now. None of it is saved with the project, or undone.
 struct Modes {
@@ -35,9 +35,10 @@ struct Modes {
   int inspected_vertex = -1;
 
   Placing placing = Placing::waypoint;
-  Id directed;          // the walk, swarm or crowd that is being worked on
-  int member = 1;       // its chosen member's number
-  std::string feature;  // the one being painted
+  std::string marked_role = "leg";  // what a click on a limb's end calls it
+  Id directed;                      // the walk, swarm or crowd that is being worked on
+  int member = 1;                   // its chosen member's number
+  std::string feature;              // the one being painted
 
   std::string shot;   // whose clips play along with the timeline's
   Id looked_through;  // a camera

@@ -17,10 +17,10 @@ class GuidesPage : public Panel {
       : Panel(commands.editor, kDocument | kSelection | kModes),
         body_(new QWidget),
         parts_(new QListWidget),
+        place_(new Form),
         settings_(new Form) {
-    QComboBox* shape = combo_box(to_qt(template_names()));
+    QComboBox* shape = combo_box(QStringList{"any"} + to_qt(template_names()));
     shape->setObjectName("template");
-    shape->setCurrentText("bird");
     QPushButton* fit = button("Fit and bind", "Place guides, build controls and bind, in place of any skeleton",
                               [&commands, shape] { commands[qPrintable("fit_" + shape->currentText())]->trigger(); });
     parts_->setObjectName("parts");
@@ -29,12 +29,14 @@ class GuidesPage : public Panel {
     connect(parts_, &QListWidget::itemClicked, this, [this] { select_part(); });
     role_ = part_button("Role…", "Correct what this part of the imported skeleton was taken for",
                         &GuidesPage::correct_role);
+    next_ = button(commands["next_reading"]);
     column(body_,
-           {heading("Parts"), hint("Drag the guides in the view. Those in pink are worth checking."), parts_,
+           {heading("Parts"), hint("Drag the guides in the view. Parts in pink are worth checking."), parts_, place_,
             row({part_button("Add…", "Add a part at the selected guide", &GuidesPage::add),
                  part_button("Mirror", "Make or replace the twin on the other side", &GuidesPage::mirror),
                  part_button("Remove", "Remove this part, and those that hang from it", &GuidesPage::remove), role_}),
-            settings_},
+            row({part_button("Joints…", "Set how many joints this part has", &GuidesPage::count_joints), next_}),
+            marking(), settings_},
            0);
     column(this,
            {heading("Template"), row({shape, main_button(fit)}), button(commands["rig_existing"]), body_,
@@ -54,6 +56,53 @@ class GuidesPage : public Panel {
     });
   }
 
+  QWidget* marking() {
+    QComboBox* role = combo_box(to_qt(markable_role_names()));
+    role->setObjectName("marked_role");
+    connect(role, &QComboBox::currentTextChanged, this,
+            [this](const QString& text) { editor_.modes.marked_role = text.toStdString(); });
+    mark_ = button("Mark its end", "Click the end of a limb in the view, to fit again with that role there", [this] {
+      editor_.modes.tool = is_marking() ? Tool::move : Tool::place;
+      editor_.modes.placing = Placing::limb_end;
+      editor_.changed(kModes);
+    });
+    mark_->setCheckable(true);
+    return row({role, mark_});
+  }
+
+  bool is_marking() const { return editor_.modes.tool == Tool::place && editor_.modes.placing == Placing::limb_end; }
+
+  // The selected guide's coordinates, for typing.
+  void show_place(const std::optional<GuideRef>& guide) {
+    if (place_->start_if_new(guide ? editor_.lead() : "") && guide) {
+      const Id id = editor_.lead();
+      const Part& part = *find_by_id(editor_.document().setup.features.at<Body>(guide->body).parts, guide->part);
+      const auto read = [this, id]() -> SettingValue {
+        const std::optional<GuideRef> now = find_guide(editor_.document(), id);
+        if (!now) return Numbers{0, 0, 0};
+        const Vec3 place =
+            find_by_id(editor_.document().setup.features.at<Body>(now->body).parts, now->part)->guides[now->guide];
+        return Numbers{place.x, place.y, place.z};
+      };
+      const auto write = [this, target = *guide](const SettingValue& value, Phase phase) {
+        if (phase != Phase::end) return;
+        editor_.perform("move_guide", on_feature(target.body, {{"part", target.part},
+                                                               {"joint", std::to_string(target.guide + 1)},
+                                                               {"place", std::get<Numbers>(value)}}));
+      };
+      place_->add(Setting::vector("guide.place", joint_name(part, guide->guide), {0, 0, 0}, "Metres, in the world"),
+                  read, write);
+    }
+    place_->refresh();
+  }
+
+  void count_joints(const Id& body, const Part& part) {
+    Question question(this, "Joints of " + to_qt(part.id), "Set");
+    const NumberField* joints = question.number("Joints", count(part.guides) - 1, {1, 64, 1, true});
+    if (question.ask())
+      editor_.perform("set_joint_count", on_feature(body, {{"part", part.id}, {"joints", joints->value()}}));
+  }
+
   void refresh() override {
     const Body* body = chosen<Body>(editor_);
     body_->setVisible(body != nullptr);
@@ -68,6 +117,9 @@ class GuidesPage : public Panel {
       if (part.doubtful) item->setForeground(QColor(255, 130, 255));
     }
     parts_->setCurrentRow(current);
+    show_place(guide);
+    next_->setEnabled(body->readings > 1);
+    mark_->setChecked(is_marking());
     role_->setVisible(on_imported_skeleton(*body));
     if (settings_->start_if_new(body->id)) settings_->add_settings(editor_, "body.", body->id);
     settings_->refresh();
@@ -121,6 +173,9 @@ class GuidesPage : public Panel {
   QWidget* body_;
   QListWidget* parts_;
   QPushButton* role_;
+  QPushButton* mark_;
+  QPushButton* next_;
+  Form* place_;
   Form* settings_;
 };
 

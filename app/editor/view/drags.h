@@ -24,4 +24,7 @@ Drag marker_drag(Editor& editor, ViewContents& contents, const Camera& camera, c
 // Below the selected joint, in the middle of the limb under the cursor.
 void draw_joint(Editor& editor, const Camera& camera, Vec2 pixel);
 
+// Marks the skin there as the end of a limb of `Modes::marked_role`, and puts the tool down.
+void mark_limb_under(Editor& editor, ViewContents& contents, const Ray& ray);
+
 }  // namespace pinion

@@ -88,6 +88,16 @@ Drag feature_stroke(Editor& editor, ViewContents& contents, const Camera& camera
   };
 }
 
+void mark_limb_under(Editor& editor, ViewContents& contents, const Ray& ray) {
+  const Body* body = chosen<Body>(editor);
+  const std::optional<MeshHit> hit = contents.mesh_under(ray);
+  if (body == nullptr || !hit) return;
+  editor.modes.tool = Tool::move;
+  editor.changed(kModes);
+  editor.perform("mark_limb",
+                 on_feature(body->id, {{"role", editor.modes.marked_role}, {"place", argument_for(hit->position)}}));
+}
+
 Drag marker_drag(Editor& editor, ViewContents& contents, const Camera& camera, const Id& marker) {
   return [&editor, &contents, camera, marker](Phase phase, Vec2 pixel, Qt::KeyboardModifiers) {
     if (phase == Phase::end) return editor.commit("Move");

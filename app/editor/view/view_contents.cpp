@@ -14,6 +14,7 @@
 #include "rig/gait/gait_edits.h"
 #include "rig/gait/gait_feature.h"
 #include "viewport/moment.h"
+#include "viewport/part_colours.h"
 
 namespace pinion {
 namespace {
@@ -53,6 +54,7 @@ ViewContents::ViewContents(Editor& editor) : editor_(editor) {
   editor.watch(this, kDocument | kTime | kModes, [this] {
     if (!editor_.in_gesture()) surfaces_.clear();
   });
+  editor.watch(this, kDocument, [this] { part_colours_.clear(); });
   editor.watch(this, kDocument | kSelection | kModes, [this] {
     if (!editor_.in_gesture()) trails_.reset();
   });
@@ -177,6 +179,24 @@ const std::vector<Line>& ViewContents::trails() {
   return *trails_;
 }
 
+std::shared_ptr<const std::vector<Vec4>> ViewContents::colours_by_part(int mesh) {
+  const MeshItem& item = editor_.scene().meshes[mesh];
+  const Body* body =
+      editor_.document().setup.features.find_if<Body>([&](const Body& each) { return contains(each.meshes, item.id); });
+  if (body == nullptr || item.skin.empty()) return nullptr;
+  std::shared_ptr<const std::vector<Vec4>>& colours = part_colours_[mesh];
+  if (!colours) colours = std::make_shared<const std::vector<Vec4>>(part_colours(editor_.scene(), mesh, *body));
+  return colours;
+}
+
+std::string ViewContents::name_of(const Id& item) const {
+  const std::optional<GuideRef> guide = find_guide(editor_.document(), item);
+  if (!guide) return editor_.scene().node(item) < 0 ? "" : editor_.scene().name_of(item);
+  const Part& part = *find_by_id(editor_.document().setup.features.at<Body>(guide->body).parts, guide->part);
+  return fmt::format("{} ({}{})", joint_name(part, guide->guide), kPartNames[static_cast<int>(part.kind)],
+                     part.doubtful ? ", doubtful" : "");
+}
+
 Picture ViewContents::picture(const Camera& camera, const Id& hovered) {
   const Scene& scene = editor_.scene();
   const Modes& modes = editor_.modes;
@@ -199,6 +219,7 @@ Picture ViewContents::picture(const Camera& camera, const Id& hovered) {
     }
     if (modes.tool == Tool::pin) result.items.back().weights = pins_on(editor_, m);
     if (result.shading == Shading::weights) continue;
+    if (modes.step == WorkStep::guides) result.items.back().colours = colours_by_part(m);
     if (contains(editor_.selection(), mesh.id))
       result.items.back().highlight = {1, 0.65F, 0.25F, 0.25F};
     else if (mesh.id == hovered)

@@ -30,6 +30,8 @@ class ViewContents : public QObject {
   std::optional<std::pair<Id, int>> member_under(const Ray& ray) const;
   // A handle, or else a mesh.
   Id item_under(const Camera& camera, Vec2 pixel);
+  // Of a node or a guide; otherwise empty.
+  std::string name_of(const Id& item) const;
   // The selection, or else everything.
   std::vector<Vec3> points_to_frame() const;
   // The middle of the members that show, or else of the walkers, and a radius that holds them.
@@ -42,9 +44,12 @@ class ViewContents : public QObject {
   bool shows(const MeshItem& mesh) const;
   std::optional<Transform> place_of(const Id& item) const;
   const std::vector<Line>& trails();
+  // Null unless a body moves the mesh.
+  std::shared_ptr<const std::vector<Vec4>> colours_by_part(int mesh);
 
   Editor& editor_;
   std::map<int, SurfaceQuery> surfaces_;  // of the meshes as they are posed, made when first needed
+  std::map<int, std::shared_ptr<const std::vector<Vec4>>> part_colours_;  // by mesh
   std::optional<std::vector<Line>> trails_;
 };
 

@@ -104,7 +104,9 @@ void Viewport::paintGL() {
   } else {
     renderer_->draw(picture);
   }
-  if (overlay_->draw(picture, contents_.statistics(), editor_.modes.view)) update();
+  const std::string caption =
+      find_guide(editor_.document(), hovered_) ? contents_.name_of(hovered_) : contents_.statistics();
+  if (overlay_->draw(picture, caption, editor_.modes.view)) update();
 }
 
 QImage Viewport::picture_of(const Picture& picture) {
@@ -187,6 +189,8 @@ void Viewport::press_left(Qt::KeyboardModifiers modifiers) {
     editor_.select({hovered_});
     drag_ = marker_drag(editor_, contents_, camera_, hovered_);
     click_ = nullptr;
+  } else if (tool == Tool::place && editor_.modes.placing == Placing::limb_end) {
+    click_ = [this] { mark_limb_under(editor_, contents_, camera_.ray_through(pressed_at_)); };
   } else if (tool == Tool::place) {
     drag_ = (editor_.modes.placing == Placing::feature ? feature_stroke : placing_stroke)(editor_, contents_, camera_);
     click_ = [this, stroke = drag_, modifiers] {
@@ -223,8 +227,7 @@ void Viewport::hover() {
   const int handle = gizmo ? gizmo->handle_at(camera_, mouse_) : -1;
   const Id item = handle < 0 ? contents_.item_under(camera_, mouse_) : Id();
   if (handle != lit_handle_ || item != hovered_ || editor_.modes.tool >= Tool::paint) update();
-  if (item != hovered_)
-    setToolTip(editor_.scene().node(item) < 0 ? QString() : QString::fromStdString(editor_.scene().name_of(item)));
+  if (item != hovered_) setToolTip(QString::fromStdString(contents_.name_of(item)));
   lit_handle_ = handle;
   hovered_ = item;
 }

@@ -29,11 +29,29 @@ void fields(Part& part, Fields& f) {
     throw Error("the part '{}' is damaged", part.id);
 }
 
+void fields(LimbMark& mark, Fields& f) {
+  f("role", mark.role);
+  f("place", mark.place);
+}
+
+void fields(FitHints& hints, Fields& f) {
+  f("marks", hints.marks);
+  f("reading", hints.reading);
+  f("stands_up", hints.stands_up);
+  f("faces_forward", hints.faces_forward);
+}
+
 void fields(Body& body, Fields& f) {
   fields(static_cast<Feature&>(body), f);
   f("frame", body.frame);
   f("parts", body.parts);
+  f("plan", body.plan);
+  f("own_template", body.own_template);
+  f("hints", body.hints);
+  f("readings", body.readings);
   if (!f.validating()) return;
+  if (body.hints.reading < 0 || body.hints.reading >= body.readings)
+    throw Error("the reading of '{}' is damaged", body.name);
   if (body.parts.empty()) throw Error("the body '{}' has no parts", body.name);
   for (const Part& part : body.parts) {
     const Part* parent = find_by_id(body.parts, part.parent);
@@ -44,6 +62,7 @@ void fields(Body& body, Fields& f) {
 
 void Body::resize(float factor) {
   frame.translation *= factor;
+  for (LimbMark& mark : hints.marks) mark.place *= factor;
   for (Part& part : parts) {
     for (Vec3& guide : part.guides) guide *= factor;
   }

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "rig/common/anatomy/part.h"
+#include "rig/common/anatomy/fit_hints.h"
 #include "rig/framework/document/document.h"
 
 // A creature's parts and their roles, which every feature reads.
@@ -11,6 +11,11 @@ namespace pinion {
 struct Body : Feature {
   Transform frame;  // the creature's own axes, on the floor under it and on its plane of symmetry
   std::vector<Part> parts;
+  // What it was fitted with, for fitting it again: a bundled template's name, the text of the artist's own, or neither.
+  std::string plan;
+  std::string own_template;
+  FitHints hints;
+  int readings = 1;  // that the fit found
 
   Plane mirror_plane() const { return {frame.translation, frame.rotation * kX}; }
   std::optional<Plane> symmetry() const override { return mirror_plane(); }

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "rig/common/anatomy/stance.h"
+#include "core/animation/path.h"
+#include "rig/common/anatomy/part.h"
 
-// Placing one part's guides, in the creature's own axes.
+// Spacing and naming the guides of one part.
 namespace pinion {
 
 // For each point, its distance from the first along the line through them all, as a share of the whole.
@@ -11,14 +12,15 @@ std::vector<float> shares_along(std::span<const Vec3> points);
 // Guides at about `shares` of the way, drawn to the bends nearby.
 std::vector<Vec3> guides_along(const Path& way, std::vector<float> shares);
 
-// The arm of a modelled, feathered wing, behind its leading edge. `typical` gives the joints' shares of the span.
-// Empty if there is no wing beyond `body_half_width`.
-std::vector<Vec3> wing_arm(const Stance& stance, int tip_voxel, float body_half_width, std::span<const Vec3> typical);
+// How many bones follow a way smoothly: more for its length, in `size`s, and for its bends, but none shorter than
+// `shortest`. At least 1.
+int bones_for(const Path& way, float size, float shortest);
 
-// The ways from the base to the tip of the fingers or toes that the mesh has beyond `wrist`, longest first.
-std::vector<Path> find_digits(const Stance& stance, Vec3 wrist, Vec3 end);
+// A spine ends with the chest, and a neck with the head: bones whose guides and names stay, however many lead to them.
+inline int fixed_end_bones(PartKind kind) { return kind == PartKind::spine || kind == PartKind::neck ? 1 : 0; }
 
-// The middle of a small, separate, round piece near `place` on that side, such as an eyeball.
-std::optional<Vec3> find_ball(const Stance& stance, Vec3 place, float within);
+// The labels of a part for another number of guides. Its first and last keep their names, as does a chest or a head,
+// and further ones are numbered on.
+std::vector<std::string> labels_for(const Part& part, int guides);
 
 }  // namespace pinion

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "core/animation/path.h"
 #include "resources/resources.h"
 
 namespace pinion {
@@ -10,15 +11,17 @@ namespace {
 
 using Json = nlohmann::json;
 
+constexpr Vec2 kUprightPitch{60, 105};  // degrees, where a template gives none
+constexpr Vec2 kLevelPitch{-20, 40};
+
 Vec3 vector_at(const Json& list, int first) {
   return {list.at(first).get<float>(), list.at(first + 1).get<float>(), list.at(first + 2).get<float>()};
 }
 
 BodyTemplate::Piece parse_piece(const Json& json, const BodyTemplate& earlier, std::set<std::string>& labels) {
-  BodyTemplate::Piece piece{.inset = vector_at(json.value("inset", Json{0, 0, 0}), 0),
-                            .lift = json.value("lift", 0.F),
-                            .optional = json.value("optional", false),
-                            .fan = json.value("fan", false)};
+  BodyTemplate::Piece piece{
+      .lift = json.value("lift", 0.F), .optional = json.value("optional", false), .fan = json.value("fan", false)};
+  if (json.contains("inset")) piece.inset = vector_at(json.at("inset"), 0);
   Part& part = piece.part;
   const int kind = index_of(kPartNames, json.at("kind").get<std::string>());
   if (kind < 0) throw Error("{} is not a kind of part", json.at("kind").dump());
@@ -45,9 +48,38 @@ BodyTemplate::Piece parse_piece(const Json& json, const BodyTemplate& earlier, s
   return piece;
 }
 
+void find_places(BodyTemplate& shape) {
+  std::vector<Vec3> points = shape.typical(shape.pieces.front().part);
+  append(points, shape.typical(shape.first(PartKind::neck)->part));
+  const Path trunk(points);
+  const BodyTemplate::Piece* tail = shape.first(PartKind::tail);
+  const float behind = tail == nullptr ? 0
+                                       : Path(shape.typical(tail->part)).length() +
+                                             distance(points.front(), shape.typical(tail->part).front());
+  const Vec2 tails(tail != nullptr && tail->optional ? 0 : behind, behind);
+  for (BodyTemplate::Piece& piece : shape.pieces) {
+    const std::vector<Vec3> guides = shape.typical(piece.part);
+    piece.place = (tails + trunk.distance_nearest(guides.front())) / (tails + trunk.length() + 1e-20F);
+    if (tail != nullptr && piece.part.parent == tail->part.id) {
+      const Path way(shape.typical(tail->part));
+      piece.place = Vec2(way.length() - way.distance_nearest(guides.front())) / (behind + trunk.length() + 1e-20F);
+    }
+    piece.span = std::max(Path(guides).length() / (tails.x + trunk.length() + 1e-20F), 1e-6F);
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> template_names() { return resource_names("templates"); }
+
+const std::vector<BodyTemplate>& bundled_templates() {
+  static const std::vector<BodyTemplate> all = [] {
+    std::vector<BodyTemplate> parsed;
+    for (const std::string& name : template_names()) parsed.push_back(find_template(name));
+    return parsed;
+  }();
+  return all;
+}
 
 BodyTemplate find_template(const std::string& name) {
   const auto found = resources().find("templates/" + name + ".json");
@@ -61,6 +93,11 @@ BodyTemplate parse_template(std::string_view json, const std::string& source) {
     const Json parsed = Json::parse(json);
     BodyTemplate shape{parsed.at("name"), glm::max(vector_at(parsed.at("proportions"), 0), Vec3(1e-3F)),
                        parsed.value("upright", false), parsed.value("head_bulk", 0.F), parsed.value("slender", false)};
+    shape.flat_tail = parsed.value("flat_tail", 0.F);
+    shape.rarity = parsed.value("rarity", 0.F);
+    shape.pitch = shape.upright ? kUprightPitch : kLevelPitch;
+    if (parsed.contains("pitch"))
+      shape.pitch = {parsed.at("pitch").at(0).get<float>(), parsed.at("pitch").at(1).get<float>()};
     std::set<std::string> labels{"root"};
     for (const Json& part : parsed.at("parts")) {
       where = fmt::format("{}, part {}", source, part.value("name", "?"));
@@ -68,6 +105,7 @@ BodyTemplate parse_template(std::string_view json, const std::string& source) {
     }
     where = source;
     if (shape.first(PartKind::neck) == nullptr) throw Error("a template needs a spine and a neck");
+    find_places(shape);
     return shape;
   } catch (const std::exception& error) {
     throw Error("{}: {}", where, error.what());
@@ -77,6 +115,12 @@ BodyTemplate parse_template(std::string_view json, const std::string& source) {
 const BodyTemplate::Piece* BodyTemplate::first(PartKind kind) const {
   const auto found = std::ranges::find_if(pieces, [&](const Piece& piece) { return piece.part.kind == kind; });
   return found == pieces.end() ? nullptr : &*found;
+}
+
+std::vector<Vec3> BodyTemplate::typical(const Part& part) const {
+  std::vector<Vec3> guides = part.guides;
+  for (Vec3& guide : guides) guide *= proportions * Vec3(0.5F, 1, 0.5F);
+  return guides;
 }
 
 Part mirrored_part(Part part, const Plane& plane) {

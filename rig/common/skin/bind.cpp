@@ -3,6 +3,7 @@
 #include "core/binding/binder.h"
 #include "core/shape/symmetry.h"
 #include "rig/common/anatomy/body.h"
+#include "rig/common/skin/jaw_weights.h"
 #include "rig/common/skin/weight_mirror.h"
 #include "rig/framework/document/document.h"
 #include "rig/framework/scene/rest_shape.h"
@@ -159,6 +160,7 @@ void bind_body(Document& document, const Scene& scene, const Id& body) {
     if (contains(feature.meshes, mesh.id)) bound.push_back(RestPlacement(mesh, scene).frozen());
   }
   store(document, bound, skeleton_from_guides(feature), {}, true);
+  for (const MeshItem& mesh : bound) keep_jaw_below_mouth(feature, *find_by_id(document.setup.meshes, mesh.id));
 }
 
 void bind_meshes(Document& document, const Scene& scene, std::vector<Id> meshes, bool keep_painted) {
