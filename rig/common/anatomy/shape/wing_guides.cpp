@@ -12,8 +12,8 @@ constexpr float kThinnerThanTrunk = 0.5F;  // beyond where its rings were cut, a
 // Shares of the chord behind the leading edge. The elbow lies well back, behind the skin that spans its bend.
 constexpr float kShoulderChord = 0.22F;
 constexpr float kElbowChord = 0.4F;
-constexpr float kWristChord = 0.12F;
-constexpr float kHandChord = 0.08F;
+constexpr float kWristChord = 0.16F;
+constexpr float kHandChord = 0.04F;
 constexpr float kMostFlare = 0.4F;         // of the first chord
 constexpr float kShoulderInset = 0.25F;    // of the way to the axis
 constexpr float kUsualWristWeight = 1.5F;  // against how far forward the edge stands, in wing lengths
