@@ -9,6 +9,7 @@
 #include <list>
 
 #include "io/import/assimp_parts.h"
+#include "io/import/bvh_conventions.h"
 #include "io/import/fbx/fbx_parts.h"
 #include "io/import/source_polygons.h"
 #include "io/import/vetting.h"
@@ -59,6 +60,8 @@ void add_nodes(const aiNode& node, int parent, int depth, RawScene& raw, std::ve
 
 Document import_model(const FilePath& path, std::string_view bytes, Notes& notes) {
   const std::string extension = extension_of(path);
+  // A VRM avatar is a GLB by another name.
+  if (extension == ".vrm") return import_model(FilePath(path).replace_extension(".glb"), bytes, notes);
   if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
   if (extension == ".fbx") return to_document(fbx::read_scene(bytes, path, notes));
   Assimp::Importer importer;
@@ -104,6 +107,7 @@ Document import_model(const FilePath& path, std::string_view bytes, Notes& notes
     if (mesh.mesh.polygon_count() > 0) raw.meshes.push_back(std::move(mesh));
   }
   raw.clips = file.gltf ? read_gltf_clips(path, whole, raw) : read_clips(file);
+  if (extension == ".bvh") settle_bvh(raw);
   return to_document(std::move(raw));
 }
 

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "io/import/bvh_conventions.h"
 #include "io/limits.h"
 #include "rig/framework/document/names.h"
 
@@ -233,6 +234,15 @@ Vetted vet_gltf(const FilePath& path, std::string_view bytes) {
   return vetted;
 }
 
+// `line` is a BVH keyword, a name that may have spaces, and perhaps a brace.
+void join_name(std::span<char> line) {
+  const std::string_view text(line.data(), line.size());
+  const std::string_view to_name = text.substr(0, text.find('{'));
+  const std::size_t first = to_name.find_first_not_of(" \t", to_name.find_first_of(" \t"));
+  if (first == std::string_view::npos) return;
+  std::ranges::replace(line.subspan(first, to_name.find_last_not_of(" \t") - first), ' ', kSpaceInBvhName);
+}
+
 // With plain line ends, no blank lines or leading space, and no continued lines; and with its material libraries.
 Vetted vet_lines(const FilePath& path, std::string_view bytes, bool is_obj) {
   Vetted vetted;
@@ -255,7 +265,10 @@ Vetted vet_lines(const FilePath& path, std::string_view bytes, bool is_obj) {
       vetted.other_files.insert(
           (path.parent_path() / line.substr(line.find_first_not_of(" \t", 6))).lexically_normal());
     const bool continues = is_obj && line.ends_with('\\') && !line.starts_with('#');
-    vetted.changed.append(line.substr(0, line.size() - (continues ? 1 : 0))) += continues ? ' ' : '\n';
+    vetted.changed.append(line.substr(0, line.size() - (continues ? 1 : 0)));
+    if (!is_obj && (line.starts_with("JOINT") || line.starts_with("ROOT")))
+      join_name(std::span(vetted.changed).last(line.size()));
+    vetted.changed += continues ? ' ' : '\n';
   }
   std::ranges::replace(vetted.changed, '\t', ' ');
   if (!is_obj) require_shallow(vetted.changed, "{", "}", false);

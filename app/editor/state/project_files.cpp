@@ -190,7 +190,7 @@ QString ProjectFiles::ask_to_save(const QString& title, const QString& filter) c
 }
 
 QString ProjectFiles::model_filter() {
-  return "Projects and models (*.pinion *.glb *.gltf *.fbx *.obj *.dae *.ply *.stl *.bvh *.3ds)";
+  return "Projects and models (*.pinion *.glb *.gltf *.vrm *.fbx *.obj *.dae *.ply *.stl *.bvh *.3ds)";
 }
 
 QStringList ProjectFiles::recent() { return QSettings().value("recent").toStringList(); }
