@@ -1,8 +1,8 @@
 #include "rig/common/skin/bind.h"
 
-#include "core/binding/binder.h"
 #include "core/shape/symmetry.h"
 #include "rig/common/anatomy/body.h"
+#include "rig/common/skin/bind_skeleton.h"
 #include "rig/common/skin/jaw_weights.h"
 #include "rig/common/skin/weight_mirror.h"
 #include "rig/framework/document/document.h"
@@ -11,60 +11,29 @@
 namespace pinion {
 namespace {
 
-struct Skeleton {
-  std::vector<Id> joints;
-  std::vector<Bone> bones;
-
-  int add_joint(const Id& id) {
-    if (!contains(joints, id)) joints.push_back(id);
-    return index_of(joints, id);
-  }
-};
-
-Skeleton skeleton_from_guides(const Body& body) {
-  Skeleton skeleton;
-  for (const BodyBone& bone : bones_of(body))
-    skeleton.bones.push_back({skeleton.add_joint(bone.joint), bone.start, bone.end});
-  return skeleton;
-}
-
-Skeleton skeleton_from_joints(const Scene& scene, const std::map<int, Vec3>& places) {
-  Skeleton skeleton;
-  std::map<int, int> parents, child_counts;
-  for (const auto& [node, place] : places) {
-    int parent = scene.rig().nodes[node].parent;
-    while (parent >= 0 && !places.contains(parent)) parent = scene.rig().nodes[parent].parent;
-    parents[node] = parent;
-    ++child_counts[parent];
-  }
-  std::map<int, bool> is_top{{-1, true}};
-  for (const auto& [node, place] : places) {
-    const int parent = parents[node], joint = skeleton.add_joint(scene.nodes[node].id);
-    is_top[node] = parent < 0 || (is_top[parent] && distance(places.at(parent), place) < 1e-3F * scene.size());
-    if (parent >= 0 && distance(places.at(parent), place) > 1e-3F * scene.size()) {
-      skeleton.bones.push_back(
-          {skeleton.add_joint(scene.nodes[parent].id), places.at(parent), place, false, is_top[parent]});
-    }
-    if (child_counts[node] > 0 || scene.nodes[node].end) continue;
-    const Vec3 onward = parent < 0 ? Vec3(0) : place - places.at(parent);
-    skeleton.bones.push_back({joint, place, place + 3.F * onward, true, is_top[node]});
-  }
-  return skeleton;
-}
-
-Weights solve(const Document& document, const TriangleMesh& surface, const Skeleton& skeleton) {
+// What is no part of the creature gets the joint number after the skeleton's last.
+Weights solve(const Document& document, const TriangleMesh& surface, const BindSkeleton& skeleton) {
   const Settings settings(document.settings);
-  Weights weights =
-      bind_to_bones(surface, skeleton.bones, {settings.number("bind.smoothness"), settings.number("bind.rigid_below")});
+  const int joints = count(skeleton.joints);
+  Weights weights = bind_to_bones(surface, skeleton.bones, skeleton.parents,
+                                  {settings.number("bind.smoothness"), settings.number("bind.rigid_below"), joints});
   const SurfaceQuery query(surface);
   for (const Symmetry& symmetry : find_symmetries(query)) {
     if (symmetry.error > kSymmetricBelow) break;
-    const std::vector<int> twins = twin_joints(skeleton.bones, count(skeleton.joints), symmetry.plane);
-    if (std::ranges::count(twins, -1) > count(twins) / 5) continue;
+    const std::vector<int> twins = twin_joints(skeleton.bones, joints + 1, symmetry.plane);
+    if (std::ranges::count(twins, -1) > joints / 5) continue;
     symmetrise(query, symmetry.plane, twins, weights);
     break;
   }
   return weights;
+}
+
+// A node outside the rig, so that a floor stays where it is when the creature walks off.
+void add_still_joint(Document& document, BindSkeleton& skeleton) {
+  const Id id(kStillNode);
+  if (find_by_id(*document.setup.nodes, id) == nullptr) document.setup.nodes.edit().push_back({id, id});
+  skeleton.joints.push_back(id);
+  if (!skeleton.inverse_binds.empty()) skeleton.inverse_binds.emplace_back(1);
 }
 
 // Painted vertices keep their weights for the joints that are still there.
@@ -86,8 +55,7 @@ Skin fresh_skin(const Skin& old, const std::vector<Id>& joints, std::span<const 
 }
 
 // `bound` are the meshes as they are to be bound, in the world.
-void store(Document& document, const std::vector<MeshItem>& bound, const Skeleton& skeleton,
-           const std::vector<Mat4>& inverse_binds, bool keep_painted) {
+void store(Document& document, const std::vector<MeshItem>& bound, const BindSkeleton& skeleton, bool keep_painted) {
   require_surface(bound);
   TriangleMesh surface;
   for (const MeshItem& mesh : bound) surface.add(mesh.mesh->positions, vertex_triangles(*mesh.mesh));
@@ -95,8 +63,14 @@ void store(Document& document, const std::vector<MeshItem>& bound, const Skeleto
   for (int first = 0; MeshItem mesh : bound) {
     MeshItem& stored = *find_by_id(document.setup.meshes, mesh.id);
     const int vertices = count(mesh.mesh->positions);
-    mesh.skin = fresh_skin(stored.skin, skeleton.joints, std::span(weights).subspan(first, vertices), keep_painted);
-    mesh.skin.inverse_binds = inverse_binds;
+    const std::span own = std::span(weights).subspan(std::exchange(first, first + vertices), vertices);
+    const auto still =
+        std::ranges::count(own, count(skeleton.joints), [](const VertexWeights& each) { return each[0].joint; });
+    if (still == vertices && stored.skin.empty()) continue;
+    BindSkeleton used_joints = skeleton;
+    if (still > 0) add_still_joint(document, used_joints);
+    mesh.skin = fresh_skin(stored.skin, used_joints.joints, own, keep_painted);
+    mesh.skin.inverse_binds = used_joints.inverse_binds;
     // The node that carried it is no longer needed, and must not keep its name.
     const Id carrier = std::exchange(stored, std::move(mesh)).carrier;
     if (std::ranges::count(*document.setup.nodes, carrier, &Node::parent) == 0 &&
@@ -104,38 +78,18 @@ void store(Document& document, const std::vector<MeshItem>& bound, const Skeleto
       std::erase_if(document.setup.nodes.edit(),
                     [&](const Node& node) { return node.id == carrier && node.kind == NodeKind::group; });
     }
-    first += vertices;
   }
 }
 
-// Meshes that share a skeleton are bound in the pose in which they were modelled, which may not be the rest pose.
 void bind_to_own_skeleton(Document& document, const Scene& scene, const std::vector<MeshItem>& meshes,
                           bool keep_painted) {
-  std::map<int, Mat4> binds;
-  for (const MeshItem& mesh : meshes) {
-    for (int j = 0; j < count(mesh.skin.joints); ++j) {
-      const int node = scene.node(mesh.skin.joints[j]);
-      binds.try_emplace(
-          node, mesh.skin.inverse_binds.empty() ? scene.rest_worlds[node] : inverse_affine(mesh.skin.inverse_binds[j]));
-    }
-  }
-  const bool whole_scene = binds.empty();
-  for (int n = 0; n < count(scene.nodes); ++n) {
-    const int parent = scene.rig().nodes[n].parent;
-    const bool authored = find_by_id(*document.setup.nodes, scene.nodes[n].id) != nullptr;
-    if (scene.nodes[n].kind != NodeKind::joint || !authored || (!whole_scene && !binds.contains(parent))) continue;
-    binds.try_emplace(n, whole_scene ? scene.rest_worlds[n] : binds[parent] * to_matrix(scene.nodes[n].rest));
-  }
-  if (binds.empty())
+  const BindSkeleton skeleton = skeleton_from_joints(document, scene, meshes);
+  if (skeleton.bones.empty())
     throw Error("mesh '{}' has no skeleton to bind to; fit one with 'pinion rig', or draw joints", meshes.front().name);
-  std::map<int, Vec3> places;
-  std::vector<Mat4> inverse_binds;
-  for (const auto& [node, world] : binds)
-    places[node] = origin_of(world), inverse_binds.push_back(inverse_affine(world));
   std::vector<MeshItem> bound;
   bound.reserve(meshes.size());
   for (const MeshItem& mesh : meshes) bound.push_back(mesh.skin.empty() ? RestPlacement(mesh, scene).frozen() : mesh);
-  store(document, bound, skeleton_from_joints(scene, places), inverse_binds, keep_painted);
+  store(document, bound, skeleton, keep_painted);
 }
 
 }  // namespace
@@ -159,7 +113,7 @@ void bind_body(Document& document, const Scene& scene, const Id& body) {
   for (const MeshItem& mesh : document.setup.meshes) {
     if (contains(feature.meshes, mesh.id)) bound.push_back(RestPlacement(mesh, scene).frozen());
   }
-  store(document, bound, skeleton_from_guides(feature), {}, true);
+  store(document, bound, skeleton_from_guides(feature), true);
   for (const MeshItem& mesh : bound) keep_jaw_below_mouth(feature, *find_by_id(document.setup.meshes, mesh.id));
 }
 

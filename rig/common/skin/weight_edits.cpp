@@ -1,7 +1,7 @@
 #include "rig/common/skin/weight_edits.h"
 
+#include "core/binding/transfer.h"
 #include "core/mesh/topology.h"
-#include "core/parallel.h"
 #include "rig/common/skin/weight_mirror.h"
 #include "rig/framework/authoring/rigging_edits.h"
 #include "rig/framework/authoring/skeleton_edits.h"
@@ -143,24 +143,18 @@ Weights weights_by_position(const Mesh& mesh, const std::vector<MeshItem>& saved
   Weights all;
   for (const MeshItem& source : saved) {
     surface.add(source.mesh->positions, vertex_triangles(*source.mesh));
+    std::vector<int> numbers;
+    for (const Id& name : source.skin.joints) {
+      if (!contains(names, name)) names.push_back(name);
+      numbers.push_back(index_of(names, name));
+    }
     for (VertexWeights weights : *source.skin.weights) {
-      for (Influence& each : weights) each.joint += count(names);
+      for (Influence& each : weights) each.joint = numbers[each.joint];
       all.push_back(weights);
     }
-    append(names, source.skin.joints);
   }
   if (surface.triangles.empty()) throw Error("the saved weights have no surface to match by position");
-  std::vector<int> first_of_name(names.size());
-  for (int j = 0; j < count(names); ++j) first_of_name[j] = index_of(names, names[j]);
-  const SurfaceQuery query(surface);
-  Weights weights(mesh.positions.size());
-  parallel_ranges(count(weights), 1024, [&](int begin, int end) {
-    WeightSum sum;
-    for (int v = begin; v < end; ++v)
-      add_weights_at(sum, surface, all, query.nearest(mesh.positions[v])->point, first_of_name),
-          weights[v] = sum.take();
-  });
-  return weights;
+  return transferred_weights(surface, all, {mesh.positions, vertex_triangles(mesh)});
 }
 
 void load_into(MeshItem& item, const Scene& scene, const std::vector<MeshItem>& saved, Notes& notes) {

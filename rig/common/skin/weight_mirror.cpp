@@ -56,7 +56,11 @@ void symmetrise(const SurfaceQuery& surface, const Plane& plane, std::span<const
                                    [&](int corner) { return wanted >= 0 && weight_of(before[corner], wanted) > 0; });
       };
       const std::optional<SurfaceHit> twin = surface.nearest(plane.mirror(mesh.positions[v]), within, std::ref(has_it));
-      if (!twin) continue;
+      // A joint with no twin would be carried over to the wrong side.
+      const auto lacks_twin = [&](int vertex) {
+        return std::ranges::any_of(used(before[vertex]), [&](const Influence& each) { return twins[each.joint] < 0; });
+      };
+      if (!twin || lacks_twin(v) || std::ranges::any_of(mesh.triangles[twin->point.triangle], lacks_twin)) continue;
       sum.add(before[v], 1);
       add_weights_at(sum, mesh, before, twin->point, twins);
       weights[v] = sum.take(kMaxInfluences, true);
