@@ -49,13 +49,13 @@ int run_export(const Request& request, Console console) {
 int run_rig(const Request& request, Console console) {
   Job job = opened_for_export(request, console);
   Arguments arguments = job.settings_in("body");
+  if (!request.marks.empty()) arguments["mark"] = request.marks;
+  arguments["reading"] = static_cast<double>(request.reading);
   if (request.name == "existing") {
     job.run("rig_existing", arguments);
   } else {
     const bool is_file = extension_of(request.name) == ".json";
     if (!request.name.empty()) arguments["template"] = is_file ? request.name : find_template(request.name).name;
-    if (!request.marks.empty()) arguments["mark"] = request.marks;
-    arguments["reading"] = static_cast<double>(request.reading);
     arguments["stands_up"] = !request.up.empty();
     arguments["faces_forward"] = !request.facing.empty();
     job.run(is_file ? "fit_file" : "rig", arguments);

@@ -2,6 +2,7 @@
 
 #include "rig/body/body_edits.h"
 #include "rig/body/corrections.h"
+#include "rig/body/imported_joints.h"
 #include "rig/common/skin/bind.h"
 
 namespace pinion {
@@ -37,14 +38,30 @@ Texts marks_in(const Texts& fields) {
   return marks;
 }
 
+FitHints called_hints(Call& call) {
+  FitHints hints{.reading = call.has("reading") ? call.integer("reading") - 1 : 0};
+  for (const std::string& mark : marks_in(call.texts("mark"))) hints.marks.push_back(parse_mark(mark));
+  return hints;
+}
+
 void fit_called(Call& call, FitRequest request) {
-  for (const std::string& mark : marks_in(call.texts("mark"))) request.hints.marks.push_back(parse_mark(mark));
-  request.hints.reading = call.has("reading") ? call.integer("reading") - 1 : 0;
+  request.hints = called_hints(call);
   request.hints.stands_up = call.on("stands_up");
   request.hints.faces_forward = call.on("faces_forward");
   call.outcome.feature = rig_from_shape(call.document, call.scene, std::move(request), meshes_to_fit(call),
                                         call.settings("body"), call.notes);
   call.outcome.items.emplace();
+}
+
+void use_own_skeleton(Call& call) {
+  const Id creature = call.creature([&](const Creature& each) {
+    return has_skeleton(call.document, each.id) && body_of(call.document, each.id) == nullptr;
+  });
+  const FitHints hints = called_hints(call);
+  Notes first_reading;
+  const Id body = rig_existing(call.document, call.scene, hints == FitHints() ? call.notes : first_reading, creature);
+  if (hints != FitHints()) read_skeleton_again(call.document, call.scene, body, hints);
+  call.outcome.feature = body;
 }
 
 void fit_to_file(Call& call) {
@@ -185,13 +202,12 @@ std::vector<Command> body_commands() {
                    "Rig",
                    "Use the model's skeleton",
                    "Recognise its roles and put controls on it, leaving its joints, weights and clips as they are",
-                   {},
-                   [](Call& call) {
-                     const Id creature = call.creature([&](const Creature& each) {
-                       return has_skeleton(call.document, each.id) && body_of(call.document, each.id) == nullptr;
-                     });
-                     call.outcome.feature = rig_existing(call.document, call.scene, call.notes, creature);
-                   },
+                   {texts("mark", "ROLE=X,Y,Z: a part of that role ends there").optional().unasked(),
+                    integer("reading", "1 is the best reading of the skeleton, 2 the next best")
+                        .within(1, 1000)
+                        .optional()
+                        .unasked()},
+                   use_own_skeleton,
                    {.is_slow = true}});
   table.push_back({"move_guide",
                    "Rig/Parts",

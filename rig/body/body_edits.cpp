@@ -1,6 +1,7 @@
 #include "rig/body/body_edits.h"
 
 #include "core/animation/path.h"
+#include "rig/body/imported_joints.h"
 #include "rig/common/anatomy/templates.h"
 #include "rig/common/skin/bind.h"
 #include "rig/framework/authoring/pose_edits.h"
@@ -167,13 +168,15 @@ void set_role(Document& document, const Id& body, const Id& part, PartKind kind,
 
 void bake_onto_controls(Document& document, const Scene& scene, const std::string& clip) {
   Clip& edited = editable_clip(document, scene, clip);
+  const Clip original = edited;
   Curves& curves = edited.curves.edit();
   int moved = 0;
   for (const auto& [key, curve] : Curves(curves)) {
     const int node = scene.node(key.item),
               control = node < 0 || !contains(kNodeChannelNames, key.channel) ? node : fk_node_of(scene, node);
     if (control == node) continue;
-    if (!curves.try_emplace({scene.nodes[control].id, key.channel}, curve).second) {
+    if (!is_rehung(document, scene, node) &&
+        !curves.try_emplace({scene.nodes[control].id, key.channel}, curve).second) {
       throw Error("'{}' already has keys in the clip '{}'; move them to a layer first", scene.nodes[control].name,
                   clip);
     }
@@ -181,6 +184,7 @@ void bake_onto_controls(Document& document, const Scene& scene, const std::strin
     ++moved;
   }
   if (moved == 0) throw Error("the clip '{}' keys no joint that has a control", clip);
+  key_rehung_controls(document, scene, original, edited);
   const float seconds = edited.seconds;
   for (const Limb& limb : scene.limbs) {
     match_limb_over(document, scene, {clip}, limb.id, true, 0, seconds);

@@ -2,6 +2,7 @@
 
 #include "rig/body/body_commands.h"
 #include "rig/body/controls.h"
+#include "rig/body/imported_joints.h"
 #include "rig/framework/check/check.h"
 #include "rig/framework/document/names.h"
 #include "rig/framework/scene/steps.h"
@@ -89,6 +90,7 @@ Assembly build_body(const Body& body, const BuildContext& context) {
   const BodySizes sizes = measure_body(body, context.meshes, context.earlier);
   add_root(body, sizes, out);
   for (const Part& part : body.parts) add_joints(body, part, out);
+  rehang_joints(body, context.earlier, out);
   for (const Part& part : body.parts) add_controls(body, part, sizes, out);
   return out;
 }

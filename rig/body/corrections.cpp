@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "rig/body/fitting.h"
+#include "rig/body/imported_joints.h"
 #include "rig/common/anatomy/chains.h"
 #include "rig/common/skin/bind.h"
 
@@ -13,7 +14,10 @@ constexpr float kSameMarkWithin = 0.03F;  // of the scene's size
 
 void fit_again(Document& document, const Scene& scene, const Id& id, FitHints hints, Notes& notes) {
   const Body& body = document.setup.features.at<Body>(id);
-  if (on_imported_skeleton(body)) throw Error("'{}' is on an imported skeleton; correct it with set_role", body.name);
+  if (on_imported_skeleton(body)) {
+    read_skeleton_again(document, scene, id, std::move(hints));
+    return;
+  }
   rig_from_shape(document, scene, {body.plan, body.own_template, std::move(hints)}, body.meshes, {}, notes);
 }
 

@@ -2,7 +2,8 @@
 
 #include <set>
 
-#include "rig/common/anatomy/roles.h"
+#include "rig/common/anatomy/skeleton/gather.h"
+#include "rig/common/anatomy/skeleton/read_skeleton.h"
 #include "rig/common/skin/bind.h"
 #include "rig/framework/document/creatures.h"
 #include "rig/framework/document/feature_kind.h"
@@ -37,6 +38,16 @@ bool is_floor(const MeshItem& mesh, const Scene& scene, std::span<const Box> flo
   return std::ranges::any_of(floors, [&](const Box& floor) {
     return distance(box.low, floor.low) + distance(box.high, floor.high) < 1e-3F * floor.diagonal();
   });
+}
+
+// With a question mark after each that is doubtful.
+std::string main_parts_in_words(const std::vector<Part>& parts) {
+  std::string words;
+  for (const Part& part : parts) {
+    const bool is_main = part.kind <= PartKind::wing || part.kind == PartKind::fin || part.kind == PartKind::tentacle;
+    if (is_main || part.doubtful) words += (words.empty() ? "" : ", ") + part.id + (part.doubtful ? "?" : "");
+  }
+  return words;
 }
 
 bool has_any(const Feature& feature, const std::vector<Id>& meshes) {
@@ -190,30 +201,16 @@ Id rig_from_fit(Document& document, const Scene& scene, const std::function<Body
 }
 
 Id rig_existing(Document& document, const Scene& scene, Notes& notes, const Id& creature) {
-  const Ownership ownership(document.setup);
-  const auto is_own = [&](const Id& item) { return creature.empty() || ownership.creature_of(item) == creature; };
-  std::map<int, std::vector<MeshItem>> skeletons;
-  for (const MeshItem& mesh : document.setup.meshes) {
-    if (!mesh.skin.empty() && !mesh.skin.weights->empty() && is_own(mesh.id))
-      skeletons[top_of(scene, scene.node(mesh.skin.joints[(*mesh.skin.weights)[0][0].joint]), true)].push_back(mesh);
-  }
-  for (const Node& node : *document.setup.nodes) {
-    if (node.kind == NodeKind::joint && skeletons.empty() && is_own(node.id))
-      skeletons[top_of(scene, scene.node(node.id), true)];
-  }
   Id first;
-  for (const auto& [top, meshes] : skeletons) {
+  for (const ImportedSkeleton& skeleton : find_skeletons(document, scene, creature)) {
+    const int top = skeleton.joints.front();
     if (scene.nodes[top_of(scene, top, false)].kind == NodeKind::helper) continue;  // it has a root control already
-    BodyFit fit = recognise_roles(scene, top, meshes);
+    BodyFit fit = read_skeleton(gather_evidence(document, scene, skeleton));
     if (fit.parts.empty()) continue;
-    std::string roles;
-    for (const Part& part : fit.parts)
-      roles += part.kind <= PartKind::wing ? (roles.empty() ? "" : ", ") + part.id : "";
-    notes.push_back(fmt::format("the skeleton '{}' was taken to have: {}", scene.nodes[top].name, roles));
-    std::vector<Id> ids;
-    for (const MeshItem& mesh : meshes) ids.push_back(mesh.id);
+    notes.push_back(
+        fmt::format("the skeleton '{}' was taken to have: {}", scene.nodes[top].name, main_parts_in_words(fit.parts)));
     Body& body = document.setup.features.add(Body());
-    take_fit(body, meshes.empty() ? scene.nodes[top].name : meshes[0].name, std::move(fit), ids, {});
+    take_fit(body, skeleton_name(scene, skeleton), std::move(fit), skeleton.meshes, {});
     if (first.empty()) first = body.id;
   }
   if (first.empty()) throw Error("there is no skeleton without controls; to fit a new one, choose a template");

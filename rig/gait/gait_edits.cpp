@@ -1,7 +1,8 @@
 #include "rig/gait/gait_edits.h"
+#include "rig/common/anatomy/doubt_notes.h"
 
 #include "rig/body/fitting.h"
-#include "rig/common/anatomy/doubt_notes.h"
+#include "rig/common/anatomy/needs.h"
 #include "rig/common/terrain/terrain.h"
 #include "rig/framework/authoring/skeleton_edits.h"
 #include "rig/framework/document/names.h"
@@ -42,6 +43,7 @@ Id add_walk(Document& document, const Scene& scene, const Id& subject, Notes& no
   Walking gait;
   gait.input = required_body(document, scene, subject, notes);
   if (const auto* old = features.built_on<Walking>(gait.input)) return old->id;
+  require_legs(features.at<Body>(gait.input));
   note_doubtful_parts(features.at<Body>(gait.input), PartKind::leg, "the walk", notes);
   gait.terrain = terrain_in_use(document);
   gait.name = "walk of " + features.at(gait.input).name;

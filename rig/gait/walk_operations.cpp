@@ -142,8 +142,12 @@ void add_walk_operations(const std::shared_ptr<const PlannedWalk>& plan, const B
     }
     const Part& part = *find_by_id(body.parts, leg.part);
     const int ik_start = scene.node(joint_id(body, part, std::min(part.ik_first, count(part.guides) - 1)));
+    const int ik_end =
+        scene.node(joint_id(body, part, std::min(part.ik_first + part.ik_bones, count(part.guides) - 1)));
     for (int i = 1; i <= count(leg.joints); ++i) {
-      if (i < count(leg.joints) && leg.joints[i].node != ik_start && i <= leg.solver.bones()) continue;
+      const bool starts_piece = i == count(leg.joints) || i > leg.solver.bones() || leg.joints[i].node == ik_start ||
+                                scene.is_below(leg.joints[i].node, ik_end);
+      if (!starts_piece) continue;
       one.first_joint = std::exchange(one.end_joint, i);
       rig.add_operation("the walk of " + leg.part, one);
     }

@@ -1,6 +1,7 @@
 #include "rig/gait/walker.h"
 
 #include "rig/common/anatomy/body.h"
+#include "rig/common/anatomy/needs.h"
 
 namespace pinion {
 namespace {
@@ -42,8 +43,7 @@ class WalkerMaker {
   WalkerMaker(const Body& body, const SkeletonAtRest& skeleton, const SkinExtents& extents,
               const StanceOptions& options)
       : body_(body), skeleton_(skeleton), extents_(extents), options_(options), parts_(walking_legs(body)) {
-    if (count(parts_) < 2)
-      throw Error("no legs were found on '{}'; it needs two or more parts whose role is 'leg'", body.name);
+    require_legs(body);
     walker.scale = options.scale;
     walker.sprawled = is_sprawled(body);
     walker.frame = body.frame;

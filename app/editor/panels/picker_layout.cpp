@@ -6,7 +6,8 @@
 #include "core/operations/limb_ik.h"
 #include "rig/coat/coat_feature.h"
 #include "rig/common/anatomy/body.h"
-#include "rig/common/anatomy/roles.h"
+#include "rig/common/anatomy/skeleton/gather.h"
+#include "rig/common/anatomy/skeleton/read_skeleton.h"
 #include "rig/framework/authoring/pose_edits.h"
 #include "rig/framework/document/creatures.h"
 
@@ -20,7 +21,13 @@ class Diagram {
     if (const auto* own = document.setup.features.find<Body>(creature.body)) {
       body_ = *own;
     } else {
-      body_.parts = recognise_roles(scene, creature.top, {}).parts;
+      // The joints alone are enough for a diagram, and far quicker to read than the skin.
+      ImportedSkeleton skeleton;
+      for (int n = creature.top; n < count(scene.nodes); ++n) {
+        const bool is_own = n == creature.top || scene.is_below(n, creature.top);
+        if (is_own && scene.nodes[n].kind == NodeKind::joint) skeleton.joints.push_back(n);
+      }
+      body_.parts = read_skeleton(gather_evidence(document, scene, skeleton)).parts;
     }
     for (const Part& part : body_.parts) {
       if (part.side == Side::centre && part.kind <= PartKind::tail) add_part(part);

@@ -55,6 +55,17 @@ void sample_track(const BakedScene::Track<Value>& track, float seconds, Value& v
                     (seconds - track.times[next - 1]) / (track.times[next] - track.times[next - 1]));
 }
 
+// Members are posed with no rig, so their loose feet must hang from their legs, as a body has hung them.
+Document hung_as_built(Document document, const Scene& scene) {
+  for (Node& node : document.setup.nodes.edit()) {
+    const Node& built = scene.nodes[scene.node(node.id)];
+    if (built.parent.empty() || scene.nodes[scene.node(built.parent)].kind != NodeKind::joint) continue;
+    node.parent = built.parent;
+    node.rest = built.rest;
+  }
+  return document;
+}
+
 }  // namespace
 
 int Prototype::clip_like(std::initializer_list<const char*> words) const {
@@ -133,12 +144,12 @@ std::shared_ptr<const Prototype> prototype_of(const Simulation& simulation, cons
     BuildCache cache{simulation.cache.features, simulation.cache.meshes};
     const auto scene = build(alone, cache);
     Notes ignored;
-    Prototype prototype{
-        .source = alone,
-        .baked = bake(alone, *scene, {.still_at_seconds = walks ? std::optional(0.F) : std::nullopt}, ignored),
-        .body = roles,
-        .extents = measure_skin_extents(roles, *scene),
-        .scale = scale};
+    Prototype prototype{.source = alone,
+                        .baked = bake(hung_as_built(alone, *scene), *scene,
+                                      {.still_at_seconds = walks ? std::optional(0.F) : std::nullopt}, ignored),
+                        .body = roles,
+                        .extents = measure_skin_extents(roles, *scene),
+                        .scale = scale};
     prototype.rest_worlds = prototype.baked.worlds();
     for (const BakedScene::Node& node : prototype.baked.nodes) {
       if (!node.source.empty()) prototype.nodes[node.source] = count(prototype.parents);

@@ -3,8 +3,9 @@
 #include <numeric>
 
 #include "rig/common/anatomy/body.h"
-#include "rig/common/anatomy/roles.h"
-#include "rig/framework/document/creatures.h"
+#include "rig/common/anatomy/skeleton/gather.h"
+#include "rig/common/anatomy/skeleton/read_skeleton.h"
+#include "rig/common/anatomy/skeleton/rehanging.h"
 
 namespace pinion {
 namespace {
@@ -42,8 +43,9 @@ std::vector<float> target_weights_of(const Performer& performer, const Nodes& no
 }
 
 // The first of the two longest bones in a row: the thigh, or the upper arm.
-int upper_bone(const Performer& performer, const Nodes& nodes) {
+int upper_bone(const Performer& performer, const Part& part, const Nodes& nodes) {
   return best_index(count(nodes) - 2, [&](int i) {
+    if (i < part.ik_first) return 0.F;  // a collar bone may be as long as a forearm
     return distance(performer.at(nodes[i]), performer.at(nodes[i + 1])) *
            distance(performer.at(nodes[i + 1]), performer.at(nodes[i + 2]));
   });
@@ -73,12 +75,13 @@ class JointLinker {
       const bool is_two_boned =
           part.kind == PartKind::arm || (part.kind == PartKind::leg && count(walking_legs(target.body)) == 2);
       if (is_two_boned && std::min(count(from), count(to)) > 2)
-        link_limb(from, to, part.kind == PartKind::leg);
+        link_limb(*twin, part);
       else
         link_chain(from, to, [&](int) { return facing_; });
     }
     link_namesakes();
-    std::ranges::stable_sort(links, {}, &JointLink::target);
+    std::ranges::stable_sort(links, {},
+                             [&](const JointLink& each) { return index_of(target.parents_first, each.target); });
   }
 
   std::vector<JointLink> links;
@@ -112,7 +115,7 @@ class JointLinker {
     for (const Part& part : source_.body.parts) {
       const Nodes nodes = nodes_of(source_, part);
       if (part.kind == kind && count(nodes) > 2)
-        sum += source_.at(nodes[upper_bone(source_, nodes)]) * sign_of(part.side);
+        sum += source_.at(nodes[upper_bone(source_, part, nodes)]) * sign_of(part.side);
     }
     return unit_or(sum, fallback);
   }
@@ -120,10 +123,13 @@ class JointLinker {
   // Many files store a frame of the motion where a rest pose should be.
   bool source_rests_evenly() const {
     const Plane plane = source_.body.mirror_plane();
-    return std::ranges::all_of(walking_legs(source_.body), [&](const Part* leg) {
-      const Part* twin = twin_of(source_.body, *leg);
-      return twin == nullptr ||
-             distance(plane.mirror(leg->guides.back()), twin->guides.back()) < 0.12F * Path(leg->guides).length();
+    return std::ranges::all_of(source_.body.parts, [&](const Part& limb) {
+      const Part* twin = is_limb(limb) ? twin_of(source_.body, limb) : nullptr;
+      const auto mirror = [&](Vec3 own, Vec3 other) {
+        return distance(plane.mirror(own), other) < 0.12F * Path(limb.guides).length();
+      };
+      return twin == nullptr || count(twin->guides) != count(limb.guides) ||
+             std::ranges::equal(limb.guides, twin->guides, mirror);
     });
   }
 
@@ -131,6 +137,7 @@ class JointLinker {
     const Nodes from = trunk_of(source_);
     const bool is_posed = !source_rests_evenly() && count(walking_legs(source_.body)) == 2 && count(from) > 2;
     const Vec3 hips = across(PartKind::leg, source_.body.frame.rotation * kX), shoulders = across(PartKind::arm, hips);
+    const int chest = std::max(count(source_.body.parts.front().guides) - 2, 1);
     link_chain(from, trunk_of(target_), [&](int i) {
       if (!is_posed) return facing_;
       // Upright is then what a straight back would be; the head is taken to look ahead.
@@ -139,9 +146,8 @@ class JointLinker {
           is_head
               ? kY
               : unit_or(source_.at(from[std::min(i + 2, count(from) - 1)]) - source_.at(from[std::max(i - 1, 0)]), kY);
-      const Vec3 side =
-          is_head ? hips + shoulders
-                  : mix(hips, shoulders, saturate(static_cast<float>(i) / static_cast<float>(count(from) - 2)));
+      const Vec3 side = is_head ? hips + shoulders
+                                : mix(hips, shoulders, saturate(static_cast<float>(i) / static_cast<float>(chest)));
       return look_along(cross(side, up), up) * conjugate(target_.body.frame.rotation);
     });
   }
@@ -160,7 +166,8 @@ class JointLinker {
   }
 
   // The turn that lays the target's foot as flat as the source's is where it stands lowest.
-  Quat foot_alignment(int ankle, int ball, int own_ankle, int own_ball) const {
+  // `foot` and `own_foot` run from each one's ankle towards its toes, at rest.
+  Quat foot_alignment(int ankle, int ball, Vec3 foot, Vec3 own_foot) const {
     const auto height = [&](int f) { return origin_of(frames_[f][ankle]).y + origin_of(frames_[f][ball]).y; };
     std::vector<int> lowest(frames_.size());
     std::iota(lowest.begin(), lowest.end(), 0);
@@ -169,12 +176,14 @@ class JointLinker {
     for (const int f : std::span(lowest).first(1 + lowest.size() / 10))
       up += conjugate(rotation_of(frames_[f][ankle])) * kY;
     up = unit_or(source_.rotation(ankle) * up, kY);
-    return look_along(flattened(source_.at(ball) - source_.at(ankle), up), up) *
-           conjugate(look_along(flattened(target_.at(own_ball) - target_.at(own_ankle), kY), kY));
+    return look_along(flattened(foot, up), up) * conjugate(look_along(flattened(own_foot, kY), kY));
   }
 
-  void link_limb(const Nodes& from, const Nodes& to, bool is_leg) {
-    const int a = upper_bone(source_, from), b = upper_bone(target_, to);
+  void link_limb(const Part& offered, const Part& own) {
+    const Nodes from = nodes_of(source_, offered);
+    const Nodes to = nodes_of(target_, own);
+    const bool is_leg = own.kind == PartKind::leg;
+    const int a = upper_bone(source_, offered, from), b = upper_bone(target_, own, to);
     const auto bone = [](const Performer& performer, const Nodes& nodes, int i) {
       return performer.at(nodes[i + 1]) - performer.at(nodes[i]);
     };
@@ -192,8 +201,16 @@ class JointLinker {
           look_along(bone(source_, from, a + i), shown) * conjugate(look_along(bone(target_, to, b + i), hinge));
       link(to[b + i], from[a + i], alignment);
     }
-    if (is_leg && a + 3 < count(from) && b + 3 < count(to))
-      alignment = foot_alignment(from[a + 2], from[a + 3], to[b + 2], to[b + 3]);
+    if (is_leg && a + 3 < count(offered.guides) && b + 3 < count(own.guides)) {
+      alignment = foot_alignment(from[a + 2], from[std::min(a + 3, count(from) - 1)],
+                                 offered.guides[a + 3] - offered.guides[a + 2], own.guides[b + 3] - own.guides[b + 2]);
+    }
+    // A stored frame of the motion may have the wrist bent.
+    if (!is_leg && !source_rests_evenly()) {
+      const Vec3 own_hand = alignment * (own.guides.back() - own.guides[b + 2]);
+      const Vec3 hand = offered.guides.back() - offered.guides[a + 2];
+      if (own_hand != Vec3(0) && hand != Vec3(0)) alignment = rotation_between(own_hand, hand) * alignment;
+    }
     link(to[b + 2], from[a + 2], alignment);
 
     // A collar bone shrugs from wherever its chest is.
@@ -207,7 +224,7 @@ class JointLinker {
   // Fingers and the like, where both skeletons call them the same.
   void link_namesakes() {
     const auto plain = [](const std::string& name) { return name.substr(name.find_last_of(":|") + 1); };
-    for (int n = 0; n < count(target_.scene.nodes); ++n) {
+    for (const int n : target_.parents_first) {
       const auto above = std::ranges::find(links, target_.parents[n], &JointLink::target);
       if (target_.scene.nodes[n].kind != NodeKind::joint || above == links.end() ||
           std::ranges::count(links, n, &JointLink::target) > 0)
@@ -228,27 +245,41 @@ class JointLinker {
   Quat facing_;
 };
 
+// With no body in the scene, nothing there has hung the loose joints yet.
+void hang_loose_joints(Performer& performer) {
+  const Scene& scene = performer.scene;
+  const auto parent_of = [&](const Id& id) { return scene.nodes[scene.node(id)].parent; };
+  std::vector<Node> nodes = scene.nodes;
+  for (const auto& [joint, parent] : rehung_joints(performer.body.parts, parent_of)) {
+    const int own = scene.node(joint);
+    nodes[own].parent = parent;
+    performer.parents[own] = scene.node(parent);
+    performer.rests[own] = decompose(inverse_affine(scene.rest_worlds[scene.node(parent)]) * scene.rest_worlds[own]);
+  }
+  std::ranges::transform(parents_first(nodes), performer.parents_first.begin(),
+                         [&](const Node& node) { return scene.node(node.id); });
+}
+
 }  // namespace
 
 Performer::Performer(const Document& document, const Scene& built, const Id& body_id, const std::string& name)
-    : scene(built), parents(built.nodes.size()) {
+    : scene(built),
+      parents(built.nodes.size()),
+      rests(built.instance.identity.rest),
+      parents_first(built.nodes.size()) {
+  std::iota(parents_first.begin(), parents_first.end(), 0);
   std::ranges::transform(built.rig().nodes, parents.begin(), &RigNode::parent);
   if (const Body* own = body_of(document, body_id)) {
     body = *own;
     return;
   }
-  const Ownership ownership(document.setup);
-  const auto is_own = [&](const Id& item) { return body_id.empty() || ownership.creature_of(item) == body_id; };
-  const auto top = std::ranges::find_if(
-      built.nodes, [&](const Node& node) { return node.kind == NodeKind::joint && is_own(node.id); });
-  std::vector<MeshItem> skins = built.meshes;
-  std::erase_if(skins, [&](const MeshItem& mesh) { return mesh.skin.empty() || !is_own(mesh.id); });
-  BodyFit fit =
-      top == built.nodes.end() ? BodyFit() : recognise_roles(built, static_cast<int>(top - built.nodes.begin()), skins);
+  const std::vector<ImportedSkeleton> skeletons = find_skeletons(document, built, body_id);
+  BodyFit fit = skeletons.empty() ? BodyFit() : read_skeleton(gather_evidence(document, built, skeletons.front()));
   if (fit.parts.empty()) throw Error("its joints cannot be matched: {} has no skeleton", name);
-  body.name = skins.empty() ? top->name : skins.front().name;
+  body.name = skeleton_name(built, skeletons.front());
   body.frame = fit.frame;
   body.parts = std::move(fit.parts);
+  hang_loose_joints(*this);
 }
 
 std::vector<JointLink> link_joints(const Performer& source, const Performer& target,

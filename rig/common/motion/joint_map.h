@@ -9,7 +9,10 @@ namespace pinion {
 struct Performer {
   const Scene& scene;
   Body body;
+  // For each of the scene's nodes, with loose joints hung where the body has them.
   std::vector<int> parents;
+  std::vector<Transform> rests;
+  std::vector<int> parents_first;
 
   Performer(const Document& document, const Scene& built, const Id& body_id, const std::string& name);
   SkeletonAtRest skeleton() const {

@@ -20,9 +20,12 @@ std::vector<ReachingLeg> reaching_legs(const Body& body, const SkeletonAtRest& s
     const float span = distance(at(first), at(knee)) + distance(at(knee), at(ankle));
     const Vec3 out = length(bulge(knee)) > 0.06F * span ? bulge(knee) : body.frame.rotation * kZ;
     const Vec3 hinge = unit_or(cross(out, at(ankle) - at(first)), kX);
-    legs.push_back({node(first), node(knee), node(ankle),
-                    ankle + 1 < last && node(ankle + 1) >= 0 ? node(ankle + 1) : node(ankle),
-                    conjugate(rotation_of(skeleton.worlds[skeleton.parents[node(knee)]])) * hinge, span});
+    const bool has_ball = ankle + 1 < last && node(ankle + 1) >= 0;
+    const Vec3 up = body.frame.rotation * kY;
+    const Vec3 ball = at(ankle + 1) - (has_ball ? Vec3(0) : up * dot(at(ankle + 1) - body.frame.translation, up));
+    legs.push_back({node(first), node(knee), node(ankle), node(has_ball ? ankle + 1 : ankle),
+                    conjugate(rotation_of(skeleton.worlds[skeleton.parents[node(knee)]])) * hinge, span,
+                    ball - at(ankle)});
   }
   return legs;
 }

@@ -12,6 +12,7 @@ struct ReachingLeg {
   int ball;    // what stays put as the foot rolls; the ankle, if nothing is below it
   Vec3 hinge;  // in the knee's parent, so that a turn about it bends the leg
   float length;
+  Vec3 to_ball;  // from the ankle, at rest in the world; with no joint there, to the floor under the foot's end
 };
 
 // The legs of a creature that stands on feet; none for one whose legs end in points or hang in the air.

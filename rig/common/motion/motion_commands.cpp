@@ -17,8 +17,8 @@ std::vector<Command> motion_commands() {
                    [](Call& call) {
                      const Id creature =
                          call.creature([&](const Creature& each) { return has_skeleton(call.document, each.id); });
-                     const std::vector<std::string> clips =
-                         retarget(call.document, call.scene, creature, call.model("motion"), call.text("motion"));
+                     const std::vector<std::string> clips = retarget(
+                         call.document, call.scene, creature, call.model("motion"), call.text("motion"), &call.notes);
                      for (const std::string& clip : call.on("loop") ? clips : std::vector<std::string>())
                        make_loop(call.document, call.scene, clip);
                      call.outcome.clip = clips.front();

@@ -2,7 +2,7 @@
 
 #include "core/animation/filter.h"
 #include "core/schedule/evaluate.h"
-#include "rig/common/anatomy/body.h"
+#include "rig/common/anatomy/doubt_notes.h"
 #include "rig/common/motion/contacts.h"
 #include "rig/common/motion/joint_map.h"
 #include "rig/common/motion/leg_reach.h"
@@ -63,6 +63,13 @@ class ClipRetargeter {
     std::ranges::sort(nodes);
     nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
     return nodes;
+  }
+
+  Worlds worlds_of(const std::vector<Transform>& pose) const {
+    Worlds worlds(pose.size());
+    for (const int n : target_.parents_first)
+      worlds[n] = (target_.parents[n] < 0 ? Mat4(1) : worlds[target_.parents[n]]) * to_matrix(pose[n]);
+    return worlds;
   }
 
   std::vector<std::vector<Transform>> locals;
@@ -130,12 +137,6 @@ class ClipRetargeter {
     return track;
   }
 
-  Worlds worlds_of(const std::vector<Transform>& pose) const {
-    Worlds worlds(pose.size());
-    for (int n = 0; n < count(pose); ++n)
-      worlds[n] = (target_.parents[n] < 0 ? Mat4(1) : worlds[target_.parents[n]]) * to_matrix(pose[n]);
-    return worlds;
-  }
   void shift_hips(std::vector<Transform>& pose, Vec3 by) const {
     const int above = target_.parents[top_];
     pose[top_].translation += above < 0 ? by : transform_vector(inverse_affine(target_.scene.rest_worlds[above]), by);
@@ -159,10 +160,10 @@ class ClipRetargeter {
   }
 
   std::vector<Transform> posed(const Worlds& frame) const {
-    std::vector<Transform> pose = target_.scene.instance.identity.rest;
+    std::vector<Transform> pose = target_.rests;
     std::vector<Quat> turns(pose.size());
     auto link = links_.begin();
-    for (int n = 0; n < count(pose); ++n) {
+    for (const int n : target_.parents_first) {
       const Quat above = target_.parents[n] < 0 ? Quat(1, 0, 0, 0) : turns[target_.parents[n]];
       for (; link != links_.end() && link->target == n; ++link)
         pose[n].rotation = normalize(conjugate(above) *
@@ -177,8 +178,7 @@ class ClipRetargeter {
   // While it is down, the foot keeps one place and heading, and only rocks on its heel or its ball.
   void plant(const ReachingLeg& leg, std::array<int, 2> span, const Stances& stances, Vec3 treadmill,
              std::vector<PlacedFoot>& foot) const {
-    const Vec3 to_ball = target_.at(leg.ball) - target_.at(leg.ankle),
-               forward = unit_or(flattened(to_ball, kY), target_.body.frame.rotation * kZ);
+    const Vec3 to_ball = leg.to_ball, forward = unit_or(flattened(to_ball, kY), target_.body.frame.rotation * kZ);
     const float floor = target_.body.frame.translation.y, ankle_height = target_.at(leg.ankle).y - floor;
     Vec3 ball(0), heading(0);
     float weight = 0;
@@ -187,7 +187,7 @@ class ClipRetargeter {
       ball += (foot[f].ankle + foot[f].turn * to_ball - treadmill * (static_cast<float>(f) / rate_)) * trust;
       heading += cross(foot[f].turn * cross(kY, forward), kY) * trust, weight += trust;
     }
-    ball /= weight, ball.y = target_.at(leg.ball).y;
+    ball /= weight, ball.y = (target_.at(leg.ankle) + to_ball).y;
     const Quat flat = angleAxis(signed_angle(forward, heading, kY), kY);
     for (int f = span[0]; f <= span[1]; ++f) {
       const float pitch = signed_angle(flat * forward, foot[f].turn * forward, flat * cross(kY, forward));
@@ -224,8 +224,8 @@ class ClipRetargeter {
           held[f].ankle += (held[end].ankle - free[end].ankle) * share, held[f].toes += held[end].toes * square(share);
           held[f].turn = slerp(Quat(1, 0, 0, 0), held[end].turn * conjugate(free[end].turn), share) * held[f].turn;
         }
-        const Vec3 ball = held[f].ankle + held[f].turn * (target_.at(leg.ball) - target_.at(leg.ankle));
-        held[f].ankle.y += std::max(target_.at(leg.ball).y - ball.y, 0.F);
+        const Vec3 ball = held[f].ankle + held[f].turn * leg.to_ball;
+        held[f].ankle.y += std::max((target_.at(leg.ankle) + leg.to_ball).y - ball.y, 0.F);
       }
     }
     return held;
@@ -252,10 +252,10 @@ class ClipRetargeter {
         const ReachingLeg& leg = legs_[l];
         const PlacedFoot& foot = feet[l][f];
         reach_for(leg, target_.parents, lowered, foot.ankle, foot.turn * target_.rotation(leg.ankle), locals[f]);
-        const Vec3 side = unit_or(cross(kY, target_.at(leg.ball) - target_.at(leg.ankle)), kX);
+        const Vec3 side = unit_or(cross(kY, leg.to_ball), kX);
         if (leg.ball != leg.ankle)
-          locals[f][leg.ball].rotation = target_.scene.instance.identity.rest[leg.ball].rotation *
-                                         angleAxis(-foot.toes, conjugate(target_.rotation(leg.ball)) * side);
+          locals[f][leg.ball].rotation =
+              target_.rests[leg.ball].rotation * angleAxis(-foot.toes, conjugate(target_.rotation(leg.ball)) * side);
       }
     }
   }
@@ -273,16 +273,36 @@ class ClipRetargeter {
   Vec3 shift_{0};
 };
 
-Curves keyed(const Performer& target, const ClipRetargeter& result, std::span<const float> times) {
+// An imported joint is keyed in the file's hierarchy, so one that is loose there needs keys to stay on its limb.
+void key_loose_joints(const Document& document, const Performer& target, const ClipRetargeter& result,
+                      std::span<const float> times, Curves& curves) {
+  std::map<const Node*, std::vector<Transform>> changes;
+  for (const Node& node : *document.setup.nodes) {
+    const int parent = target.parents[target.scene.node(node.id)];
+    const bool on_joint = parent >= 0 && target.scene.nodes[parent].kind == NodeKind::joint;
+    if (on_joint && target.scene.nodes[parent].id != node.parent) changes[&node];
+  }
+  for (int f = 0; f < count(times) && !changes.empty(); ++f) {
+    const Worlds worlds = result.worlds_of(result.locals[f]);
+    for (auto& [node, own] : changes) {
+      const Mat4 above = node->parent.empty() ? Mat4(1) : worlds[target.scene.node(node->parent)];
+      own.push_back(change_between(node->rest, decompose(inverse_affine(above) * worlds[target.scene.node(node->id)])));
+    }
+  }
+  for (const auto& [node, own] : changes) key_changes(*node, times, own, curves);
+}
+
+Curves keyed(const Document& document, const Performer& target, const ClipRetargeter& result,
+             std::span<const float> times) {
   const Scene& scene = target.scene;
   Curves curves;
   for (const int joint : result.moved()) {
     std::vector<Transform> changes(times.size());
-    for (int f = 0; f < count(times); ++f)
-      changes[f] = change_between(scene.instance.identity.rest[joint], result.locals[f][joint]);
+    for (int f = 0; f < count(times); ++f) changes[f] = change_between(target.rests[joint], result.locals[f][joint]);
     key_changes(scene.nodes[on_imported_skeleton(target.body) ? joint : fk_node_of(scene, joint)], times, changes,
                 curves);
   }
+  key_loose_joints(document, target, result, times, curves);
   for (const Limb& limb : scene.limbs) {
     if (limb.id.starts_with(target.body.id + "/"))
       curves[scene.channels[limb.blend_channel].key] = Curve({{0, 0, Interpolation::stepped}});
@@ -293,11 +313,15 @@ Curves keyed(const Performer& target, const ClipRetargeter& result, std::span<co
 }  // namespace
 
 std::vector<std::string> retarget(Document& document, const Scene& scene, const Id& body, const Document& motion,
-                                  const std::string& name) try {
+                                  const std::string& name, Notes* notes) try {
   const auto built = build(motion);
   const std::vector<Clip> clips = all_clips(motion, *built);
   if (clips.empty()) throw Error("it holds no clip");
   const Performer source(motion, *built, "", "the motion"), target(document, scene, body, "the creature");
+  using enum PartKind;
+  for (const PartKind role : {spine, neck, tail, arm, leg, wing}) {
+    if (notes != nullptr) note_doubtful_parts(target.body, role, "retargeting", *notes);
+  }
   const Id creature = Ownership(document.setup).creature_of(joint_id(target.body, target.body.parts.front(), 0));
   const float rate = Settings(document.settings).number("export.fps");
   std::vector<std::string> names;
@@ -316,7 +340,7 @@ std::vector<std::string> retarget(Document& document, const Scene& scene, const 
     const std::string stem = name.substr(name.find_last_of("/\\") + 1);
     names.push_back(add_clip(document, scene, is_stock ? stem.substr(0, stem.rfind('.')) : clip.name, "", creature));
     Clip& added = editable_clip(document, scene, names.back());
-    added.curves = keyed(target, result, times), added.seconds = times.back(), added.loops = clip.loops;
+    added.curves = keyed(document, target, result, times), added.seconds = times.back(), added.loops = clip.loops;
   }
   return names;
 } catch (const Error& error) {

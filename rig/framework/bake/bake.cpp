@@ -18,7 +18,14 @@ namespace {
 // Which of the rig's nodes are written, and how.
 class Hierarchy {
  public:
-  Hierarchy(const Scene& scene, BakedScene& baked) : scene_(scene), baked_(baked), places_(scene.nodes.size(), -1) {
+  // Each of `authored` is written below the parent that it names.
+  Hierarchy(const Scene& scene, std::span<const Node> authored, BakedScene& baked)
+      : scene_(scene), baked_(baked), places_(scene.nodes.size(), -1) {
+    for (const RigNode& node : scene.rig().nodes) written_parents_.push_back(node.parent);
+    for (const Node& node : authored) {
+      int& parent = written_parents_[scene.node(node.id)];
+      if (parent >= 0 && scene.nodes[parent].kind == NodeKind::joint) parent = scene.node(node.parent);
+    }
     choose();
     add_nodes();
     for (int m = 0; m < count(scene.meshes); ++m) add_mesh(m);
@@ -64,9 +71,23 @@ class Hierarchy {
   }
 
   int written_ancestor(int node) const {
-    int above = parent_of(node);
-    while (above >= 0 && roles_[above] != roles_[node]) above = parent_of(above);
+    int above = written_parents_[node];
+    while (above >= 0 && roles_[above] != roles_[node]) above = written_parents_[above];
     return above;
+  }
+
+  std::vector<int> written_order() const {
+    std::vector<int> order;
+    std::vector<bool> listed(roles_.size());
+    for (int n = 0; n < count(roles_); ++n) {
+      const int first = count(order);
+      for (int above = n; above >= 0 && !listed[above]; above = written_parents_[above]) {
+        order.push_back(above);
+        listed[above] = true;
+      }
+      std::reverse(order.begin() + first, order.end());
+    }
+    return order;
   }
 
   int add_node(const std::string& name, int parent, bool joint, int source) {
@@ -89,7 +110,7 @@ class Hierarchy {
     for (int n = 0; n < size; ++n)
       tops[creatures.leader(n)] += roles_[n] == Role::joint && written_ancestor(n) < 0 ? 1 : 0;
 
-    for (int n = 0; n < size; ++n) {
+    for (const int n : written_order()) {
       if (roles_[n] == Role::none) continue;
       int parent = written_ancestor(n) < 0 ? -1 : places_[written_ancestor(n)];
       if (parent < 0 && tops[creatures.leader(n)] > 1) {
@@ -150,6 +171,7 @@ class Hierarchy {
 
   const Scene& scene_;
   BakedScene& baked_;
+  std::vector<int> written_parents_;
   std::vector<Role> roles_;
   std::vector<int> places_;   // for each of the rig's nodes
   std::vector<int> sources_;  // for each written node
@@ -225,7 +247,7 @@ std::vector<Clip> clips_to_export(const Document& document, const Scene& scene, 
 
 BakedScene bake(const Document& document, const Scene& scene, const BakeRequest& request, Notes& notes) {
   BakedScene baked{.frames_per_second = Settings(document.settings).number("export.fps")};
-  const Hierarchy hierarchy(scene, baked);
+  const Hierarchy hierarchy(scene, *document.setup.nodes, baked);
   if (baked.nodes.empty()) throw Error("there is nothing to export: the scene has no mesh and no joint");
   const std::vector<Clip> clips = clips_to_export(document, scene, request.clip, notes);
 
