@@ -17,7 +17,8 @@ Weights diffuse(const SurfaceGraph& graph, std::span<const Claim> claims, int jo
     for (const auto& [joint, weight] : used(claims[v].weights)) claimed[joint].push_back({v, weight});
   }
   for (const auto& [a, b, conductance] : graph.links) {
-    entries.emplace_back(a, a, conductance), entries.emplace_back(b, b, conductance);
+    entries.emplace_back(a, a, conductance);
+    entries.emplace_back(b, b, conductance);
     entries.emplace_back(std::max(a, b), std::min(a, b), -conductance);
   }
   Eigen::SparseMatrix<double> system(size, size);

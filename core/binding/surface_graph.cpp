@@ -39,7 +39,8 @@ CoarseGraph::CoarseGraph(const SurfaceGraph& fine, const Adjacency& neighbours, 
       for (const int next : neighbours.of(from)) {
         const float gap = length_squared(fine.positions[next] - fine.positions[seed]);
         if (gap >= std::min(nearest[next], square(spacing))) continue;
-        nearest[next] = gap, patch_of[next] = patch_of[seed];
+        nearest[next] = gap;
+        patch_of[next] = patch_of[seed];
         front.push_back(next);
       }
     }

@@ -187,7 +187,8 @@ std::string with_json(std::string_view bytes, std::size_t length, const GltfJson
   const auto new_length = static_cast<std::uint32_t>(text.size());
   text = std::string(bytes.substr(0, kGlbHeader)) + text + std::string(bytes.substr(kGlbHeader + length));
   const auto total = static_cast<std::uint32_t>(text.size());
-  std::memcpy(&text[8], &total, sizeof total), std::memcpy(&text[12], &new_length, sizeof new_length);
+  std::memcpy(&text[8], &total, sizeof total);
+  std::memcpy(&text[12], &new_length, sizeof new_length);
   return text;
 }
 
@@ -215,13 +216,19 @@ Vetted vet_gltf(const FilePath& path, std::string_view bytes) {
     if (std::error_code ignored; !is_regular_file(file, ignored))
       throw Error("its buffer '{}' is missing, or is not a regular file", uri);
     vetted.other_files.insert(file.lexically_normal());
-    if (uri.contains('%')) buffer["uri"] = without_escapes(uri), is_changed = true;
+    if (uri.contains('%')) {
+      buffer["uri"] = without_escapes(uri);
+      is_changed = true;
+    }
   }
   UniqueNames names;
   for (std::size_t n = 0; n < listed_in(json, "nodes").size(); ++n) {
     GltfJson& node = json["nodes"].at(n);
     const std::string own = node.value("name", ""), name = names.claim(own.empty() ? fmt::format("nodes[{}]", n) : own);
-    if (!own.empty() && name != own) node["name"] = name, is_changed = true;
+    if (!own.empty() && name != own) {
+      node["name"] = name;
+      is_changed = true;
+    }
   }
   if (contains(listed_in(json, "extensionsUsed"), kDraco)) {
     GltfJson rest = json;

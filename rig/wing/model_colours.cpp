@@ -5,9 +5,9 @@
 namespace pinion {
 namespace {
 
-const char* region_of(const WingAnatomy& anatomy, const WingAnatomy::Flesh& flesh, Vec3 normal) {
+const char* region_of(const WingAnatomy& anatomy, const WingAnatomy::SkinVertex& flesh, Vec3 normal) {
   if (flesh.tail) return normal.y > 0 && flesh.position.z < anatomy.tail.root.translation.z ? "tail" : nullptr;
-  if (flesh.wing_share < 1) return nullptr;
+  if (flesh.wing_weight < 1) return nullptr;
   const WingAnatomy::Wing& wing = anatomy.wings[flesh.wing];
   const Vec3 place = wing.sided(flesh.position);
   if (distance(place, wing.arm.joints[0]) > 0.85F * wing.length) return "tip";
@@ -28,7 +28,7 @@ SettingValues model_colours(const WingAnatomy& anatomy, const std::vector<MeshIt
       triangles.clear();
       triangulate_polygon(mesh, polygon, triangles);
       for (const Triangle& corners : triangles) {
-        const auto flesh = [&](int k) -> const WingAnatomy::Flesh& {
+        const auto flesh = [&](int k) -> const WingAnatomy::SkinVertex& {
           return anatomy.flesh[first + mesh.corner_vertices[corners[k]]];
         };
         const Vec3 normal = cross(flesh(1).position - flesh(0).position, flesh(2).position - flesh(0).position);

@@ -71,7 +71,7 @@ class MeshSlimmer {
     for (const Id& joint : std::vector(item.skin.joints)) off_the_wing_.push_back(joint_index(below_wing(joint)));
   }
 
-  void slim(std::span<const WingAnatomy::Flesh> flesh, std::span<const Vec3> positions, float amount) {
+  void slim(std::span<const WingAnatomy::SkinVertex> flesh, std::span<const Vec3> positions, float amount) {
     Mesh& mesh = item.mesh.edit();
     Weights& weights = item.skin.weights.edit();
     const Mat4 to_world = to_matrix(anatomy_.frame);
@@ -82,13 +82,13 @@ class MeshSlimmer {
     const std::vector<Vec3> normals = smooth_normals(mesh.positions, vertex_triangles(mesh));
     for (int corner = 0; corner < count(mesh.corner_normals); ++corner) {
       const int v = mesh.corner_vertices[corner];
-      if (flesh[v].wing_share > 0.5F)
+      if (flesh[v].wing_weight > 0.5F)
         mesh.corner_normals[corner] = unit_or(mix(mesh.corner_normals[corner], normals[v], amount), normals[v]);
     }
     for (MorphItem& morph : item.morphs) {
       for (MorphTarget& target : morph.targets.edit()) {
         for (int i = 0; i < count(target.vertices); ++i)
-          target.offsets[i] *= 1 - amount * flesh[target.vertices[i]].wing_share;
+          target.offsets[i] *= 1 - amount * flesh[target.vertices[i]].wing_weight;
       }
     }
   }
@@ -110,16 +110,16 @@ class MeshSlimmer {
     return joint;
   }
 
-  VertexWeights rebound(const VertexWeights& old, const WingAnatomy::Flesh& flesh, Vec3 place, float amount) {
-    if (flesh.wing_share == 0 &&
+  VertexWeights rebound(const VertexWeights& old, const WingAnatomy::SkinVertex& flesh, Vec3 place, float amount) {
+    if (flesh.wing_weight == 0 &&
         std::ranges::all_of(used(old), [&](Influence each) { return off_the_wing_[each.joint] == each.joint; }))
       return old;
     sum_.add(old, 1 - amount);
     for (const auto& [joint, weight] : used(old))
-      sum_.add(off_the_wing_[joint], weight * amount * (1 - flesh.wing_share));
-    if (flesh.wing_share > 0) {
+      sum_.add(off_the_wing_[joint], weight * amount * (1 - flesh.wing_weight));
+    if (flesh.wing_weight > 0) {
       const WingAnatomy::Wing& wing = anatomy_.wings[flesh.wing];
-      add_arm_weights(sum_, wing.arm, wing.sided(place), amount * flesh.wing_share,
+      add_arm_weights(sum_, wing.arm, wing.sided(place), amount * flesh.wing_weight,
                       [&](int bone) { return joint_index(joint_id(body_, *wing.part, wing.part->ik_first + bone)); });
     }
     return sum_.take();
@@ -140,15 +140,15 @@ class MeshSlimmer {
 std::vector<Vec3> slimmed_positions(const WingAnatomy& anatomy, float amount, bool tail) {
   std::vector<Vec3> positions;
   positions.reserve(anatomy.flesh.size());
-  for (const WingAnatomy::Flesh& flesh : anatomy.flesh) {
+  for (const WingAnatomy::SkinVertex& flesh : anatomy.flesh) {
     Vec3 goal = flesh.position;
     for (const WingAnatomy::Wing& wing : anatomy.wings) {
       if (flesh.trunk && !flesh.tail && wing.length > 0)
         goal = wing.sided(on_flank(anatomy, wing.arm, wing.sided(goal)));
     }
-    if (flesh.wing_share > 0) {
+    if (flesh.wing_weight > 0) {
       const WingAnatomy::Wing& wing = anatomy.wings[flesh.wing];
-      goal = mix(goal, wing.sided(on_slim_arm(wing.arm, wing.sided(flesh.position))), flesh.wing_share);
+      goal = mix(goal, wing.sided(on_slim_arm(wing.arm, wing.sided(flesh.position))), flesh.wing_weight);
     } else if (tail && flesh.trunk && flesh.wing < 0) {
       goal = on_rump(anatomy.tail, goal);
     }
@@ -164,7 +164,7 @@ std::vector<MeshItem> slimmed_meshes(const WingAnatomy& anatomy, std::span<const
     const auto flesh = std::span(anatomy.flesh).subspan(first, mesh.mesh->positions.size());
     const auto moved = positions.subspan(first, flesh.size());
     first += flesh.size();
-    if (std::ranges::equal(flesh, moved, {}, &WingAnatomy::Flesh::position)) continue;
+    if (std::ranges::equal(flesh, moved, {}, &WingAnatomy::SkinVertex::position)) continue;
     MeshSlimmer slimmer(anatomy, body, mesh, earlier);
     slimmer.slim(flesh, moved, amount);
     changed.push_back(std::move(slimmer.item));

@@ -100,17 +100,17 @@ void set_plane(WingAnatomy::Wing& wing) {
 
 // Below the wings' roots nothing but the trunk is wide.
 Trunk belly_of(const WingAnatomy& anatomy) {
-  const auto trunk_where = [&](const std::function<bool(const WingAnatomy::Flesh&)>& counts) {
+  const auto trunk_where = [&](const std::function<bool(const WingAnatomy::SkinVertex&)>& counts) {
     TriangleMesh surface;
-    for (const WingAnatomy::Flesh& flesh : anatomy.flesh) surface.positions.push_back(flesh.position);
+    for (const WingAnatomy::SkinVertex& flesh : anatomy.flesh) surface.positions.push_back(flesh.position);
     for (const Triangle& triangle : anatomy.triangles) {
       if (std::ranges::all_of(triangle, [&](int v) { return anatomy.flesh[v].trunk && counts(anatomy.flesh[v]); }))
         surface.triangles.push_back(triangle);
     }
     return Trunk(surface);
   };
-  const Trunk middle = trunk_where([&](const WingAnatomy::Flesh& flesh) { return flesh.wing < 0; });
-  return trunk_where([&](const WingAnatomy::Flesh& flesh) {
+  const Trunk middle = trunk_where([&](const WingAnatomy::SkinVertex& flesh) { return flesh.wing < 0; });
+  return trunk_where([&](const WingAnatomy::SkinVertex& flesh) {
     const Box section = middle.section(flesh.position.z);
     return flesh.position.y < mix(section.low.y, section.high.y, 0.55F) &&
            std::abs(flesh.position.x) < 0.75F * section.extent().y;
@@ -128,7 +128,7 @@ void read_flesh(WingAnatomy& anatomy, const Body& body, const std::vector<MeshIt
       by_joint.push_back(owners.of(joint));
     for (int v = 0; v < count(mesh.mesh->positions); ++v) {
       const auto [part, bone] = by_joint[mesh.skin.empty() ? 0 : (*mesh.skin.weights)[v][0].joint];
-      WingAnatomy::Flesh flesh{transform_point(to_trunk, surface.positions[anatomy.flesh.size()])};
+      WingAnatomy::SkinVertex flesh{transform_point(to_trunk, surface.positions[anatomy.flesh.size()])};
       const PartKind kind = part == nullptr ? PartKind::spine : part->kind;
       for (int w = 0; w < count(anatomy.wings); ++w) flesh.wing = anatomy.wings[w].part == part ? w : flesh.wing;
       flesh.tail = kind == PartKind::tail;
@@ -141,12 +141,12 @@ void read_flesh(WingAnatomy& anatomy, const Body& body, const std::vector<MeshIt
 
 void find_modelled_wing(WingAnatomy& anatomy, int index) {
   WingAnatomy::Wing& wing = anatomy.wings[index];
-  const auto reaches = [&](const WingAnatomy::Flesh& flesh) {
+  const auto reaches = [&](const WingAnatomy::SkinVertex& flesh) {
     return flesh.wing == index && wing.arm.along_nearest(wing.sided(flesh.position)) > 1.7F;
   };
   if (std::ranges::none_of(anatomy.flesh, reaches)) return;
   const bool alone = std::ranges::count(anatomy.wings, wing.right(), &WingAnatomy::Wing::right) == 1;
-  for (WingAnatomy::Flesh& flesh : anatomy.flesh) {
+  for (WingAnatomy::SkinVertex& flesh : anatomy.flesh) {
     const Vec3 place = wing.sided(flesh.position);
     wing.modelled.positions.push_back(place);
     // The root of the trailing edge is often bound to the spine.
@@ -154,15 +154,15 @@ void find_modelled_wing(WingAnatomy& anatomy, int index) {
     const float beyond_elbow = flesh.wing == index ? smoothstep(0.7F, 1.F, wing.arm.along_nearest(place)) *
                                                          smoothstep(0.F, 1.F, place.y / anatomy.flank - 1.5F)
                                                    : 0;
-    flesh.wing_share = std::max(smoothstep(1.02F, 1.3F, place.x / anatomy.flank), beyond_elbow);
-    if (flesh.wing_share > 0) {
+    flesh.wing_weight = std::max(smoothstep(1.02F, 1.3F, place.x / anatomy.flank), beyond_elbow);
+    if (flesh.wing_weight > 0) {
       flesh.wing = index;
       wing.length = std::max(wing.length, distance(place, wing.arm.joints[0]));
     }
   }
   for (const Triangle& triangle : anatomy.triangles) {
     if (std::ranges::any_of(
-            triangle, [&](int v) { return anatomy.flesh[v].wing == index && anatomy.flesh[v].wing_share > 0.5F; }))
+            triangle, [&](int v) { return anatomy.flesh[v].wing == index && anatomy.flesh[v].wing_weight > 0.5F; }))
       wing.modelled.triangles.push_back(triangle);
   }
 }
@@ -235,8 +235,8 @@ void WingAnatomy::keep_wings(const std::function<bool(Side)>& keeps) {
   for (int w = count(wings) - 1; w >= 0; --w) {
     if (keeps(wings[w].part->side)) continue;
     wings.erase(wings.begin() + w);
-    for (Flesh& each : flesh) {
-      if (each.wing == w) each = {.position = each.position, .trunk = each.wing_share == 0};
+    for (SkinVertex& each : flesh) {
+      if (each.wing == w) each = {.position = each.position, .trunk = each.wing_weight == 0};
       if (each.wing > w) --each.wing;
     }
   }
@@ -260,11 +260,11 @@ Trunk trunk_of(const WingAnatomy& anatomy, std::span<const Vec3> positions) {
   // A triangle that reaches out onto the arm counts as far as the flank.
   for (int v = 0; v < count(positions); ++v) {
     Vec3& place = surface.positions[v];
-    if (anatomy.flesh[v].wing_share > 0) place.x = std::clamp(place.x, -1.05F * anatomy.flank, 1.05F * anatomy.flank);
+    if (anatomy.flesh[v].wing_weight > 0) place.x = std::clamp(place.x, -1.05F * anatomy.flank, 1.05F * anatomy.flank);
   }
   for (const Triangle& triangle : anatomy.triangles) {
     if (std::ranges::all_of(triangle, [&](int v) {
-          return anatomy.flesh[v].trunk && anatomy.flesh[v].wing_share < 0.5F &&
+          return anatomy.flesh[v].trunk && anatomy.flesh[v].wing_weight < 0.5F &&
                  (anatomy.flesh[v].wing < 0 || anatomy.wings[anatomy.flesh[v].wing].length > 0 ||
                   std::abs(positions[v].x) < 1.3F * anatomy.flank);
         }))

@@ -33,10 +33,10 @@ struct WingAnatomy {
     float half_width = 0;
   };
   // For one vertex of the meshes, end to end.
-  struct Flesh {
+  struct SkinVertex {
     Vec3 position;
     int wing = -1;
-    float wing_share = 0;  // how much it is part of that modelled wing
+    float wing_weight = 0;  // how much it is part of that modelled wing
     bool tail = false;
     bool trunk = false;
   };
@@ -44,7 +44,7 @@ struct WingAnatomy {
   Transform frame;  // from the trunk's axes to the world
   std::vector<Wing> wings;
   Tail tail;
-  std::vector<Flesh> flesh;
+  std::vector<SkinVertex> flesh;
   std::vector<Triangle> triangles;
   float flank = 0;  // the x at which the modelled wings leave the trunk, where it is widest
   Trunk belly;      // the trunk's lower half, which shows how wide it would be with no wings

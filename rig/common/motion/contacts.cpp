@@ -23,8 +23,8 @@ Vec3 treadmill_velocity(std::span<const FootTrack> feet, float leg_length, float
     const float low = floor_of(foot.balls) + 0.015F * leg_length;
     for (int f = 1; f < count(foot.balls); ++f) {
       if (std::max(foot.balls[f - 1].y, foot.balls[f].y) > low) continue;
-      across.push_back((foot.balls[f].x - foot.balls[f - 1].x) * rate),
-          along.push_back((foot.balls[f].z - foot.balls[f - 1].z) * rate);
+      across.push_back((foot.balls[f].x - foot.balls[f - 1].x) * rate);
+      along.push_back((foot.balls[f].z - foot.balls[f - 1].z) * rate);
     }
   }
   const Vec3 velocity = along.empty() ? Vec3(0) : Vec3(at_share(across, 0.5F), 0, at_share(along, 0.5F));

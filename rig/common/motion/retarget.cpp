@@ -48,7 +48,10 @@ class ClipRetargeter {
         source_legs_(reaching_legs(source.body, source.skeleton())),
         legs_(reaching_legs(target.body, target.skeleton())),
         top_(target.scene.node(joint_id(target.body, target.body.parts.front(), 0))) {
-    if (count(source_legs_) != count(legs_)) source_legs_.clear(), legs_.clear();
+    if (count(source_legs_) != count(legs_)) {
+      source_legs_.clear();
+      legs_.clear();
+    }
     pair_legs();
     find_placement();
     for (const Worlds& frame : frames_) locals.push_back(posed(frame));
@@ -89,8 +92,11 @@ class ClipRetargeter {
       return;
     }
     float own_length = 0, source_length = 0;
-    for (int l = 0; l < count(legs_); ++l)
-      own_length += legs_[l].length, source_length += source_legs_[l].length, feet_.emplace_back();
+    for (int l = 0; l < count(legs_); ++l) {
+      own_length += legs_[l].length;
+      source_length += source_legs_[l].length;
+      feet_.emplace_back();
+    }
     scale_ = own_length / source_length;
   }
 
@@ -185,9 +191,11 @@ class ClipRetargeter {
     for (int f = span[0]; f <= span[1]; ++f) {
       const float trust = stances.ball_is_down[f] ? 1 : 0.01F;
       ball += (foot[f].ankle + foot[f].turn * to_ball - treadmill * (static_cast<float>(f) / rate_)) * trust;
-      heading += cross(foot[f].turn * cross(kY, forward), kY) * trust, weight += trust;
+      heading += cross(foot[f].turn * cross(kY, forward), kY) * trust;
+      weight += trust;
     }
-    ball /= weight, ball.y = (target_.at(leg.ankle) + to_ball).y;
+    ball /= weight;
+    ball.y = (target_.at(leg.ankle) + to_ball).y;
     const Quat flat = angleAxis(signed_angle(forward, heading, kY), kY);
     for (int f = span[0]; f <= span[1]; ++f) {
       const float pitch = signed_angle(flat * forward, foot[f].turn * forward, flat * cross(kY, forward));
@@ -221,7 +229,8 @@ class ClipRetargeter {
           const float share =
               end < 0 || end == size ? 0 : 1 - smoothstep(0.F, fade, static_cast<float>(std::abs(f - end)));
           if (share == 0) continue;
-          held[f].ankle += (held[end].ankle - free[end].ankle) * share, held[f].toes += held[end].toes * square(share);
+          held[f].ankle += (held[end].ankle - free[end].ankle) * share;
+          held[f].toes += held[end].toes * square(share);
           held[f].turn = slerp(Quat(1, 0, 0, 0), held[end].turn * conjugate(free[end].turn), share) * held[f].turn;
         }
         const Vec3 ball = held[f].ankle + held[f].turn * leg.to_ball;
@@ -340,7 +349,9 @@ std::vector<std::string> retarget(Document& document, const Scene& scene, const 
     const std::string stem = name.substr(name.find_last_of("/\\") + 1);
     names.push_back(add_clip(document, scene, is_stock ? stem.substr(0, stem.rfind('.')) : clip.name, "", creature));
     Clip& added = editable_clip(document, scene, names.back());
-    added.curves = keyed(document, target, result, times), added.seconds = times.back(), added.loops = clip.loops;
+    added.curves = keyed(document, target, result, times);
+    added.seconds = times.back();
+    added.loops = clip.loops;
   }
   return names;
 } catch (const Error& error) {

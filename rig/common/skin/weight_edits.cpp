@@ -27,7 +27,10 @@ class SkinEditor {
     // A stroke is many dabs on one mesh, so its topology is kept from the last.
     thread_local Shared<Mesh> last_mesh;
     thread_local std::shared_ptr<const Topology> last;
-    if (!last_mesh.same(item_.mesh)) last = std::make_shared<Topology>(*item_.mesh), last_mesh = item_.mesh;
+    if (!last_mesh.same(item_.mesh)) {
+      last = std::make_shared<Topology>(*item_.mesh);
+      last_mesh = item_.mesh;
+    }
     topology_ = last;
     before_ = item_.skin.weights;
   }
@@ -81,7 +84,10 @@ class SkinEditor {
     const auto locked = [&](int index) { return contains(item_.skin.locked, item_.skin.joints[index]); };
     float room = 1, asked = 0;
     for (const auto& [index, weight] : used(weights(point))) {
-      if (locked(index)) sum_.add(index, weight), room -= weight;
+      if (locked(index)) {
+        sum_.add(index, weight);
+        room -= weight;
+      }
     }
     for (const auto& [index, weight] : used(wanted)) asked += locked(index) ? 0 : weight;
     for (const auto& [index, weight] : used(wanted))
@@ -89,8 +95,10 @@ class SkinEditor {
     const VertexWeights result = sum_.take();
     if (asked == 0 || result == weights(point)) return;
     item_.skin.painted.edit().resize(item_.mesh->positions.size());
-    for (const int copy : topology_->copies.of(point))
-      item_.skin.weights.edit()[copy - point_count()] = result, item_.skin.painted.edit()[copy - point_count()] = 1;
+    for (const int copy : topology_->copies.of(point)) {
+      item_.skin.weights.edit()[copy - point_count()] = result;
+      item_.skin.painted.edit()[copy - point_count()] = 1;
+    }
   }
 
   void brush(int point, int index, const Brush& style, float amount) {
