@@ -111,7 +111,7 @@ void print_plainly(const Json& report, std::ostream& out) {
     for (const Json& item : report[list]) {
       out << "  " << plain(item["name"]);
       for (const auto& [key, value] : item.items()) {
-        if (key != "name" && !value.is_array() && !value.empty() && value != "")
+        if (key != "name" && !value.is_array() && !value.empty() && !plain(value).empty())
           out << ", " << key << ' ' << plain(value);
       }
       out << '\n';

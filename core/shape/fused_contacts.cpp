@@ -22,6 +22,7 @@ struct Bank {
 
 std::vector<float> smoothed_thickness(const PatchGraph& graph, const Adjacency& neighbours) {
   std::vector<float> values;
+  values.reserve(graph.patches.size());
   for (const Patch& patch : graph.patches) values.push_back(patch.thickness);
   for (int round = 0; round < 3; ++round) {
     const std::vector<float> before = values;

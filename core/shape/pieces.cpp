@@ -22,6 +22,7 @@ PiecedSurface joined_soup(PiecedSurface soup) {
   std::vector<SurfacePiece> by_area = soup.pieces;
   std::ranges::sort(by_area, std::greater(), &SurfacePiece::area);
   std::vector<bool> dropped;
+  dropped.reserve(soup.pieces.size());
   for (const SurfacePiece& piece : soup.pieces) dropped.push_back(piece.area <= by_area[kMostPieces].area);
   return without_pieces(soup, dropped);
 }

@@ -62,6 +62,7 @@ void bake_stage(const BakeStep& step) {
   Notes& notes = step.notes;
   // Instances may have dropped clips, and a target may have renamed the others.
   std::vector<const Playback*> playbacks;
+  playbacks.reserve(baked.clips.size());
   for (const BakedScene::Clip& clip : baked.clips) playbacks.push_back(&step.clips[clip.source]);
   UniqueNames names;
   for (const BakedScene::Node& node : baked.nodes) names.claim(node.name);

@@ -158,7 +158,7 @@ TEST_CASE("Marks on an imported skeleton add up, and can be cleared", "[body][mo
   }
   CHECK(parts_of_kind(parts(), PartKind::wing) == 2);
   CHECK(parts_of_kind(parts(), PartKind::leg) == 0);
-  raptor.apply([&](Document& document, const Scene& scene) { clear_marks(document, scene, "body", notes); });
+  raptor.apply([&](Document& document, const Scene& scene) { clear_limb_marks(document, scene, "body", notes); });
   REQUIRE(count(parts()) == count(first));
   for (const Part& part : parts()) CHECK(part.joints == find_by_id(first, part.id)->joints);
 }

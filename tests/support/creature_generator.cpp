@@ -40,6 +40,7 @@ class Sculptor {
  private:
   void add_limb(PartKind role, Side side, Tube tube, float marked_at = 0.8F) {
     std::vector<Vec3> places;
+    places.reserve(tube.points.size());
     for (const Tube::Point& point : tube.points) places.push_back(point.place);
     limbs.push_back({role, side, Path(places).at_share(marked_at)});
     tubes.push_back(std::move(tube));

@@ -195,6 +195,7 @@ Creature& add_creature(Document& document, const std::string& name, const std::v
 }
 
 void give_meshes(Document& document, const Id& creature, const std::vector<Id>& meshes) {
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the id may belong to the list that is changed here.
   const Id taker = creature;
   std::vector<Id> emptied;
   for (Creature& other : document.setup.creatures) {

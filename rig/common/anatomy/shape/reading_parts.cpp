@@ -12,7 +12,7 @@ namespace {
 
 constexpr float kShortestBone = 0.05F;  // spacings
 
-Part on_side(Part part, Side side) {
+Part on_side(const Part& part, Side side) {
   return part.side == side || part.side == Side::centre ? part : mirrored_part(part, {});
 }
 
