@@ -85,7 +85,7 @@ class GuidesPage : public Panel {
         return Numbers{place.x, place.y, place.z};
       };
       const auto write = [this, target = *guide](const SettingValue& value, Phase phase) {
-        if (phase != Phase::end) return;
+        if (phase == Phase::start || phase == Phase::move) return;
         editor_.perform("move_guide", on_feature(target.body, {{"part", target.part},
                                                                {"joint", std::to_string(target.guide + 1)},
                                                                {"place", std::get<Numbers>(value)}}));
