@@ -76,6 +76,21 @@ BodyFit fit_winged_body(const TriangleMesh& surface, Notes& notes) {
   return fit;
 }
 
+// A wing that was only guessed at, along the flank, has no skin of its own to spread. The bird gets arms instead.
+BodyFit without_unseen_wings(BodyFit fit) {
+  constexpr float kLeastSpread = 0.5F;  // of a wing's length, sideways from its shoulder: 30 degrees off the flank
+  const auto is_unseen = [&](const Part& part) {
+    const float spread = std::abs(dot(part.guides.back() - part.guides.front(), fit.frame.rotation * kX));
+    return part.kind == PartKind::wing && part.doubtful && spread < kLeastSpread * Path(part.guides).length();
+  };
+  std::vector<std::string> gone;
+  for (const Part& part : fit.parts) {
+    if (is_unseen(part) || contains(gone, part.parent)) gone.push_back(part.id);
+  }
+  std::erase_if(fit.parts, [&](const Part& part) { return contains(gone, part.id); });
+  return fit;
+}
+
 void fit_arms(Document& document, const Scene& scene, const Wings& wings) {
   const SettingValues values = resolved_settings(wings);
   const Settings settings(values);
@@ -126,7 +141,9 @@ Id add_wings(Document& document, const Scene& scene, const Id& subject, const Se
     new_guides =
         std::ranges::all_of(meshes, [&](const Id& id) { return find_by_id(document.setup.meshes, id)->skin.empty(); });
     work.apply([&](Document& bare, const Scene& built) {
-      const auto fit_to = [&](const TriangleMesh& surface) { return fit_winged_body(surface, notes); };
+      const auto fit_to = [&](const TriangleMesh& surface) {
+        return without_unseen_wings(fit_winged_body(surface, notes));
+      };
       new_guides ? rig_from_fit(bare, built, fit_to, meshes, {}, notes) : rig_existing(bare, built, notes, subject);
     });
   }

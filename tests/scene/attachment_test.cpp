@@ -48,6 +48,14 @@ TEST_CASE("Modelled wings are not refitted as a body without any", "[attachment]
                     Contains("cannot carry 'wings'") && Contains("no wings"));
 }
 
+TEST_CASE("A bird whose mesh shows no wings is given arms that spread", "[attachment]") {
+  Snapshot bird{document_of(*hawk().document.setup.meshes[0].mesh)};
+  const float length = bounds_of(bird.document.setup.meshes[0].mesh->positions).diagonal();
+  perform(bird, "add_wings");
+  CHECK(find_by_name(bird.scene->meshes, "wing_arm_L") != nullptr);
+  CHECK(distance(place_of(bird, "body/wing_tip_L"), place_of(bird, "body/wing_tip_R")) > 0.7F * length);
+}
+
 TEST_CASE("A posed feather stays in its place whatever the count", "[attachment]") {
   Snapshot coated = sausage();
   perform(coated, "add_coat", {"coat.count=300"});
