@@ -73,8 +73,8 @@ class Parser {
     bind.add_option("--weights", request.weights_in, "Load this .pinionweights file instead of computing");
     bind.add_option("--save-weights", request.weights_out, "Also save the weights to this file");
 
-    add_wing_options(add_outputs(
-        add_input(command("wing", "Build both wings, fitting a bird skeleton first if IN has none", run_wing))));
+    add_wing_options(
+        add_outputs(add_input(command("wing", "Build both wings, fitting a skeleton first if IN has none", run_wing))));
     add_anchor_options(add_outputs(
         add_input(command("anchor", "Scatter a coat over the skin, or anchor IN's own meshes to it", run_anchor))));
     add_walk_options(
@@ -130,6 +130,7 @@ class Parser {
   }
 
   void add_wing_options(CLI::App& to) {
+    shorthand(to, "--kind", "wing.kind");
     shorthand(to, "--preset", "wing.preset");
     to.add_option("--path", request.path,
                   "\"X,Y,Z X,Y,Z ...\": add the clip 'flight', which flaps through these points");

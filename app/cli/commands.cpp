@@ -82,7 +82,11 @@ int run_wing(const Request& request, Console console) {
   Job job = opened_for_export(request, console, "wing");
   Id wings;
   job.edit([&](const Run& run) {
-    wings = run("add_wings", job.settings_in("wing")).feature;
+    Arguments arguments = job.settings_in("wing");
+    const bool names_feathers = !request.feather_meshes.empty() || !request.feather_scales.empty() ||
+                                !request.feather_turns.empty() || !request.removed_feathers.empty();
+    if (names_feathers) arguments.try_emplace("wing.kind", std::string("feathers"));
+    wings = run("add_wings", arguments).feature;
     change_feathers(run, wings, request);
   });
   if (!request.path.empty())

@@ -3,7 +3,6 @@
 #include "core/animation/path.h"
 #include "core/schedule/evaluate.h"
 #include "rig/common/anatomy/body.h"
-#include "rig/wing/plumage.h"
 #include "rig/wing/wing.h"
 
 namespace pinion {
@@ -25,6 +24,8 @@ constexpr float kTuckedArm = 0.5F, kTuckedForearm = 0.85F, kTuckedHand = 1.25F, 
 constexpr float kElbowTrail = 0.3F, kWristTrail = 0.65F;
 // Degrees at a full tuck: the feathers open like a blind on the upstroke.
 constexpr float kUpstrokeTwist = 14;
+// Of the fold's dial at a full tuck, for a wing that closes by its fold.
+constexpr float kTuckedFold = 3.5F;
 // Tail lengths over wing lengths, past which a creature is a dragon and not a bird.
 constexpr float kLongestBirdTail = 1.2F;
 
@@ -44,16 +45,16 @@ float beats_a_second(const Settings& settings, float span, float area) {
 // Collects one pose of the bird's controls.
 class FlightPoser {
  public:
-  FlightPoser(const BuildContext& context, const WingAnatomy& anatomy, const Assembly& out)
-      : wings_(dynamic_cast<const Wings&>(context.feature)),
-        body_(context.input_as<Body>()),
-        anatomy_(anatomy),
-        out_(out) {}
+  FlightPoser(const BuildContext& context, const Flyer& flyer, const Assembly& out)
+      : wings_(dynamic_cast<const Wings&>(context.feature)), body_(context.input_as<Body>()), flyer_(flyer), out_(out) {
+    dial("unfurl", 1);
+    dial("tension", 1);
+  }
 
-  // Turns a bone by a rotation given in the trunk's axes.
-  void turn(const Part& part, int guide, Quat rotation) {
+  // Turns a bone by a rotation given in the trunk's axes, after it has been turned by `before`.
+  void turn(const Part& part, int guide, Quat rotation, Quat before = {1, 0, 0, 0}) {
     const Id control = fk_control_id(body_, part, guide);
-    const Quat rest = conjugate(anatomy_.frame.rotation) * rotation_of(out_.rest_world(control));
+    const Quat rest = before * conjugate(flyer_.frame.rotation) * rotation_of(out_.rest_world(control));
     const Vec3 angles = degrees(to_euler(conjugate(rest) * rotation * rest, out_.find(control)->order));
     for (int axis = 0; axis < 3; ++axis) values[{control, kNodeChannelNames[kRotate + axis]}] = angles[axis];
     if (is_limb(part) && has_ik(part)) values[{switch_id(body_, part), "ik"}] = 0;
@@ -61,22 +62,25 @@ class FlightPoser {
 
   // Each bone's lift, sweep backwards and turn of the leading edge downwards, in radians.
   void arms(const std::array<Vec3, 3>& bones) {
-    for (const WingAnatomy::Wing& wing : anatomy_.wings) {
-      const Vec3 out = cross(wing.arm.back, wing.arm.normal);
+    for (const Flyer::Wing& wing : flyer_.wings) {
+      const Vec3 out = cross(wing.back, wing.normal);
+      const auto sided = [&](Quat rotation) { return wing.part->side == Side::right ? mirrored(rotation) : rotation; };
       for (int bone = 0; bone < 3; ++bone) {
+        if (bone > 0 && wing.guides[bone] == wing.guides[0]) continue;
         // The shoulder's lift counts from level, however the wing was modelled.
-        const Quat lift =
-            bone == 0 ? angleAxis(bones[0].x - std::atan2(out.y, out.x), kZ) : angleAxis(bones[bone].x, -wing.arm.back);
-        turn(*wing.part, wing.part->ik_first + bone,
-             wing.sided(lift * angleAxis(bones[bone].z, out) * angleAxis(bones[bone].y, wing.arm.normal)));
+        const Quat lift = bone == 0 ? angleAxis(bones[0].x - wing.dihedral, kZ) : angleAxis(bones[bone].x, -wing.back);
+        turn(*wing.part, wing.guides[bone],
+             sided(lift * angleAxis(bones[bone].z, out) * angleAxis(bones[bone].y, wing.normal)),
+             sided(wing.unfurled[bone]));
       }
     }
   }
 
+  // Each kind of wing has its own dials, and the others are passed over.
   void dial(const char* name, float value) {
-    for (const Side side : {Side::left, Side::right}) values[{wing_control_id(wings_, side), name}] = value;
+    for (const Side side : {Side::left, Side::right}) set({wing_control_id(wings_, side), name}, value);
   }
-  void tail(const char* name, float value) { values[{tail_control_id(wings_), name}] = value; }
+  void tail(const char* name, float value) { set({tail_control_id(wings_), name}, value); }
   void fold(float value) { values[{wing_control_id(wings_, Side::centre), "fold"}] = value; }
 
   void raise_body(float metres) {
@@ -91,7 +95,7 @@ class FlightPoser {
       if (leg.kind != PartKind::leg || !is_bird_like(body_) || count(leg.guides) < 4) continue;
       const int shank = std::clamp(leg.ik_first + leg.ik_bones - 1, 1, count(leg.guides) - 3);
       const auto pitch_of = [&](int from, int to) {
-        const Vec3 way = conjugate(anatomy_.frame.rotation) * (leg.guides[to] - leg.guides[from]);
+        const Vec3 way = conjugate(flyer_.frame.rotation) * (leg.guides[to] - leg.guides[from]);
         return std::atan2(-way.z, -way.y);
       };
       const float thigh = std::max(radians(kTuckedThigh) - pitch_of(0, shank), 0.F),
@@ -106,7 +110,7 @@ class FlightPoser {
   void stand() {
     if (!is_bird_like(body_)) return;
     const float pitch =
-        std::max(radians(kPerchedTrunk) - std::asin(dot(anatomy_.frame.rotation * kZ, body_.frame.rotation * kY)), 0.F);
+        std::max(radians(kPerchedTrunk) - std::asin(dot(flyer_.frame.rotation * kZ, body_.frame.rotation * kY)), 0.F);
     for (const Part& part : body_.parts) {
       if (part.parent.empty()) turn(part, 0, angleAxis(-pitch, kX));
       if (part.kind == PartKind::leg) turn(part, 0, angleAxis(pitch, kX));
@@ -117,13 +121,17 @@ class FlightPoser {
   ChannelValues values;
 
  private:
+  void set(const ChannelKey& key, float value) {
+    if (std::ranges::count(out_.attributes, key, &Attribute::key) > 0) values[key] = value;
+  }
+
   const Wings& wings_;
   const Body& body_;
-  const WingAnatomy& anatomy_;
+  const Flyer& flyer_;
   const Assembly& out_;
 };
 
-void flap_at(FlightPoser& poser, const Settings& settings, float wing_length, float fraction) {
+void flap_at(FlightPoser& poser, const Settings& settings, const Flyer& flyer, float fraction) {
   const float down = 2 * kPi * settings.number("wing.flap.downstroke"), even = 2 * kPi * fraction;
   const float phase =
       even + (kPi - down) * (1 - std::cos(even)) / (1 - std::cos(down));  // π at the bottom of the stroke
@@ -132,18 +140,21 @@ void flap_at(FlightPoser& poser, const Settings& settings, float wing_length, fl
   const float tuck = settings.number("wing.flap.tuck") * square((1 - std::sin(phase)) / 2),
               load = std::sin(phase - kLoadLag);
   const float trail = swing * (std::cos(late) - std::cos(phase)) * (0.8F - 0.25F * load);
+  const float closed = flyer.tucks_by_fold ? 0 : tuck;
+  if (flyer.tucks_by_fold) poser.dial("fold", kTuckedFold * tuck);
   // A tucked hand droops less: its feathers slide in under the arm's, and would lever them up.
-  poser.arms({Vec3(kStrokeDihedral + swing * std::cos(phase), kTuckedArm * tuck + kStrokeSweep * std::cos(phase),
+  poser.arms({Vec3(kStrokeDihedral + swing * std::cos(phase), kTuckedArm * closed + kStrokeSweep * std::cos(phase),
                    kArmPronation * load),
-              Vec3(kElbowTrail * trail, -kTuckedForearm * tuck, 0),
-              Vec3(kWristTrail * trail * std::max(1 - 1.4F * tuck, 0.F), kTuckedHand * tuck, kHandPronation * load)});
+              Vec3(kElbowTrail * trail, -kTuckedForearm * closed, 0),
+              Vec3(kWristTrail * trail * std::max(1 - 1.4F * tuck, 0.F), kTuckedHand * closed, kHandPronation * load)});
   const float flex = settings.number("wing.flap.flex") * (0.25F + 0.75F * load);
+  poser.dial("billow", 2 * flex);
   poser.dial("flex_tip", flex);
   poser.dial("flex_middle", 0.5F * flex);
   poser.dial("flex_end", 0.15F * flex);
   poser.dial("twist", kUpstrokeTwist * tuck);
   poser.tail("flex", 0.12F * std::cos(late));
-  poser.raise_body(-settings.number("wing.flap.bob") * wing_length * std::cos(phase - kBobLag) / 2);
+  poser.raise_body(-settings.number("wing.flap.bob") * flyer.wing_length * std::cos(phase - kBobLag) / 2);
   poser.tuck_legs();
 }
 
@@ -151,6 +162,7 @@ void glide_at(FlightPoser& poser, float fraction) {
   const float gust = std::sin(2 * kPi * fraction), eddy = std::sin(4 * kPi * fraction + 1);
   poser.arms({Vec3(0.13F + 0.03F * gust, 0.04F, 0), Vec3(-0.04F, -0.06F, 0),
               Vec3(-0.05F + 0.02F * eddy, 0.1F + 0.04F * gust, 0)});
+  poser.dial("billow", 0.5F + 0.15F * eddy);
   poser.dial("flex_tip", 0.45F + 0.1F * eddy);
   poser.dial("flex_middle", 0.12F + 0.04F * gust);
   poser.tail("spread", 0.15F * gust);
@@ -170,8 +182,22 @@ bool is_bird_like(const Body& body) {
 
 void add_flight_clips(const BuildContext& context, const WingAnatomy& anatomy, const Layout& layout,
                       const Settings& settings, Assembly& out) {
+  Flyer flyer{anatomy.frame, layout.length, 2 * (layout.length + anatomy.wings[0].arm.joints[0].x), 2 * layout.area};
+  for (const WingAnatomy::Wing& wing : anatomy.wings) {
+    const Vec3 outward = cross(wing.arm.back, wing.arm.normal);
+    const int shoulder = wing.part->ik_first;
+    flyer.wings.push_back({wing.part,
+                           {shoulder, shoulder + 1, shoulder + 2},
+                           std::atan2(outward.y, outward.x),
+                           wing.arm.back,
+                           wing.arm.normal});
+  }
+  add_flight_clips(context, flyer, settings, out);
+}
+
+void add_flight_clips(const BuildContext& context, const Flyer& flyer, const Settings& settings, Assembly& out) {
   const auto pose = [&](const std::function<void(FlightPoser&)>& work) {
-    FlightPoser poser(context, anatomy, out);
+    FlightPoser poser(context, flyer, out);
     work(poser);
     return poser.values;
   };
@@ -198,8 +224,7 @@ void add_flight_clips(const BuildContext& context, const WingAnatomy& anatomy, c
     out.clips.push_back(std::move(clip));
   };
 
-  const float fps = context.frames_per_second,
-              rate = beats_a_second(settings, 2 * (layout.length + anatomy.wings[0].arm.joints[0].x), 2 * layout.area);
+  const float fps = context.frames_per_second, rate = beats_a_second(settings, flyer.span, flyer.area);
   const float frames = std::round(fps / rate);
   if (frames < kLeastFramesInBeat) {
     out.notes.push_back(
@@ -209,13 +234,14 @@ void add_flight_clips(const BuildContext& context, const WingAnatomy& anatomy, c
   }
   add_clip("fold", 2, false, 1, [](FlightPoser& poser, float fraction) { poser.fold(kFullFold * fraction); });
   add_clip("flap", std::max<float>(frames, kLeastFramesInBeat) / fps, true, 6,
-           [&](FlightPoser& poser, float fraction) { flap_at(poser, settings, layout.length, fraction); });
+           [&](FlightPoser& poser, float fraction) { flap_at(poser, settings, flyer, fraction); });
   add_clip("glide", 2, true, 8, glide_at);
   add_clip("flex", 2, true, 8, [](FlightPoser& poser, float fraction) {
     for (float late = 0; const char* name : {"flex_tip", "flex_middle", "flex_end"}) {
       poser.dial(name, std::sin(2 * kPi * fraction) * (1 - late));
       late += 0.25F;
     }
+    poser.dial("billow", std::sin(2 * kPi * fraction));
   });
   out.poses.push_back({"perch", pose([](FlightPoser& poser) {
                          poser.fold(kFullFold);

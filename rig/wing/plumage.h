@@ -3,6 +3,7 @@
 #include "core/schedule/rig.h"
 #include "rig/wing/fold.h"
 #include "rig/wing/stack.h"
+#include "rig/wing/wing.h"
 
 // The operations that pose feathers and fold arms.
 namespace pinion {
@@ -105,7 +106,5 @@ struct WristCoupling : Operation {
   Dependencies dependencies(const Rig& rig) const override;
   void run(const Evaluation& now) const override;
 };
-
-inline constexpr float kFullFold = 10;
 
 }  // namespace pinion

@@ -6,12 +6,21 @@
 
 namespace pinion {
 
-// Feathers on a body's wing arms, their controls, the fold and the flight clips.
+// What covers a body's wing arms, with its controls, the fold and the flight clips.
 struct Wings : Feature {
   std::map<std::string, Tweak> tweaks;  // by role; kept while the role does not exist
   bool operator==(const Wings&) const = default;
 };
 FeatureKind wing_kind();
+
+// The setting `wing.kind`: generated feathers, skin between fingers, or the artist's own feathered wing.
+enum class WingCover { feathers, membrane, modelled };
+inline constexpr std::array kWingCoverNames{"feathers", "membrane", "modelled"};
+inline WingCover cover_of(const SettingValues& settings) {
+  return static_cast<WingCover>(index_of(kWingCoverNames, Settings(settings).choice("wing.kind")));
+}
+
+inline constexpr float kFullFold = 10;
 
 std::vector<Setting> wing_settings();
 SettingValues wing_preset(const Wings& wings);
@@ -20,5 +29,8 @@ SettingValues wing_preset(const Wings& wings);
 inline Id wing_control_id(const Wings& wings, Side side) { return wings.id + "/wing_ctl" + suffix_of(side); }
 inline Id tail_control_id(const Wings& wings) { return wings.id + "/tail_fan_ctl"; }
 inline Id feather_control_id(const Wings& wings, const std::string& role) { return wings.id + "/feather/" + role; }
+
+// Adds `wings_ctl`, whose fold drives that of each wing and tail that `out` has.
+void add_both_wings_control(const Wings& wings, const Id& chest, const Transform& in_world, float size, Assembly& out);
 
 }  // namespace pinion

@@ -1,6 +1,7 @@
 #include "rig/wing/wing_commands.h"
 
 #include "rig/framework/authoring/creature_edits.h"
+#include "rig/wing/wing_covers.h"
 #include "rig/wing/wing_edits.h"
 
 namespace pinion {
@@ -20,11 +21,11 @@ std::vector<Command> wing_commands() {
   table.push_back({"add_wings",
                    "Wings",
                    "Add wings",
-                   "Grow feathered wings that fold and flap; a bare mesh gets a bird's skeleton first",
+                   "Give it wings that fold and flap: feathers for a bird, its own membranes for a bat or dragon",
                    {},
                    [](Call& call) {
-                     call.outcome.feature = add_wings(call.document, call.scene, creature_for_wings(call),
-                                                      call.settings("wing"), call.notes);
+                     call.outcome.feature = add_any_wings(call.document, call.scene, creature_for_wings(call),
+                                                          call.settings("wing"), call.notes);
                    },
                    {.shortcut = "Ctrl+W", .icon = "feather", .is_slow = true}});
   table.push_back({"fit_arms",

@@ -1,0 +1,125 @@
+#include "rig/wing/wing_covers.h"
+
+#include "rig/body/fitting.h"
+#include "rig/common/anatomy/doubt_notes.h"
+#include "rig/common/anatomy/membranes.h"
+#include "rig/framework/scene/rest_shape.h"
+#include "rig/framework/scene/snapshot.h"
+#include "rig/wing/membrane/grown_arms.h"
+#include "rig/wing/wing_anatomy.h"
+#include "rig/wing/wing_edits.h"
+
+namespace pinion {
+namespace {
+
+bool has_wing_part(const std::vector<Part>& parts) {
+  return std::ranges::count(parts, PartKind::wing, &Part::kind) > 0;
+}
+
+bool has_membranes(const std::vector<Part>& parts) {
+  return std::ranges::any_of(parts, [&](const Part& part) { return is_membrane(parts, part); });
+}
+
+// What the settings say of the kind, outright or by naming something that only one kind has.
+std::optional<WingCover> cover_asked_for(const SettingValues& settings) {
+  if (settings.contains("wing.kind")) return cover_of(settings);
+  std::optional<WingCover> asked;
+  for (const auto& [key, value] : settings) {
+    if (key.starts_with("wing.membrane.")) return WingCover::membrane;
+    if (key != "wing.sides" && !key.starts_with("wing.flap.") && !key.starts_with("wing.fold."))
+      asked = WingCover::feathers;
+  }
+  return asked;
+}
+
+// An artist's skeleton may have no fingers in a bat's wing, so the shape of the mesh is asked too.
+bool shows_membranes(const Snapshot& rigged, const Body& body) {
+  if (has_membranes(body.parts)) return true;
+  if (!on_imported_skeleton(body) || !has_wing_part(body.parts) || body.meshes.empty()) return false;
+  try {
+    return has_membranes(fit_body(rest_surface(meshes_of(rigged.document, body), *rigged.scene)).parts);
+  } catch (const Error&) {
+    return false;  // a flat mesh has no shape to read
+  }
+}
+
+Snapshot with_body(const Document& document, const Scene& scene, const Id& subject, Notes& notes) {
+  Snapshot work{.document = document, .scene = {std::shared_ptr<const Scene>(), &scene}};
+  if (body_of(document, subject) != nullptr) return work;
+  const std::vector<Id> meshes = subject_meshes(document, subject);
+  const auto is_bare = [&](const Id& id) { return find_by_id(document.setup.meshes, id)->skin.empty(); };
+  return work.edited([&](Document& bare, const Scene& built) {
+    std::ranges::all_of(meshes, is_bare) ? rig_from_shape(bare, built, {}, meshes, {}, notes)
+                                         : rig_existing(bare, built, notes, subject);
+  });
+}
+
+Id add_kept_wings(Document& document, const Scene& scene, const Id& body, const SettingValues& settings, Notes& notes) {
+  Features& features = document.setup.features;
+  SettingValues colours;
+  if (!has_wing_part(features.at<Body>(body).parts) && cover_of(settings) == WingCover::membrane) {
+    kept::add_membrane_arms(document, scene, features.edit<Body>(body));
+    colours = kept::membrane_colours(meshes_of(document, features.at<Body>(body)));
+  }
+  note_doubtful_parts(features.at<Body>(body), PartKind::wing, "the fold", notes);
+  const Wings* old = features.built_on<Wings>(body);
+  Wings& wings = old != nullptr ? features.edit<Wings>(old->id) : features.add(Wings());
+  if (old == nullptr) wings.name = "wings";
+  wings.input = body;
+  for (const auto& [key, value] : settings) wings.settings[key] = value;
+  wings.settings.merge(colours);
+  return wings.id;
+}
+
+// Feathers take their starting values from the model only when they are new, so they are made anew in its place.
+Id change_to_feathers(Document& document, const Scene& scene, const Wings old, SettingValues settings, Notes& notes) {
+  settings.insert(old.settings.begin(), old.settings.end());
+  Document fresh = document;
+  fresh.setup.features.remove(old.id);
+  const Id made = add_wings(fresh, scene, old.input, settings, notes);
+  document.setup.features.edit<Wings>(old.id).settings = fresh.setup.features.at<Wings>(made).settings;
+  return old.id;
+}
+
+}  // namespace
+
+Id add_any_wings(Document& document, const Scene& scene, const Id& subject, SettingValues settings, Notes& notes) {
+  const Body* rigged = body_of(document, subject);
+  const Wings* old = rigged != nullptr ? document.setup.features.built_on<Wings>(rigged->id) : nullptr;
+  std::optional<WingCover> cover = cover_asked_for(settings);
+  if (!cover && old != nullptr) cover = cover_of(old->settings);
+  if (cover == WingCover::feathers) {
+    if (old == nullptr || cover_of(old->settings) == WingCover::feathers)
+      return add_wings(document, scene, subject, settings, notes);
+    settings["wing.kind"] = std::string("feathers");
+    return change_to_feathers(document, scene, *old, settings, notes);
+  }
+  // Feathers rig a bare mesh in their own way, so this rigging is only a trial until the kind is known.
+  Notes of_rigging;
+  const Snapshot work = with_body(document, scene, subject, of_rigging);
+  const Body& body = *body_of(work.document, subject);
+  if (!cover && !shows_membranes(work, body)) return add_wings(document, scene, subject, settings, notes);
+  append(notes, of_rigging);
+  settings["wing.kind"] = std::string(kWingCoverNames[static_cast<int>(cover.value_or(WingCover::membrane))]);
+  document = work.document;
+  return add_kept_wings(document, *work.scene, body.id, settings, notes);
+}
+
+void refit_any_wings(Document& document, const Scene& scene, const Id& id) {
+  const auto& wings = document.setup.features.at<Wings>(id);
+  if (cover_of(wings.settings) == WingCover::feathers) return refit_wings(document, scene, id);
+  Body& body = document.setup.features.edit<Body>(wings.input);
+  if (has_wing_part(body.parts)) return;
+  if (scene.mesh(id + "/membrane_L") < 0 && scene.mesh(id + "/membrane_R") < 0)
+    throw Error("it has no wings; choose a template with wings, or remove them first");
+  // The mesh still has no wings to fit, so the grown arms stay where the artist had them.
+  kept::add_membrane_arms(document, scene, body);
+  for (Part& part : body.parts) {
+    for (int g = 0; part.kind == PartKind::wing && g < count(part.guides); ++g) {
+      if (const int joint = scene.node(joint_id(body, part, g)); joint >= 0)
+        part.guides[g] = origin_of(scene.rest_worlds[joint]);
+    }
+  }
+}
+
+}  // namespace pinion
