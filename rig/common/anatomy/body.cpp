@@ -2,6 +2,7 @@
 
 #include "rig/framework/document/creatures.h"
 #include "rig/framework/document/schema.h"
+#include "rig/framework/document/skins.h"
 
 namespace pinion {
 
@@ -87,11 +88,7 @@ const Body* body_of(const Document& document, const Id& subject) {
 std::vector<Id> subject_meshes(const Document& document, const Id& subject) {
   if (const Creature* creature = find_by_id(document.setup.creatures, subject)) return skins_of(document, *creature);
   if (const Body* body = document.setup.features.find<Body>(subject)) return body->meshes;
-  std::vector<Id> meshes;
-  for (const MeshItem& mesh : document.setup.meshes) {
-    if (!is_scenery(document, mesh.id)) meshes.push_back(mesh.id);
-  }
-  return meshes;
+  return all_skins(document);
 }
 
 bool has_skeleton(const Document& document, const Id& subject) {

@@ -5,7 +5,7 @@
 #include "rig/common/skin/bind_skeleton.h"
 #include "rig/common/skin/jaw_weights.h"
 #include "rig/common/skin/weight_mirror.h"
-#include "rig/framework/document/document.h"
+#include "rig/framework/document/skins.h"
 #include "rig/framework/scene/rest_shape.h"
 
 namespace pinion {
@@ -118,11 +118,7 @@ void bind_body(Document& document, const Scene& scene, const Id& body) {
 }
 
 void bind_meshes(Document& document, const Scene& scene, std::vector<Id> meshes, bool keep_painted) {
-  if (meshes.empty()) {
-    for (const MeshItem& mesh : document.setup.meshes) {
-      if (!is_scenery(document, mesh.id)) meshes.push_back(mesh.id);
-    }
-  }
+  if (meshes.empty()) meshes = all_skins(document);
   if (meshes.empty()) require_surface({});
   for (const Body* body : document.setup.features.all<Body>()) {
     const auto is_its = [&](const Id& id) { return contains(body->meshes, id); };

@@ -4,6 +4,7 @@
 
 #include "rig/framework/authoring/document_edits.h"
 #include "rig/framework/document/names.h"
+#include "rig/framework/document/skins.h"
 
 namespace pinion {
 namespace {
@@ -238,11 +239,7 @@ std::vector<Id> Call::meshes_or_creatures(const std::string& key) {
   const Creature* chosen = find_by_id(document.setup.creatures, creature());
   if (chosen != nullptr) return skins_of(document, *chosen);
   // A program may build a document without naming a creature.
-  std::vector<Id> skins;
-  for (const MeshItem& mesh : document.setup.meshes) {
-    if (!is_scenery(document, mesh.id)) skins.push_back(mesh.id);
-  }
-  return skins;
+  return all_skins(document);
 }
 
 Id Call::choose_feature(std::vector<const Feature*> candidates, const std::type_info& data) {
