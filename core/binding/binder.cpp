@@ -29,7 +29,7 @@ Weights bind_creature(const TriangleMesh& welded, std::vector<Bone> given, std::
   if (!coarse) std::iota(surface.point_of.begin(), surface.point_of.end(), 0);
   report_progress(0.4F);
 
-  claim_bones(volume, bones, options.smoothness, surface);
+  claim_bones(volume, tree, bones, options.smoothness, surface);
   drop_stray_claims(tree, volume.size, seat_covers(volume, surface), surface);
   find_held_props(volume, tree, surface, carriers);
   favour_majorities(surface);

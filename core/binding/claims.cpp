@@ -51,8 +51,8 @@ std::vector<PointNormal> vertex_normals(const SkinVolume& volume) {
 
 class BoneContest {
  public:
-  BoneContest(const SkinVolume& volume, std::span<const SeatedBone> bones, float smoothness)
-      : volume_(volume), bones_(bones), smoothness_(smoothness) {
+  BoneContest(const SkinVolume& volume, const JointTree& tree, std::span<const SeatedBone> bones, float smoothness)
+      : volume_(volume), tree_(tree), bones_(bones), smoothness_(smoothness) {
     // A thick trunk's bone reaches farther than a thin leg's: otherwise legs would claim the belly between them.
     for (const SeatedBone& bone : bones)
       handicaps_.push_back(std::pow(std::max(2 * bone.radius / volume.size, 0.01F), -kGirthPower));
@@ -82,7 +82,9 @@ class BoneContest {
       if (each.least_cost > 1.3F * best->cost) break;
       const float air = volume_.air_between(place, each.goal) / each.gap;
       // Where limbs overlap there is no air between them, but the other one's bone is in front of the skin.
-      const bool in_front = dot(normal.outward, each.goal - place) > 0.3F * each.gap;
+      // The other thigh is in front of a crotch too, and its claim there is what tells a crotch from a thigh.
+      const bool in_front = dot(normal.outward, each.goal - place) > 0.3F * each.gap &&
+                            !tree_.are_siblings(each.bone->joint, candidates.front().bone->joint);
       each.detour = 1 + kAirCost * (air + (in_front ? kThinGap : std::min(10 * air, kThinGap)));
       each.cost = each.least_cost * each.detour;
       if (each.cost < best->cost) best = &each;
@@ -131,6 +133,7 @@ class BoneContest {
   }
 
   const SkinVolume& volume_;
+  const JointTree& tree_;
   std::span<const SeatedBone> bones_;
   float smoothness_;
   std::vector<float> handicaps_;
@@ -138,7 +141,7 @@ class BoneContest {
 
 }  // namespace
 
-void claim_bones(const SkinVolume& volume, std::span<const SeatedBone> bones, float smoothness,
+void claim_bones(const SkinVolume& volume, const JointTree& tree, std::span<const SeatedBone> bones, float smoothness,
                  ClaimedSurface& surface) {
   const int points = count(surface.graph.positions);
   const std::vector<PointNormal> fine_normals = vertex_normals(volume);
@@ -157,7 +160,7 @@ void claim_bones(const SkinVolume& volume, std::span<const SeatedBone> bones, fl
   surface.claims.resize(points);
   surface.gaps.resize(points);
   surface.slacks.resize(points);
-  const BoneContest contest(volume, bones, smoothness);
+  const BoneContest contest(volume, tree, bones, smoothness);
   parallel_each(points, 64, [&](int point) { contest.claim(point, normals[point], surface); });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/binding/joint_tree.h"
 #include "core/binding/seated_bones.h"
 #include "core/binding/surface_graph.h"
 
@@ -25,7 +26,7 @@ struct ClaimedSurface {
 };
 
 // Fills in all but `graph` and `point_of`. `smoothness` is as in `BindOptions`.
-void claim_bones(const SkinVolume& volume, std::span<const SeatedBone> bones, float smoothness,
+void claim_bones(const SkinVolume& volume, const JointTree& tree, std::span<const SeatedBone> bones, float smoothness,
                  ClaimedSurface& surface);
 
 }  // namespace pinion

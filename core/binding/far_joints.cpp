@@ -34,7 +34,8 @@ struct ClaimPatches {
   std::vector<int> of_point;
   std::vector<int> joints;
   std::vector<float> areas;
-  std::vector<int> pieces;  // the same number for patches that any links connect
+  std::vector<float> misfits;  // the mean distance from where the bone's own skin should be
+  std::vector<int> pieces;     // the same number for patches that any links connect
 
   ClaimPatches(const ClaimedSurface& surface, const PointLinks& links) {
     Groups groups(count(surface.claims));
@@ -46,17 +47,21 @@ struct ClaimPatches {
     of_point = groups.labels();
     joints.resize(label_count(of_point));
     areas.resize(joints.size());
+    misfits.resize(joints.size());
     pieces.resize(joints.size());
     for (int point = 0; point < count(of_point); ++point) {
       joints[of_point[point]] = main_joint(surface, point);
       areas[of_point[point]] += surface.graph.areas[point];
+      misfits[of_point[point]] += surface.graph.areas[point] * std::abs(surface.slacks[point]);
       pieces[of_point[point]] = connected.leader(point);
     }
+    for (int patch = 0; patch < count(misfits); ++patch) misfits[patch] /= std::max(areas[patch], 1e-30F);
   }
 };
 
 // Patches that border as neighbours form regions. Those outside their piece's largest region are stray, if their joint
-// has a patch elsewhere that is not.
+// has a patch that is not, and that fits its bone better. Among crossing ribbons, a cut-off patch may be the joint's
+// own.
 std::vector<bool> find_stray_patches(const JointTree& tree, float size, const ClaimedSurface& surface,
                                      const PointLinks& links, const ClaimPatches& patches) {
   Groups groups(count(patches.joints));
@@ -74,12 +79,14 @@ std::vector<bool> find_stray_patches(const JointTree& tree, float size, const Cl
     largest[patches.pieces[p]] = std::max(largest[patches.pieces[p]], region_areas[regions[p]]);
 
   const auto is_cut_off = [&](int p) { return region_areas[regions[p]] < 0.3F * largest[patches.pieces[p]]; };
-  std::set<int> settled;
+  std::vector<float> settled_misfits(label_count(patches.joints), kInfinity);  // for each joint
   for (int p = 0; p < count(regions); ++p) {
-    if (!is_cut_off(p)) settled.insert(patches.joints[p]);
+    float& least = settled_misfits[patches.joints[p]];
+    if (!is_cut_off(p)) least = std::min(least, patches.misfits[p]);
   }
   std::vector<bool> stray(regions.size());
-  for (int p = 0; p < count(regions); ++p) stray[p] = is_cut_off(p) && settled.contains(patches.joints[p]);
+  for (int p = 0; p < count(regions); ++p)
+    stray[p] = is_cut_off(p) && settled_misfits[patches.joints[p]] < patches.misfits[p];
   return stray;
 }
 
@@ -126,6 +133,7 @@ void drop_stray_claims(const JointTree& tree, float size, std::span<const std::a
     borders.insert({first, patches.joints[second]});
     borders.insert({second, patches.joints[first]});
   }
+  const std::set<int> with_skin(patches.joints.begin(), patches.joints.end());
   WeightSum sum;
   std::vector<bool> stray_points(surface.claims.size());
   for (int point = 0; point < count(surface.claims); ++point) {
@@ -133,7 +141,12 @@ void drop_stray_claims(const JointTree& tree, float size, std::span<const std::a
     const int patch = patches.of_point[point];
     stray_points[point] = stray[patch];
     for (const auto& [joint, weight] : used(claim.weights)) {
-      if (borders.contains({patch, joint}) || !are_far(tree, size, surface, point, joint)) sum.add(joint, weight);
+      if (borders.contains({patch, joint}) || !are_far(tree, size, surface, point, joint)) {
+        sum.add(joint, weight);
+      } else if (tree.are_siblings(joint, patches.joints[patch]) && with_skin.contains(tree.parent(joint))) {
+        // Skin that both thighs reach is partly the pelvis's.
+        sum.add(tree.parent(joint), weight);
+      }
     }
     claim.weights = sum.take();
   }

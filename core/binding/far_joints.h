@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/binding/claims.h"
-#include "core/binding/joint_tree.h"
 
 // Where joints that are far apart in the skeleton claim skin side by side, that skin would tear as they move.
 // `size` is the model's.

@@ -12,6 +12,9 @@ class JointTree {
   JointTree(std::span<const Bone> bones, std::span<const int> parents);
 
   int depth(int joint) const { return depths_[joint]; }
+  int parent(int joint) const { return parents_[joint]; }
+  // Two joints that hang from the same one, as the thighs do.
+  bool are_siblings(int a, int b) const { return a != b && parents_[a] >= 0 && parents_[a] == parents_[b]; }
   // -1 if they have none.
   int common_ancestor(int a, int b) const;
   // From `place` to the farthest pivot that turns one of them and not the other. Skin that passes from one to the other

@@ -1,5 +1,6 @@
 #include "rig/common/anatomy/body.h"
 #include "rig/common/anatomy/templates.h"
+#include "tests/support/skin_measures.h"
 #include "tests/support/testing.h"
 
 namespace {
@@ -8,6 +9,9 @@ namespace {
 constexpr Vec3 kWomansHips{0, 0.88F, 0};
 constexpr Vec3 kWomansWrist{-0.52F, 1.06F, -0.06F};
 constexpr float kNearOnAWoman = 0.06F;  // metres: 3% of her size
+// Shares of her size: the most that an edge may grow in a run.
+constexpr float kUntornSkin = 0.03F;
+constexpr float kUntornCloth = 0.05F;
 
 Snapshot rigged_case(const std::string& name) {
   Snapshot model = open_model("cases/bodies/" + name + ".obj");
@@ -40,6 +44,32 @@ float skeleton_gap(const Snapshot& wanted, const Snapshot& rigged) {
   return gap;
 }
 
+// The weight that a vertex has from all the joints of the parts with that role.
+float weight_of_role(const Snapshot& rigged, const Skin& skin, int vertex, PartKind role) {
+  const Body& body = first<Body>(rigged.document);
+  float weight = 0;
+  for (const Part& part : body.parts) {
+    for (int g = 0; g + 1 < count(part.guides) && part.kind == role; ++g)
+      weight += weight_of((*skin.weights)[vertex], index_of(skin.joints, joint_id(body, part, g)));
+  }
+  return weight;
+}
+
+// The farthest that a vertex of the last mesh strays in a run from where a joint alone would carry it, in metres.
+float stray_in_run(const Snapshot& rigged, const Id& joint) {
+  const Snapshot running = with_run(rigged);
+  const std::vector<Vec3> rest = surface_of(running).positions;
+  float most = 0;
+  for (const float share : {0.2F, 0.5F, 0.9F}) {
+    const Cursor at{"run", -1, share * running.document.clips[0].seconds};
+    const Mat4 carry = world_of(running, joint, at) * inverse_affine(world_of(running, joint));
+    const std::vector<Vec3> posed = surface_of(running, at).positions;
+    for (int v = count(rest) - count(running.scene->meshes.back().mesh->positions); v < count(rest); ++v)
+      most = std::max(most, distance(posed[v], transform_point(carry, rest[v])));
+  }
+  return most;
+}
+
 }  // namespace
 
 TEST_CASE("Feet that touch get a leg each", "[body][cases][models]") {
@@ -49,6 +79,11 @@ TEST_CASE("Feet that touch get a leg each", "[body][cases][models]") {
   for (const Vec3 guide : find_by_id(parts_in(woman), "leg_1_L")->guides) CHECK(guide.x > 0.02F);
   CHECK(distance(place_of(woman, "body/hips"), kWomansHips) < kNearOnAWoman);
   CHECK(distance(place_of(woman, "body/hand_R"), kWomansWrist) < kNearOnAWoman);
+  for (const std::string joint : {"body/shin", "body/foot"}) {
+    CHECK(most_shared(woman.document.setup.meshes[0].skin, joint + "_L", joint + "_L") > 0.9F);
+    CHECK(most_shared(woman.document.setup.meshes[0].skin, joint + "_L", joint + "_R") == 0);
+  }
+  CHECK(growth_in_run(woman) < kUntornSkin);
 }
 
 TEST_CASE("Hands at the sides are not taken for thighs", "[body][cases][models]") {
@@ -56,6 +91,17 @@ TEST_CASE("Hands at the sides are not taken for thighs", "[body][cases][models]"
   const Snapshot woman = rigged_case("hands_at_sides");
   check_is_a_sure_biped(woman);
   for (const char* hand : {"body/hand_L", "body/hand_R"}) CHECK(std::abs(place_of(woman, hand).y - 0.94F) < 0.03F);
+  const MeshItem& item = woman.document.setup.meshes[0];
+  int hand_vertices = 0;
+  for (int v = 0; v < count(item.mesh->positions); ++v) {
+    const Vec3 place = item.mesh->positions[v];
+    // Her hips are 0.4 m wide, so what lies beyond them below the wrists is a hand.
+    if (std::abs(place.x) < 0.2F || place.y > 0.94F) continue;
+    ++hand_vertices;
+    REQUIRE(weight_of_role(woman, item.skin, v, PartKind::leg) == 0);
+  }
+  CHECK(hand_vertices > 100);
+  CHECK(growth_in_run(woman) < kUntornSkin);
 }
 
 TEST_CASE("Clothes, props and a tail leave the skeleton as it was", "[body][cases][models]") {
@@ -75,6 +121,33 @@ TEST_CASE("Clothes, props and a tail leave the skeleton as it was", "[body][case
   const Part* prop = find_by_id(parts_in(dressed), "prop_1");
   REQUIRE((prop != nullptr) == (name == "staff" || name == "sword"));
   if (prop != nullptr) CHECK(find_by_id(parts_in(dressed), prop->parent)->labels[prop->attach] == "hand");
+}
+
+TEST_CASE("Cloth follows a fitted body's run, untorn", "[body][cases][models]") {
+  SKIP_WITHOUT_MODELS();
+  const std::string name = GENERATE("gown", "skirt", "cape");
+  CAPTURE(name);
+  const Snapshot dressed = rigged_case(name);
+  CHECK(growth_in_run(dressed) < kUntornCloth);
+  // The run covers several metres, and no hem swings farther than a leg is long.
+  CHECK(stray_in_run(dressed, "body/hips") < kWomansHips.y);
+}
+
+TEST_CASE("A prop moves with a fitted hand, and stays straight", "[body][cases][models]") {
+  SKIP_WITHOUT_MODELS();
+  const std::string name = GENERATE("staff", "sword");
+  CAPTURE(name);
+  CHECK(stray_in_run(rigged_case(name), "body/hand_R") < 1e-3F);
+}
+
+TEST_CASE("A tail's skin follows the tail, untorn", "[body][cases][models]") {
+  SKIP_WITHOUT_MODELS();
+  const Snapshot woman = rigged_case("tail");
+  const MeshItem& tail = woman.document.setup.meshes.back();
+  const std::vector<Vec3>& positions = tail.mesh->positions;
+  const int tip = best_index(count(positions), [&](int v) { return distance(positions[v], kWomansHips); });
+  CHECK(weight_of_role(woman, tail.skin, tip, PartKind::tail) == Approx(1));
+  CHECK(growth_in_run(woman) < kUntornSkin);
 }
 
 TEST_CASE("In mid-stride, a thigh is on the side of its own arm", "[body][cases][models]") {

@@ -1,8 +1,8 @@
 #include "core/binding/binder.h"
 #include "core/binding/transfer.h"
-#include "rig/common/motion/retarget.h"
 #include "rig/common/skin/bind.h"
 #include "rig/examples/loft.h"
+#include "tests/support/skin_measures.h"
 #include "tests/support/testing.h"
 #include "tests/support/walk_measures.h"
 
@@ -49,38 +49,6 @@ Snapshot bound_woman(const std::string& file, float arms_in = 0, float legs_in =
         }
       })
       .edited([](Document& document, const Scene& scene) { bind_meshes(document, scene, {}); });
-}
-
-// The most weight that any vertex has from both of two joints.
-float most_shared(const Skin& skin, const Id& first, const Id& second) {
-  float most = 0;
-  for (const VertexWeights& weights : *skin.weights) {
-    most = std::max(most, std::min(weight_of(weights, index_of(skin.joints, first)),
-                                   weight_of(weights, index_of(skin.joints, second))));
-  }
-  return most;
-}
-
-// The most that an edge of the last mesh grows in a run, as a share of the model's size.
-float growth_in_run(const Snapshot& character) {
-  const Document run = open_model("motion/run.fbx").document;
-  const Snapshot running =
-      character.edited([&](Document& document, const Scene& scene) { retarget(document, scene, "", run, "run"); });
-  const TriangleMesh rest = surface_of(running);
-  const int first = count(rest.positions) - count(running.scene->meshes.back().mesh->positions);
-  float most = 0;
-  for (int step = 0; step < 12; ++step) {
-    const std::vector<Vec3> posed =
-        surface_of(running, {"run", -1, running.document.clips[0].seconds * step / 12}).positions;
-    for (const Triangle& triangle : rest.triangles) {
-      for (int k = 0; k < 3 && triangle[0] >= first; ++k) {
-        const int a = triangle[k];
-        const int b = triangle[(k + 1) % 3];
-        most = std::max(most, distance(posed[a], posed[b]) - distance(rest.positions[a], rest.positions[b]));
-      }
-    }
-  }
-  return most / character.scene->size();
 }
 
 }  // namespace
@@ -211,4 +179,47 @@ TEST_CASE("Fresh weights pull no spikes out of skeletons that are uneven or loos
       spike = std::max(spike, distance(moved[a], moved[b]) - distance(expected.positions[a], expected.positions[b]));
   }
   CHECK(spike < 0.08F * bounds_of(surface_of(theirs).positions).diagonal());
+}
+
+TEST_CASE("A crotch is partly the pelvis's, and crossing ribbons keep their own joints", "[binding][models]") {
+  SKIP_WITHOUT_MODELS();
+  const auto [file, most_mean, most_spike] = GENERATE(
+      table<std::string, float, float>({{"creatures/fox.glb", 0.0036F, 0.047F}, {"zoo/phoenix.glb", 0.0069F, 0.073F}}));
+  CAPTURE(file);
+  const Snapshot theirs = open_model(file);
+  const Snapshot ours = theirs.edited([](Document& document, const Scene& scene) { bind_meshes(document, scene, {}); });
+  constexpr int kMoments = 8;
+  float mean = 0;
+  float spike = 0;
+  for (const Clip& clip : theirs.document.clips) {
+    for (int moment = 0; moment < kMoments; ++moment) {
+      const Cursor at{clip.name, -1, clip.seconds * static_cast<float>(moment) / (kMoments - 1)};
+      const auto [expected, triangles] = surface_of(theirs, at);
+      const std::vector<Vec3> moved = surface_of(ours, at).positions;
+      for (int v = 0; v < count(moved); ++v)
+        mean += distance(moved[v], expected[v]) /
+                static_cast<float>(count(moved) * kMoments * count(theirs.document.clips));
+      for (const auto& [a, b, c] : triangles)
+        spike = std::max(spike, distance(moved[a], moved[b]) - distance(expected[a], expected[b]));
+    }
+  }
+  const float size = bounds_of(surface_of(theirs).positions).diagonal();
+  CHECK(mean < most_mean * size);
+  CHECK(spike < most_spike * size);
+}
+
+TEST_CASE("Rigify's controls and mechanisms get no skin", "[binding][models]") {
+  SKIP_WITHOUT_MODELS();
+  const std::string file = GENERATE("rigify_full.glb", "rigify_def.fbx");
+  CAPTURE(file);
+  const Snapshot bound = open_model("cases/skeletons/" + file).edited([](Document& document, const Scene& scene) {
+    bind_meshes(document, scene, {});
+  });
+  const Skin& skin = bound.document.setup.meshes.at(0).skin;
+  for (const Id& joint : skin.joints) CHECK(bound.scene->name_of(joint).starts_with("DEF-"));
+  for (const char* name : {"DEF-spine", "DEF-shoulder.L", "DEF-forearm.R", "DEF-shin.L", "DEF-spine.006"}) {
+    const Id joint = find_by_name(bound.scene->nodes, name)->id;
+    CAPTURE(name);
+    CHECK(most_shared(skin, joint, joint) > 0.5F);
+  }
 }

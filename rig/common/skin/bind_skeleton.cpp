@@ -38,6 +38,7 @@ struct PosedJoints {
 
   Vec3 at(int joint) const { return origin_of(worlds[joint]); }
   bool is_leaf(int joint) const { return !contains(parents, joint); }
+  bool is_below(int joint, int top) const { return joint >= 0 && (joint == top || is_below(parents[joint], top)); }
   int depth(int joint) const { return joint < 0 ? 0 : 1 + depth(parents[joint]); }
 };
 
@@ -57,6 +58,39 @@ void mend_end_joints(const Scene& scene, PosedJoints& joints) {
   }
 }
 
+// Rigify's deforming joints start with "DEF-", and may hang from an "ORG-" joint, which stands for its "DEF-" namesake.
+// The rest are controls and their mechanisms, unless the artist added them below a deforming joint.
+void drop_rigify_controls(const Scene& scene, PosedJoints& joints) {
+  std::vector<std::string> names;
+  names.reserve(joints.nodes.size());
+  for (const int node : joints.nodes) names.push_back(scene.nodes[node].name);
+  const auto is_mechanism = [](const std::string& name) {
+    return name.starts_with("ORG-") || name.starts_with("MCH-");
+  };
+  const auto is_deformer = [](const std::string& name) { return name.starts_with("DEF-"); };
+  if (std::ranges::none_of(names, is_mechanism) || std::ranges::none_of(names, is_deformer)) return;
+
+  PosedJoints kept;
+  std::vector<int> numbers(names.size(), -1);  // among the kept
+  for (int j = 0; j < count(names); ++j) {
+    const int parent = joints.parents[j];
+    if (!is_deformer(names[j]) && (is_mechanism(names[j]) || parent < 0 || numbers[parent] < 0)) continue;
+    numbers[j] = count(kept.nodes);
+    kept.nodes.push_back(joints.nodes[j]);
+    kept.worlds.push_back(joints.worlds[j]);
+  }
+  kept.parents.assign(kept.nodes.size(), -1);
+  for (int j = 0; j < count(names); ++j) {
+    const int own = numbers[j];
+    for (int above = joints.parents[j]; own >= 0 && kept.parents[own] < 0 && above >= 0;
+         above = joints.parents[above]) {
+      const int stands_for = names[above].starts_with("ORG-") ? index_of(names, "DEF" + names[above].substr(3)) : above;
+      if (stands_for >= 0 && !kept.is_below(numbers[stands_for], own)) kept.parents[own] = numbers[stands_for];
+    }
+  }
+  joints = std::move(kept);
+}
+
 // A foot that hangs from the root continues the leg that ends where it starts; the link to the root is no bone.
 void join_loose_joints(float size, PosedJoints& joints) {
   for (int j = 0; j < count(joints.nodes); ++j) {
@@ -64,9 +98,7 @@ void join_loose_joints(float size, PosedJoints& joints) {
     if (parent >= 0 && distance(joints.at(j), joints.at(parent)) < kShortestLooseLink * size) continue;
     for (int end = 0; end < count(joints.nodes); ++end) {
       if (distance(joints.at(j), joints.at(end)) > kSameJointPlace * size || !joints.is_leaf(end)) continue;
-      int above = end;
-      while (above >= 0 && above != j) above = joints.parents[above];
-      if (above == j || joints.depth(end) <= joints.depth(j) + 1) continue;
+      if (joints.is_below(end, j) || joints.depth(end) <= joints.depth(j) + 1) continue;
       joints.parents[j] = end;
       break;
     }
@@ -132,6 +164,7 @@ BindSkeleton skeleton_from_joints(const Document& document, const Scene& scene, 
     joints.worlds.push_back(world);
   }
   mend_end_joints(scene, joints);
+  drop_rigify_controls(scene, joints);
   join_loose_joints(scene.size(), joints);
   BindSkeleton skeleton{.parents = joints.parents, .bones = bones_between(scene, joints)};
   for (int j = 0; j < count(joints.nodes); ++j) {
