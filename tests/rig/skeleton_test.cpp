@@ -8,6 +8,7 @@
 #include "rig/gait/gait_edits.h"
 #include "tests/support/crowd_measures.h"
 #include "tests/support/skeleton_generator.h"
+#include "tests/support/skin_measures.h"
 #include "tests/support/testing.h"
 #include "tests/support/walk_measures.h"
 
@@ -115,7 +116,7 @@ TEST_CASE("A walk says which of its legs are doubtful", "[body][gaits]") {
   CHECK_THAT(notes[0], Contains("leg_2_L") && Contains("doubtful"));
 }
 
-TEST_CASE("The zoo's skeletons are read, with or without their names", "[body][models]") {
+TEST_CASE("The zoo's skeletons are read, with or without their names and clips", "[body][models]") {
   SKIP_WITHOUT_MODELS();
   const auto [file, legs, arms, wings, fins] =
       GENERATE(table<std::string, int, int, int, bool>({{"bat.fbx", 2, 0, 2, false},
@@ -135,10 +136,16 @@ TEST_CASE("The zoo's skeletons are read, with or without their names", "[body][m
   const Snapshot model = open_model("zoo/" + file);
   SkeletonEvidence evidence =
       gather_evidence(model.document, *model.scene, find_skeletons(model.document, *model.scene).at(0));
-  for (const bool nameless : {false, true}) {
-    CAPTURE(file, nameless);
-    for (SkeletonEvidence::Joint& joint : evidence.joints) joint.name = nameless ? "" : joint.name;
+  for (const std::string_view lacks : {"nothing", "names", "names and clips"}) {
+    CAPTURE(file, lacks);
+    for (SkeletonEvidence::Joint& joint : evidence.joints) joint.name = lacks == "nothing" ? joint.name : "";
+    if (lacks == "names and clips") evidence.clips.clear();
     const std::vector<Part> parts = read_skeleton(evidence).parts;
+    // Its ribbons are as long as limbs, so by shape alone it can only be doubted.
+    if (file == "phoenix.glb" && lacks == "names and clips") {
+      CHECK(std::ranges::any_of(parts, &Part::doubtful));
+      continue;
+    }
     CHECK(parts_of_kind(parts, PartKind::leg) == legs);
     CHECK(parts_of_kind(parts, PartKind::arm) == arms);
     CHECK(parts_of_kind(parts, PartKind::wing) == wings);
@@ -232,6 +239,10 @@ TEST_CASE("Odd skeletons walk, and take a captured run and walk, in one piece", 
     for (int f = 0; f < count(from); ++f)
       REQUIRE(distance(from[f], to[f]) == Approx(distance(at_rest(trunk), at_rest(limb))).margin(1e-3));
   }
+  constexpr float kSeam = 0.03F;  // metres: the skin is a block to each bone, and blocks this near hold together
+  REQUIRE(loose_groups(surface_of(model), kSeam) == 1);
+  for (const float seconds : frame_times(clip.seconds, 5))
+    REQUIRE(loose_groups(surface_of(moved, {clip.name, -1, seconds}), kSeam) == 1);
   const float floor = bounds_of(surface_of(model).positions).low.y;
   for (const float seconds : file == "no_toes.glb" ? frame_times(clip.seconds, 30) : std::vector<float>())
     REQUIRE(bounds_of(surface_of(moved, {clip.name, -1, seconds}).positions).low.y > floor - 0.02F);

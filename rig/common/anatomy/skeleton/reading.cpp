@@ -46,7 +46,9 @@ std::vector<SkeletonReading::Limb> limbs_with_margins(const std::vector<RoleScor
     std::vector<RoleScores> without = scores;
     without[p][static_cast<int>(best.roles[p])] = -kInfinity;
     const RoleChoice other = best_roles(without);
-    limbs.push_back({best.roles[p], other.roles[p], best.score - other.score});
+    // A pair that suits its role worse than none has it only for the body plan's sake.
+    const bool is_ill_suited = scores[p][static_cast<int>(best.roles[p])] < 0;
+    limbs.push_back({best.roles[p], other.roles[p], is_ill_suited ? 0 : best.score - other.score});
   }
   return limbs;
 }

@@ -214,6 +214,9 @@ class RoleScorer {
   // Wings grow from the back, and fins from the belly's side: from 1 to -1.
   float on_back(const BranchTraits& limb) const { return signed_unit(limb.start.y - trunk_.middle.y, trunk_.radius); }
 
+  // The pair has half of all the skin, as the folded wings do that a bat or a wyvern stands on.
+  static float vast(const BranchTraits& limb) { return smoothstep(0.2F, 0.28F, limb.area); }
+
   static float leg_by_itself(const BranchTraits& limb) {
     return kStrong * limb.support + kFair * signed_unit(-limb.run.y, 0.7F) - kStrong * limb.flat - kHint * limb.beat -
            kFair * smoothstep(4.F, 6.F, limb.segments) - kFair * limb.swims;
@@ -226,8 +229,8 @@ class RoleScorer {
     // Legs that sprawl cannot carry a body on one pair.
     const auto stands = [](const BranchTraits& other) { return other.support * limb_size(other) > 0.3F; };
     const float topples = std::ranges::count_if(limbs_, stands) == 1 ? smoothstep(0.35F, 0.7F, limb.outward) : 0;
-    return leg_by_itself(limb) + (pair == hind_ ? kHint : 0) - kStrong * above_hind(limb) - kFair * unlike -
-           kStrong * topples;
+    return leg_by_itself(limb) + (pair == hind_ ? kHint : -kFair * vast(limb)) - kStrong * above_hind(limb) -
+           kFair * unlike - kStrong * topples;
   }
 
   float arm(int pair) const {
@@ -244,8 +247,8 @@ class RoleScorer {
     const float flat = graph_.has_skin ? limb.flat : limb.outward * (1 - above_hind(limb));
     return kStrong * (flat - 0.5F) + kHint * span(limb) + kHint * limb.outward + kHint * limb.beat +
            kHint * limb.flies + kHint * smoothstep(0.1F, 0.25F, limb.area) -
-           kFair * smoothstep(0.04F, 0.01F, limb.area) - kFair * limb.support * (1 - above_hind(limb)) -
-           kFair * streams_behind(limb);
+           kFair * smoothstep(0.04F, 0.01F, limb.area) -
+           kFair * limb.support * (1 - above_hind(limb)) * (1 - vast(limb)) - kFair * streams_behind(limb);
   }
 
   float fin(const BranchTraits& limb) const {
