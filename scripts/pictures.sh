@@ -47,6 +47,18 @@ for model in horse human; do
   done
 done
 montage "${strip[@]}" -tile 6x -geometry +2+2 -quality 88 docs/pictures/gaits.jpg
+skeletons=()
+for model in "${PINION_MODELS:-../shared/assets}"/zoo/{*.fbx,*.glb,*.obj,*/model.gltf}; do
+  name=$(basename "${model%/model.gltf}")
+  name=${name%.*}
+  # An OBJ file has no skeleton, and with its materials gone the joints stand out.
+  build/pinion export "$model" -o "$work/bare_$name.obj"
+  sed -i '/^mtllib /d; /^usemtl /d' "$work/bare_$name.obj"
+  build/pinion rig "$work/bare_$name.obj" -o "$work/fitted.pinion"
+  build/pinion render "$work/fitted.pinion" --set render.joints=true --samples 0 --size 280x280 -o "$work/skeleton_$name.png"
+  skeletons+=(-label "${name/_/ }" "$work/skeleton_$name.png")
+done
+montage "${skeletons[@]}" -tile 7x -geometry +2+2 -pointsize 18 -quality 85 docs/pictures/fitted_skeletons.jpg
 PINION_BEND_FOLDER=$work build/pinion_bench bend
 for way in automatic_weights vertex_parents anchors; do
   build/pinion render "$work/$way.pinion" --view front --size 480x420 -o "$work/$way.png"

@@ -79,6 +79,10 @@ add_executable(pinion_bench ${jobs})
 pinion_configure(pinion_bench QUICK)
 target_link_libraries(pinion_bench PRIVATE pinion_test_support pinion_editor nlohmann_json::nlohmann_json)
 
+add_executable(pinion_list_readings calibration/list_readings.cpp)
+pinion_configure(pinion_list_readings QUICK)
+target_link_libraries(pinion_list_readings PRIVATE pinion_test_support nlohmann_json::nlohmann_json)
+
 # Without the sanitizers these are only compiled, so that they are linted and cannot rot.
 add_library(fuzz_entry OBJECT fuzz/entry.cpp)
 pinion_configure(fuzz_entry QUICK)

@@ -1,6 +1,7 @@
 #include "core/shape/piece_contacts.h"
 
 #include <map>
+#include <set>
 
 #include "core/mesh/topology.h"
 #include "core/parallel.h"
@@ -17,6 +18,7 @@ constexpr float kBridgeSlack = 0.6F;    // spacings: the same as `kContactSlack`
 constexpr float kSheetFlesh = 0.5F;     // spacings: what a sheet counts as being thick
 constexpr float kHiddenFirmness = 0.1F;
 constexpr float kTwinFirmness = 0.05F;
+constexpr float kLikeFirmness = 0.2F;  // of a piece's firmest contact: the least for a second root
 constexpr float kFlankFirmness = 0.05F;
 constexpr float kUpperEndOdds = 2.5F;      // limbs mostly hang: for an end straight above the piece's middle
 constexpr float kLongPiece = 3;            // length squared over area: a tube ten times as long as it is thick
@@ -141,16 +143,47 @@ std::vector<PieceContact> contacts_of(std::span<const Touch> touches, const Patc
   return contacts;
 }
 
-void link_contact(const PieceContact& contact, float slack, Groups& joined, PatchGraph& graph) {
+// Gives the middle of the links.
+Vec3 add_links(const PieceContact& contact, float slack, PatchGraph& graph) {
   Box box;
   for (const Touch& touch : contact.touches) {
     if (touch.gap > contact.least_gap + slack) continue;
     graph.links.push_back(touch.patches);
     box.add(graph.patches[touch.patches[0]].position);
   }
+  return box.centre();
+}
+
+void link_contact(const PieceContact& contact, float slack, Groups& joined, PatchGraph& graph) {
+  const Vec3 place = add_links(contact, slack, graph);
   const auto [a, b] = std::ranges::min(contact.touches, {}, &Touch::gap).patches;
-  graph.joins.push_back({{graph.patches[a].piece, graph.patches[b].piece}, box.centre()});
+  graph.joins.push_back({{graph.patches[a].piece, graph.patches[b].piece}, place});
   joined.join(graph.patches[a].piece, graph.patches[b].piece);
+}
+
+// Connected stretches of hidden patches, with the patches that border them. No pieces may be linked yet.
+std::vector<int> buried_stretches(const PatchGraph& graph) {
+  Groups stretches(count(graph.patches));
+  for (const auto& [a, b] : graph.links) {
+    if (graph.patches[a].hidden || graph.patches[b].hidden) stretches.join(a, b);
+  }
+  return stretches.labels();
+}
+
+// Whether the lesser of two pieces goes into the other at one contact and comes out at the second, as two arms do that
+// were modelled in one piece.
+bool passes_through(const PieceContact& first, const PieceContact& second, const PiecedSurface& surface,
+                    const PatchGraph& graph, std::span<const int> stretches) {
+  const auto ends_of = [&](const Touch& touch) {
+    std::array<int, 2> ends = touch.patches;
+    std::ranges::sort(ends, {}, [&](int p) { return surface.pieces[graph.patches[p].piece].area; });
+    return ends;
+  };
+  if (second.firmness < kLikeFirmness * first.firmness) return false;
+  std::set<int> entered;
+  for (const Touch& touch : first.touches) entered.insert(stretches[ends_of(touch)[0]]);
+  return std::ranges::any_of(second.touches,
+                             [&](const Touch& touch) { return entered.contains(stretches[ends_of(touch)[0]]); });
 }
 
 // Bridges the group of `piece` to whatever is nearest.
@@ -190,10 +223,18 @@ void join_pieces(const PiecedSurface& surface, const SurfaceQuery& query, std::s
   }
   std::ranges::stable_sort(contacts, std::greater(), &PieceContact::firmness);
   Groups joined(count(surface.pieces));
+  const std::vector<int> stretches = buried_stretches(graph);
+  std::map<std::pair<int, int>, std::pair<const PieceContact*, int>> firsts;  // by pieces: a contact, and its join
   for (const PieceContact& contact : contacts) {
     const auto [a, b] = contact.touches.front().patches;
-    if (joined.leader(graph.patches[a].piece) != joined.leader(graph.patches[b].piece))
+    const std::pair<int, int> pieces = std::minmax(graph.patches[a].piece, graph.patches[b].piece);
+    if (joined.leader(pieces.first) != joined.leader(pieces.second)) {
+      firsts[pieces] = {&contact, count(graph.joins)};
       link_contact(contact, kContactSlack, joined, graph);
+    } else if (firsts.contains(pieces) && passes_through(*firsts[pieces].first, contact, surface, graph, stretches)) {
+      Vec3& place = graph.joins[firsts[pieces].second].place;
+      place = mix(place, add_links(contact, kContactSlack, graph), 0.5F);
+    }
   }
   const int largest = best_index(count(surface.pieces), [&](int p) { return surface.pieces[p].area; });
   for (int piece = 0; piece < count(surface.pieces); ++piece) {

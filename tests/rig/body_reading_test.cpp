@@ -1,4 +1,7 @@
 #include "rig/body/corrections.h"
+#include "rig/common/anatomy/shape/reading_parts.h"
+#include "rig/common/anatomy/shape/study.h"
+#include "rig/common/anatomy/shape/trial.h"
 #include "rig/common/anatomy/templates.h"
 #include "rig/framework/check/check.h"
 #include "tests/support/creature_generator.h"
@@ -54,8 +57,56 @@ TEST_CASE("Generated creatures are read rightly, and seldom wrongly with no doub
     if (!faults.empty()) report += fmt::format("{} {}: {}\n", seed, creature.plan, faults.front());
   }
   CAPTURE(report);
-  CHECK(right >= 0.85 * kCreatures);
-  CHECK(silently_wrong <= 0.1 * kCreatures);
+  CHECK(right >= 0.9 * kCreatures);
+  CHECK(silently_wrong <= 1);
+}
+
+TEST_CASE("Two claws that are one piece are both rooted in the shell", "[body][generated]") {
+  const int seed = GENERATE(1000, 1032, 1112, 1144);
+  const GeneratedCreature crab = generate_creature(seed);
+  REQUIRE(crab.plan == "crab");
+  CHECK(misreadings(crab, fit_body(crab.mesh)) == std::vector<std::string>());
+}
+
+TEST_CASE("A leg that has a wing fused to it fails its trial", "[body][generated]") {
+  const GeneratedCreature insect = generate_creature(1062);
+  const BodyFit fit = fit_body(insect.mesh);
+  CHECK(find_by_id(fit.parts, "leg_2_L")->doubtful);
+  CHECK(!find_by_id(fit.parts, "leg_3_L")->doubtful);
+}
+
+TEST_CASE("A trial finds bones in the air, and legs whose bones stop short", "[body]") {
+  const fitting::Study study = fitting::study_creature(find_subject(four_legged(0)).surface, nullptr, {});
+  const fitting::Reading& reading = study.readings.front();
+  const std::vector<Part> sound = parts_of(*study.body, reading, doubts_about(reading, {}), false);
+  const auto fails = [&](const std::vector<Part>& parts, const Id& id) {
+    const Part* part = find_by_id(parts, id);
+    return fails_trial(try_skeleton(*study.body, reading, parts).faults[part - parts.data()], part->kind);
+  };
+  for (const Part& part : sound) CHECK(!fails(sound, part.id));
+
+  std::vector<Part> lifted = sound;
+  for (Vec3& guide : find_by_id(lifted, "neck")->guides) guide.y += 0.6F;
+  CHECK(fails(lifted, "neck"));
+
+  std::vector<Part> stunted = sound;
+  for (Part& part : stunted) {
+    for (Vec3& guide : part.guides) guide = part.kind == PartKind::leg ? mix(part.guides.front(), guide, 0.3F) : guide;
+  }
+  CHECK(fails(stunted, "leg_2_L"));
+}
+
+TEST_CASE("A hen stands on legs whichever way she faces, and a row of plates has no ears", "[body][models]") {
+  SKIP_WITHOUT_MODELS();
+  const std::string file = GENERATE("chick.fbx", "chicken.glb", "stegosaurus.fbx");
+  const float turn = GENERATE(0.9F, 2.3F);
+  CAPTURE(file, turn);
+  TriangleMesh surface = surface_of(open_model("zoo/" + file));
+  for (Vec3& position : surface.positions) position = angleAxis(turn, kY) * position;
+  const std::vector<Part> parts = fit_body(surface).parts;
+  CHECK(std::ranges::count(parts, PartKind::leg, &Part::kind) == (file == "stegosaurus.fbx" ? 4 : 2));
+  CHECK(std::ranges::count(parts, PartKind::fin, &Part::kind) == 0);
+  CHECK(std::ranges::count(parts, PartKind::ear, &Part::kind) == 0);
 }
 
 TEST_CASE("Every template fits a creature of its own plan, with the names that it lists", "[body][generated]") {

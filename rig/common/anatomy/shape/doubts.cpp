@@ -10,14 +10,16 @@ constexpr float kStrayCostToDoubt = 5;  // one long tip that nothing serves
 }  // namespace
 
 Doubts doubts_about(const Reading& chosen, std::span<const Reading> readings) {
-  Doubts doubts{.sets = std::vector<bool>(chosen.roles.size(), false), .trunk = chosen.costs.axis >= kStrayCostToDoubt};
+  const auto cost_of = [&](Clue clue) { return chosen.evidence.amount(clue) * weight_of_clue(clue); };
+  Doubts doubts{.sets = std::vector<bool>(chosen.roles.size(), false),
+                .trunk = cost_of(Clue::axis_misfit) + cost_of(Clue::stray_tip) >= kStrayCostToDoubt};
   for (int s = 0; s < count(chosen.roles); ++s) {
     if (chosen.roles[s].cost < kIllSuited) continue;
     doubts.sets[s] = true;
     doubts.trunk = doubts.trunk || !chosen.roles[s].kind;
   }
   for (const Reading& rival : readings) {
-    if (&rival == &chosen || rival.costs.total() > chosen.costs.total() + kCloseRival) continue;
+    if (&rival == &chosen || rival.cost() > chosen.cost() + kCloseRival) continue;
     const bool is_turned = rival.axis->shares[chosen.axis->ends[1]] < rival.axis->shares[chosen.axis->ends[0]] ||
                            (chosen.has_front() && dot(rival.left, chosen.left) < 0);
     bool is_explained = is_turned;

@@ -3,24 +3,13 @@
 namespace pinion::fitting {
 namespace {
 
-// The cost when each piece of evidence is wholly against the reading.
-constexpr float kDetailCost = 4;
-constexpr float kBulkCost = 2.5F;
-constexpr float kEyesCost = 4;
-constexpr float kHeadHeightCost = 1.2F;
-constexpr float kToesCost = 3.5F;
-constexpr float kSweepCost = 2;
-constexpr float kFaceCost = 2.5F;
-constexpr float kSnoutCost = 1.5F;
-constexpr float kConventionCost = 1.5F;  // most files face +Z
-
 constexpr float kEndShare = 0.2F;            // of the axis
 constexpr float kLargestEye = 0.25F;         // sizes, across its box
 constexpr float kLeastEyeRoundness = 0.25F;  // its box's least side over its diagonal
 constexpr float kLongestEar = 0.12F;         // sizes
 constexpr float kFootShare = 0.3F;           // of a leg
 
-float against(float evidence) { return (1 - std::clamp(evidence, -1.F, 1.F)) / 2; }
+float against(float support) { return (1 - std::clamp(support, -1.F, 1.F)) / 2; }
 
 float contrast(float head, float tail) { return (head - tail) / std::max(head + tail, 1e-30F); }
 
@@ -95,7 +84,7 @@ Vec3 trunk_direction(const BodyAxis& axis) {
   return unit_or(sum, kZ);
 }
 
-float facing_cost(const Reading& reading, const EndCues& ends) {
+Evidence facing_evidence(const Reading& reading, const EndCues& ends) {
   const BodyAxis& axis = *reading.axis;
   const Vec3 forward = reading.forward();
   const Vec3 along = trunk_direction(axis);
@@ -117,11 +106,17 @@ float facing_cost(const Reading& reading, const EndCues& ends) {
   const float face = 4 * square(dot(along, reading.up)) * dot(ends.face, flattened(forward, along));
   const float rise = dot(axis.at(0.9F) - axis.at(0.1F), reading.up) / (0.25F * axis.length());
   const float convention = std::abs(forward.z) > 0.99F ? forward.z : 0;
-  return kDetailCost * against(ends.detail) +
-         kBulkCost * against(ends.bulk * (reading.plan->upright ? 1 : reading.plan->head_bulk)) +
-         kEyesCost * against(ends.eyes) + kHeadHeightCost * against(rise) + kToesCost * against(toes) +
-         kSweepCost * against(sweep) + kSnoutCost * against(snout) + kFaceCost * against(face) +
-         kConventionCost * against(convention);
+  Evidence evidence;
+  evidence.add(Clue::plain_head, against(ends.detail));
+  evidence.add(Clue::odd_head_bulk, against(ends.bulk * (reading.plan->upright ? 1 : reading.plan->head_bulk)));
+  evidence.add(Clue::eyes_behind, against(ends.eyes));
+  evidence.add(Clue::low_head, against(rise));
+  evidence.add(Clue::toes_behind, against(toes));
+  evidence.add(Clue::swept_forwards, against(sweep));
+  evidence.add(Clue::snout_behind, against(snout));
+  evidence.add(Clue::face_behind, against(face));
+  evidence.add(Clue::unusual_facing, against(convention));
+  return evidence;
 }
 
 }  // namespace pinion::fitting

@@ -18,8 +18,8 @@ bool is_eyeball(const BodySurface& body, int piece);
 
 EndCues end_cues(const BodySurface& body, const LimbLayout& layout, const BodyAxis& axis);
 
-// The cost of the reading's choice of head and of front, from all the evidence. The reading needs its roles.
-float facing_cost(const Reading& reading, const EndCues& ends);
+// What tells against the reading's choice of head and of front. The reading needs its roles.
+Evidence facing_evidence(const Reading& reading, const EndCues& ends);
 
 // The mean direction of the trunk, by its bulk, from tail to head.
 Vec3 trunk_direction(const BodyAxis& axis);

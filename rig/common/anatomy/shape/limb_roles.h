@@ -1,9 +1,9 @@
 #pragma once
 
 #include "rig/common/anatomy/shape/body_axis.h"
+#include "rig/common/anatomy/shape/evidence.h"
 #include "rig/common/anatomy/templates.h"
 
-// A cost is minus the logarithm of a likelihood: 1 is a mild surprise, and 4 is rare.
 namespace pinion::fitting {
 
 // How a set of limbs lies on the body, for one axis, left and up.
@@ -22,6 +22,7 @@ struct LimbTraits {
   float clearance = 0;  // its lowest point's height above the ground, over its base's: 0 if it stands there
   float drop = 0;       // how far its lowest point lies below its base, over its length
   float on_head = 0;    // 0 to 1: it grows near the head's end, where ears and horns do
+  float in_row = 0;     // 0 to 1: others like it follow along the back, as plates and spikes do
   std::optional<PartKind> marked;
 };
 
@@ -37,12 +38,13 @@ struct LimbRole {
 
 struct RoleAssignment {
   std::vector<LimbRole> roles;  // for each set
-  float cost = kInfinity;       // with that of the template's limbs that no set took
+  Evidence evidence;            // with that of the template's limbs that no set took
 };
 
 // The cheapest roles under one template, if they cost less than `bound`. Only if `mixes` may the creature have limbs
 // that the template lacks; marked ones always may.
-RoleAssignment assign_roles(std::span<const LimbTraits> sets, const BodyTemplate& plan, bool mixes, float bound);
+std::optional<RoleAssignment> assign_roles(std::span<const LimbTraits> sets, const BodyTemplate& plan, bool mixes,
+                                           float bound);
 
 // Whether the piece is one that a set of limbs can be: not the trunk, a finger or a part of the face.
 bool is_limb_piece(const BodyTemplate& plan, const BodyTemplate::Piece& piece);

@@ -37,6 +37,14 @@ float club_of(const Limb& limb) {
          std::min({radius(0.6F), radius(0.7F), radius(0.8F)});
 }
 
+// Whether `behind` could be the next in a row that `first` starts.
+float row_likeness(const LimbTraits& first, const LimbTraits& behind) {
+  const float length_ratio = std::max(first.length, behind.length) / std::min(first.length, behind.length);
+  return ramp(first.share - behind.share, 0.04F, 0.08F) * ramp(std::min(first.dorsal, behind.dorsal), 0.5F, 0.75F) *
+         ramp(length_ratio, 2, 1.5F) * ramp(std::abs(first.roundness - behind.roundness), 0.35F, 0.2F) *
+         (1 - behind.on_head);
+}
+
 }  // namespace
 
 std::vector<LimbTraits> limb_traits(const BodySurface& body, const LimbLayout& layout, const BodyAxis& axis, Vec3 left,
@@ -86,6 +94,9 @@ std::vector<LimbTraits> limb_traits(const BodySurface& body, const LimbLayout& l
     const float height = traits.dorsal - 0.25F * ramp(traits.roundness, 0.5F, 0.8F);
     traits.on_head = near_the_end * ramp(axis.nape_beyond(share).depth, 0.25F, 0.1F) *
                      std::max(ramp(height, -0.3F, 0.2F), ramp(traits.headward, 0.3F, 0.7F) * ramp(share, 0.8F, 0.9F));
+  }
+  for (LimbTraits& first : all) {
+    for (const LimbTraits& behind : all) first.in_row = std::max(first.in_row, row_likeness(first, behind));
   }
   return all;
 }

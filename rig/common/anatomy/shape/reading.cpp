@@ -6,38 +6,32 @@
 namespace pinion::fitting {
 namespace {
 
-constexpr float kAsymmetryCost = 100;  // for each share of the diagonal: a walking pose has about 0.01
-constexpr float kMostWindingCost = 2;
-constexpr float kMismatchCost = 0.25F;  // for each squared standard deviation of a long pair
-constexpr float kMisfitCost = 200;      // for each size by which an axis serves the skin worse than the best does
-constexpr float kStrayTipCost = 14;     // for each size that a tip stands out from the axis
-constexpr float kFreeStray = 0.06F;     // sizes
-constexpr float kMostStrayCost = 5;
-constexpr float kNotUprightCost = 4.5F;  // up is not +Y: the file has other axes, or the creature swims or dives
-constexpr float kOffAxisCost = 0.5F;     // and is along no axis at all
-constexpr float kPitchSpread = 12;       // degrees beyond the template's range that cost 1
-constexpr float kFreePitchSpread = 30;   // degrees from the template's own that cost 1, where up is not given
-constexpr float kMostPitchCost = 8;
+constexpr float kHundredths = 100;
+constexpr float kMostWinding = 2;         // hundredths of the diagonal
+constexpr Vec2 kStrayTip{0.06F, 0.417F};  // sizes: how far a tip stands out when it starts to count, and counts in full
+constexpr Vec2 kHeadAside{0.03F, 0.15F};  // the same, for the head's end from the plane of symmetry
+constexpr float kPitchSpread = 12;        // degrees beyond the template's range that count as one unit
+constexpr float kFreePitchSpread = 30;    // degrees from the template's own that do, where up is not given
+constexpr float kMostOddPitch = 8;
+constexpr float kAgainstStatedAxis = 1.5F;  // of `against_artist`, for a quarter turn or more
 constexpr int kUsualTentacles = 8;
-constexpr float kMissingTentacleCost = 2.5F;
-constexpr float kTailShapeCost = 1.5F;
-constexpr float kHeadlessCost = 3;  // its front is no thicker than a limb
-constexpr float kStoutSerpentCost = 2;
 constexpr float kWidestMargin = 7;  // readings that cost this much more than the best are dropped
 constexpr float kSameUpCosine = 0.99F;
 constexpr int kUpSteps = 24;
 constexpr float kEndShares = 0.2F;
 
-float mirror_cost(const BodySurface& body, const LimbLayout& layout) {
+Evidence mirror_evidence(const BodySurface& body, const LimbLayout& layout) {
+  Evidence against;
   // A snake winds far from any plane.
-  float cost = std::min(kAsymmetryCost * layout.asymmetry, layout.sets.empty() ? kMostWindingCost : kInfinity);
+  against.add(Clue::asymmetric,
+              std::min(kHundredths * layout.asymmetry, layout.sets.empty() ? kMostWinding : kInfinity));
   for (const LimbSet& set : layout.sets)
-    cost += kMismatchCost * set.mismatch * ramp(set.limbs[0].length / body.size, 0.05F, 0.3F);
-  return cost;
+    against.add(Clue::unlike_twins, set.mismatch * ramp(set.limbs[0].length / body.size, 0.05F, 0.3F));
+  return against;
 }
 
-float stray_cost(const BodySurface& body, const LimbLayout& layout, const BodyAxis& axis) {
-  float cost = 0;
+float stray_tips(const BodySurface& body, const LimbLayout& layout, const BodyAxis& axis) {
+  float tips = 0;
   for (const Protrusion& protrusion : body.protrusions) {
     if (layout.set_of[protrusion.tip] >= 0) continue;
     const Vec3 tip = body.position(protrusion.tip);
@@ -49,15 +43,20 @@ float stray_cost(const BodySurface& body, const LimbLayout& layout, const BodyAx
     // Crests, dorsal fins and plumes are common, and flat.
     const Ring& ring = protrusion.ring_at(std::min(beyond, protrusion.prominence) / 2);
     const float flesh = mix(0.3F, 1.F, ramp(ring.thickness / (2 * ring.radius + 1e-20F), 0.3F, 0.6F));
-    cost += flesh * std::clamp(kStrayTipCost * (std::min(beyond, protrusion.prominence) / body.size - kFreeStray), 0.F,
-                               kMostStrayCost);
+    tips += flesh * ramp(std::min(beyond, protrusion.prominence) / body.size, kStrayTip.x, kStrayTip.y);
   }
-  return cost;
+  return tips;
+}
+
+// A snake has no plane to leave.
+float head_offset(const BodySurface& body, const LimbLayout& layout, const BodyAxis& axis) {
+  const float aside = std::abs(layout.plane.height(body.position(axis.ends[1]))) / body.size;
+  return layout.sets.empty() || layout.radial ? 0 : ramp(aside, kHeadAside.x, kHeadAside.y);
 }
 
 struct UpChoice {
   Vec3 up;
-  float cost;
+  Evidence evidence;
 };
 
 // Directions in the plane of symmetry, cheapest first.
@@ -67,23 +66,27 @@ std::vector<UpChoice> up_choices(Vec3 normal, const FitHints& hints) {
   for (int step = 0; step < (hints.stands_up ? 1 : kUpSteps); ++step) {
     const Vec3 up = angleAxis(2 * kPi * static_cast<float>(step) / kUpSteps, normal) * first;
     const bool is_on_axis = std::max({std::abs(up.x), std::abs(up.y), std::abs(up.z)}) > kSameUpCosine;
-    const float turned = (hints.stands_up ? 10 : 1) * kNotUprightCost + (is_on_axis ? 0 : kOffAxisCost);
-    choices.push_back({up, up.y > kSameUpCosine ? 0 : turned});
+    Evidence against;
+    if (up.y <= kSameUpCosine) {
+      against.add(hints.stands_up ? Clue::against_artist : Clue::not_upright, hints.stands_up ? kAgainstStatedAxis : 1);
+      against.add(Clue::off_axis, is_on_axis ? 0 : 1);
+    }
+    choices.push_back({up, against});
   }
-  std::ranges::stable_sort(choices, {}, &UpChoice::cost);
+  std::ranges::stable_sort(choices, {}, [](const UpChoice& choice) { return choice.evidence.cost(); });
   return choices;
 }
 
-float pitch_cost(const BodyTemplate& plan, float pitch, bool is_up_given) {
+float pitch_oddity(const BodyTemplate& plan, float pitch, bool is_up_given) {
   const float beyond = std::max({plan.pitch.x - pitch, pitch - plan.pitch.y, 0.F});
   const std::vector<Vec3> spine = plan.typical(plan.pieces.front().part);
   const Vec3 rise = spine.back() - spine.front();
   const float unusual = is_up_given ? 0 : square((pitch - degrees(std::atan2(rise.y, rise.z))) / kFreePitchSpread);
-  return std::min(square(beyond / kPitchSpread), kMostPitchCost + beyond / kPitchSpread) + unusual;
+  return std::min(square(beyond / kPitchSpread), kMostOddPitch + beyond / kPitchSpread) + unusual;
 }
 
 // How ill the trunk and tail suit the template, whatever the limbs are.
-float build_cost(const BodyTemplate& plan, const BodyAxis& axis) {
+void weigh_build(const BodyTemplate& plan, const BodyAxis& axis, Evidence& against) {
   float roundness = 0;
   for (const float share : {0.05F, 0.1F, 0.15F})
     roundness += axis.thickness(share) / (2 * axis.radius(share) + 1e-20F) / 3;
@@ -93,17 +96,20 @@ float build_cost(const BodyTemplate& plan, const BodyAxis& axis) {
   const float stout = is_limbless ? ramp(axis.length() / std::ranges::max(axis.radii), 16, 8) : 0;
   const float head = std::ranges::max(std::span(axis.thicknesses).last(axis.thicknesses.size() / 4));
   const float headless = ramp(head / std::max(std::ranges::max(axis.thicknesses), 1e-20F), 0.3F, 0.15F);
-  return kHeadlessCost * headless + plan.rarity + kTailShapeCost * std::max(-plan.flat_tail * flatness, 0.F) +
-         kStoutSerpentCost * stout;
+  against.add(Clue::headless, headless);
+  against.add(Clue::rare_plan, plan.rarity);
+  against.add(Clue::odd_tail, std::max(-plan.flat_tail * flatness, 0.F));
+  against.add(Clue::stout_serpent, stout);
 }
 
 RoleAssignment radial_roles(std::span<const LimbTraits> sets) {
-  RoleAssignment assignment{.cost =
-                                kMissingTentacleCost * static_cast<float>(std::max(kUsualTentacles - count(sets), 0))};
+  RoleAssignment assignment;
+  assignment.evidence.add(Clue::missing_tentacle, static_cast<float>(std::max(kUsualTentacles - count(sets), 0)));
   for (const LimbTraits& set : sets) {
     const PartKind kind = set.marked.value_or(PartKind::tentacle);
-    assignment.roles.push_back({kind, -1, role_cost(set, kind, {})});
-    assignment.cost += assignment.roles.back().cost;
+    const Evidence against = role_evidence(set, kind, {});
+    assignment.roles.push_back({kind, -1, against.cost()});
+    assignment.evidence.add(against);
   }
   return assignment;
 }
@@ -125,19 +131,17 @@ bool tell_the_same(const Reading& a, const Reading& b) {
 // Keeps the cheapest of the readings that tell the same, in order of cost.
 class ReadingList {
  public:
-  float bound() const { return readings_.empty() ? kInfinity : readings_.front().costs.total() + kWidestMargin; }
+  float bound() const { return readings_.empty() ? kInfinity : readings_.front().cost() + kWidestMargin; }
 
   void offer(const Reading& reading) {
-    const float cost = reading.costs.total();
-    const auto is_better = [&](const Reading& other) {
-      return other.costs.total() <= cost && tell_the_same(other, reading);
-    };
+    const float cost = reading.cost();
+    const auto is_better = [&](const Reading& other) { return other.cost() <= cost && tell_the_same(other, reading); };
     if (!(cost < bound()) || std::ranges::any_of(readings_, is_better)) return;
     std::erase_if(readings_, [&](const Reading& other) { return tell_the_same(other, reading); });
-    readings_.insert(std::ranges::find_if(readings_, [&](const Reading& other) { return other.costs.total() > cost; }),
+    readings_.insert(std::ranges::find_if(readings_, [&](const Reading& other) { return other.cost() > cost; }),
                      reading);
     const float limit = bound();
-    std::erase_if(readings_, [&](const Reading& other) { return other.costs.total() > limit; });
+    std::erase_if(readings_, [&](const Reading& other) { return other.cost() > limit; });
   }
 
   std::vector<Reading> take() { return std::move(readings_); }
@@ -152,23 +156,23 @@ void try_plans(const BodySurface& body, Reading reading, const EndCues& ends, st
   const Vec3 along = trunk_direction(*reading.axis);
   // From -90 to 270, so that leaning back passes 90 smoothly.
   const float pitch = 90 - degrees(std::atan2(dot(along, reading.forward()), dot(along, reading.up)));
-  const float up_cost = reading.costs.stance;
+  const Evidence shared = reading.evidence;
   for (const BodyTemplate& plan : plans) {
     if (reading.layout->radial && plan.first(PartKind::tentacle) == nullptr) continue;
     reading.plan = &plan;
-    reading.costs.stance = up_cost + pitch_cost(plan, pitch, up_cost == 0);
-    reading.costs.roles = 0;
-    reading.costs.facing = 0;
-    const float spare = list.bound() - reading.costs.total();
+    reading.evidence = shared;
+    reading.evidence.add(Clue::odd_pitch, pitch_oddity(plan, pitch, reading.up.y > kSameUpCosine));
+    const float spare = list.bound() - reading.cost();
     if (spare <= 0) continue;
     if (reading.traits.empty())
       reading.traits = limb_traits(body, *reading.layout, *reading.axis, reading.left, reading.up);
-    RoleAssignment assignment =
+    std::optional<RoleAssignment> assignment =
         reading.layout->radial ? radial_roles(reading.traits) : assign_roles(reading.traits, plan, mixes, spare);
-    if (std::isinf(assignment.cost)) continue;
-    reading.roles = std::move(assignment.roles);
-    reading.costs.roles = assignment.cost + build_cost(plan, *reading.axis);
-    reading.costs.facing = facing_cost(reading, ends);
+    if (!assignment) continue;
+    reading.roles = std::move(assignment->roles);
+    reading.evidence.add(assignment->evidence);
+    weigh_build(plan, *reading.axis, reading.evidence);
+    reading.evidence.add(facing_evidence(reading, ends));
     list.offer(reading);
   }
 }
@@ -189,17 +193,20 @@ std::vector<Reading> find_readings(const BodySurface& body, std::span<const Body
     const auto layout = std::make_shared<const LimbLayout>(std::move(found));
     const std::vector<BodyAxis> axes = find_axes(body, *layout, hints.marks);
     for (const BodyAxis& axis : axes) {
-      const ReadingCosts shared{mirror_cost(body, *layout),
-                                kMisfitCost * (axis.misfit - axes.front().misfit) + stray_cost(body, *layout, axis)};
-      Reading reading{.layout = layout, .axis = std::make_shared<const BodyAxis>(axis), .costs = shared};
+      Evidence shared = mirror_evidence(body, *layout);
+      shared.add(Clue::axis_misfit, kHundredths * (axis.misfit - axes.front().misfit));
+      shared.add(Clue::stray_tip, stray_tips(body, *layout, axis));
+      shared.add(Clue::head_aside, head_offset(body, *layout, axis));
+      Reading reading{.layout = layout, .axis = std::make_shared<const BodyAxis>(axis)};
       const EndCues ends = end_cues(body, *layout, axis);
-      for (const auto& [up, cost] : up_choices(layout->plane.normal, hints)) {
+      for (const auto& [up, against_up] : up_choices(layout->plane.normal, hints)) {
         for (const float sign : {1.F, -1.F}) {
           reading.left = sign * layout->plane.normal;
           reading.up = up;
-          reading.costs.stance = cost;
-          reading.costs.mirror =
-              shared.mirror + (hints.faces_forward ? 10 * kNotUprightCost * (1 - reading.forward().z) : 0);
+          reading.evidence = shared;
+          reading.evidence.add(against_up);
+          if (hints.faces_forward)
+            reading.evidence.add(Clue::against_artist, kAgainstStatedAxis * (1 - reading.forward().z));
           try_plans(body, reading, ends, plans, mixes, list);
         }
       }

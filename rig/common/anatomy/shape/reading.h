@@ -4,16 +4,6 @@
 
 namespace pinion::fitting {
 
-// Why a reading costs what it does. See limb_roles.h for the unit.
-struct ReadingCosts {
-  float mirror = 0;  // its sides differ
-  float axis = 0;    // skin and tips that neither the axis nor a limb serves
-  float stance = 0;  // it does not stand along +Y, or leans otherwise than its template does
-  float roles = 0;   // its limbs do not suit their roles, or the template
-  float facing = 0;  // its head looks like a tail, or its toes point backwards
-  float total() const { return mirror + axis + stance + roles + facing; }
-};
-
 // One whole account of a creature: which way it stands, its body plan, and what each limb is.
 struct Reading {
   std::shared_ptr<const LimbLayout> layout;
@@ -23,8 +13,9 @@ struct Reading {
   Vec3 up = kY;
   std::vector<LimbTraits> traits;  // for each of the layout's sets
   std::vector<LimbRole> roles;
-  ReadingCosts costs;
+  Evidence evidence;  // against it
 
+  float cost() const { return evidence.cost(); }
   Vec3 forward() const { return cross(left, up); }
   // A ring of tentacles has a head, but any side may be its front.
   bool has_front() const { return plan->first(PartKind::tentacle) == nullptr; }

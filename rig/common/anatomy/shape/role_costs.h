@@ -10,9 +10,7 @@ struct Habits {
   bool slender = false;  // its legs sprawl, and its arms are claws that may rest on the ground
 };
 
-// The cost of taking the limbs for this role.
-float role_cost(const LimbTraits& limb, PartKind role, Habits habits);
-// The cost of giving them none.
-float ornament_cost(const LimbTraits& limb);
+// What tells against taking the limbs for this role, or for an ornament if there is none.
+Evidence role_evidence(const LimbTraits& limb, std::optional<PartKind> role, Habits habits);
 
 }  // namespace pinion::fitting
