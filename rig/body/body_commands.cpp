@@ -54,13 +54,21 @@ void fit_called(Call& call, FitRequest request) {
 }
 
 void use_own_skeleton(Call& call) {
-  const Id creature = call.creature([&](const Creature& each) {
-    return has_skeleton(call.document, each.id) && body_of(call.document, each.id) == nullptr;
-  });
   const FitHints hints = called_hints(call);
+  const bool is_corrected = hints != FitHints();
+  // A skeleton that has its controls already can still be read another way.
+  const auto body_to_correct = [&](const Id& creature) {
+    const Body* body = body_of(call.document, creature);
+    return is_corrected && body != nullptr && on_imported_skeleton(*body) ? body->id : Id();
+  };
+  const Id creature = call.creature([&](const Creature& each) {
+    return has_skeleton(call.document, each.id) &&
+           (body_of(call.document, each.id) == nullptr || !body_to_correct(each.id).empty());
+  });
+  Id body = body_to_correct(creature);
   Notes first_reading;
-  const Id body = rig_existing(call.document, call.scene, hints == FitHints() ? call.notes : first_reading, creature);
-  if (hints != FitHints()) read_skeleton_again(call.document, call.scene, body, hints);
+  if (body.empty()) body = rig_existing(call.document, call.scene, is_corrected ? first_reading : call.notes, creature);
+  if (is_corrected) read_skeleton_again(call.document, call.scene, body, hints, call.notes);
   call.outcome.feature = body;
 }
 

@@ -15,7 +15,7 @@ constexpr float kSameMarkWithin = 0.03F;  // of the scene's size
 void fit_again(Document& document, const Scene& scene, const Id& id, FitHints hints, Notes& notes) {
   const Body& body = document.setup.features.at<Body>(id);
   if (on_imported_skeleton(body)) {
-    read_skeleton_again(document, scene, id, std::move(hints));
+    read_skeleton_again(document, scene, id, std::move(hints), notes);
     return;
   }
   rig_from_shape(document, scene, {body.plan, body.own_template, std::move(hints)}, body.meshes, {}, notes);

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "rig/body/imported_joints.h"
 #include "rig/common/anatomy/skeleton/gather.h"
 #include "rig/common/anatomy/skeleton/read_skeleton.h"
 #include "rig/common/skin/bind.h"
@@ -38,16 +39,6 @@ bool is_floor(const MeshItem& mesh, const Scene& scene, std::span<const Box> flo
   return std::ranges::any_of(floors, [&](const Box& floor) {
     return distance(box.low, floor.low) + distance(box.high, floor.high) < 1e-3F * floor.diagonal();
   });
-}
-
-// With a question mark after each that is doubtful.
-std::string main_parts_in_words(const std::vector<Part>& parts) {
-  std::string words;
-  for (const Part& part : parts) {
-    const bool is_main = part.kind <= PartKind::wing || part.kind == PartKind::fin || part.kind == PartKind::tentacle;
-    if (is_main || part.doubtful) words += (words.empty() ? "" : ", ") + part.id + (part.doubtful ? "?" : "");
-  }
-  return words;
 }
 
 bool has_any(const Feature& feature, const std::vector<Id>& meshes) {
@@ -207,8 +198,7 @@ Id rig_existing(Document& document, const Scene& scene, Notes& notes, const Id& 
     if (scene.nodes[top_of(scene, top, false)].kind == NodeKind::helper) continue;  // it has a root control already
     BodyFit fit = read_skeleton(gather_evidence(document, scene, skeleton));
     if (fit.parts.empty()) continue;
-    notes.push_back(
-        fmt::format("the skeleton '{}' was taken to have: {}", scene.nodes[top].name, main_parts_in_words(fit.parts)));
+    notes.push_back(reading_note(scene.nodes[top].name, fit.parts));
     Body& body = document.setup.features.add(Body());
     take_fit(body, skeleton_name(scene, skeleton), std::move(fit), skeleton.meshes, {});
     if (first.empty()) first = body.id;

@@ -47,7 +47,16 @@ void rehang_joints(const Body& body, const Assembly& earlier, Assembly& out) {
   }
 }
 
-void read_skeleton_again(Document& document, const Scene& scene, const Id& id, FitHints hints) {
+std::string reading_note(const std::string& skeleton, std::span<const Part> parts) {
+  std::string words;
+  for (const Part& part : parts) {
+    const bool is_main = part.kind <= PartKind::wing || part.kind == PartKind::fin || part.kind == PartKind::tentacle;
+    if (is_main || part.doubtful) words += (words.empty() ? "" : ", ") + part.id + (part.doubtful ? "?" : "");
+  }
+  return fmt::format("the skeleton '{}' was taken to have: {}", skeleton, words);
+}
+
+void read_skeleton_again(Document& document, const Scene& scene, const Id& id, FitHints hints, Notes& notes) {
   const int top = scene.node(document.setup.features.at<Body>(id).parts.front().joints.front());
   const std::vector<ImportedSkeleton> skeletons = find_skeletons(document, scene);
   const auto own =
@@ -56,6 +65,7 @@ void read_skeleton_again(Document& document, const Scene& scene, const Id& id, F
   Body& body = document.setup.features.edit<Body>(id);
   if (fit.parts.empty())
     throw Error("the skeleton of '{}' moves no mesh, and cannot be read again; use set_role", body.name);
+  notes.push_back(reading_note(scene.nodes[own->joints.front()].name, fit.parts));
   body.frame = fit.frame;
   body.parts = std::move(fit.parts);
   body.readings = fit.readings;

@@ -7,8 +7,11 @@
 // document, its clips and exports keep the file's.
 namespace pinion {
 
+// Lists the main parts that a skeleton was taken to have, with a question mark after each that is doubtful.
+std::string reading_note(const std::string& skeleton, std::span<const Part> parts);
+
 // Replaces the parts of a body on an imported skeleton with those that the hints lead to, and keeps the hints.
-void read_skeleton_again(Document& document, const Scene& scene, const Id& id, FitHints hints);
+void read_skeleton_again(Document& document, const Scene& scene, const Id& id, FitHints hints, Notes& notes);
 
 // Replaces the nodes of loose joints, and of those below twist joints, before any control is added to them.
 void rehang_joints(const Body& body, const Assembly& earlier, Assembly& out);

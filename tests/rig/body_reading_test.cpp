@@ -65,7 +65,9 @@ TEST_CASE("Two claws that are one piece are both rooted in the shell", "[body][g
   const int seed = GENERATE(1000, 1032, 1112, 1144);
   const GeneratedCreature crab = generate_creature(seed);
   REQUIRE(crab.plan == "crab");
-  CHECK(misreadings(crab, fit_body(crab.mesh)) == std::vector<std::string>());
+  const std::vector<std::string> faults = misreadings(crab, fit_body(crab.mesh));
+  CAPTURE(faults);
+  CHECK(faults.empty());
 }
 
 TEST_CASE("A leg that has a wing fused to it fails its trial", "[body][generated]") {

@@ -170,6 +170,20 @@ TEST_CASE("Marks on an imported skeleton add up, and can be cleared", "[body][mo
   for (const Part& part : parts()) CHECK(part.joints == find_by_id(first, part.id)->joints);
 }
 
+TEST_CASE("A skeleton that has its controls can be read another way, and says how", "[body][models]") {
+  SKIP_WITHOUT_MODELS();
+  Snapshot fox = with_controls(open_model("creatures/fox.glb"));
+  const std::string correction = GENERATE("mark=arm=7,2,20", "reading=2");
+  CAPTURE(correction);
+  perform(fox, "rig_existing", {correction});
+  REQUIRE(count(fox.document.setup.features.all<Body>()) == 1);
+  CHECK(parts_of_kind(first<Body>(fox.document).parts, PartKind::arm) == 2);
+  Notes notes;
+  fox.apply([&](Document& document, const Scene& scene) { clear_limb_marks(document, scene, "body", notes); });
+  REQUIRE(count(notes) == 1);
+  CHECK_THAT(notes.front(), Contains("leg_2_L"));
+}
+
 TEST_CASE("Loose feet follow their legs, and the file's hierarchy and clips stay", "[body][models]") {
   SKIP_WITHOUT_MODELS();
   const Snapshot plain = open_model("zoo/man.fbx");
