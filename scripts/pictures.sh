@@ -48,17 +48,18 @@ for model in horse human; do
 done
 montage "${strip[@]}" -tile 6x -geometry +2+2 -quality 88 docs/pictures/gaits.jpg
 skeletons=()
+printf 'newmtl clay\nKd 0.1 0.1 0.11\n' >"$work/clay.mtl"
 for model in "${PINION_MODELS:-../shared/assets}"/zoo/{*.fbx,*.glb,*.obj,*/model.gltf}; do
   name=$(basename "${model%/model.gltf}")
   name=${name%.*}
-  # An OBJ file has no skeleton, and with its materials gone the joints stand out.
+  # An OBJ file has no skeleton, and on dark clay the joints stand out.
   build/pinion export "$model" -o "$work/bare_$name.obj"
-  sed -i '/^mtllib /d; /^usemtl /d' "$work/bare_$name.obj"
+  sed -i 's/^mtllib .*/mtllib clay.mtl/; s/^usemtl .*/usemtl clay/' "$work/bare_$name.obj"
   build/pinion rig "$work/bare_$name.obj" -o "$work/fitted.pinion"
   build/pinion render "$work/fitted.pinion" --set render.joints=true --samples 0 --size 280x280 -o "$work/skeleton_$name.png"
   skeletons+=(-label "${name/_/ }" "$work/skeleton_$name.png")
 done
-montage "${skeletons[@]}" -tile 7x -geometry +2+2 -pointsize 18 -quality 85 docs/pictures/fitted_skeletons.jpg
+montage "${skeletons[@]}" -tile 7x -geometry +2+2 -font Inter-Regular -pointsize 18 -quality 85 docs/pictures/fitted_skeletons.jpg
 PINION_BEND_FOLDER=$work build/pinion_bench bend
 for way in automatic_weights vertex_parents anchors; do
   build/pinion render "$work/$way.pinion" --view front --size 480x420 -o "$work/$way.png"
