@@ -33,6 +33,17 @@ for moment in flap:0.1 bend:2.25 hackles:1; do
   build/pinion render "$work/dragon.pinion" --clip "${moment%:*}" --time "${moment#*:}" --size 560x420 -o "$work/dragon_${moment%:*}.png"
 done
 montage "$work"/dragon_{flap,bend,hackles}.png -tile 3x -geometry +2+2 -quality 88 docs/pictures/dragon.jpg
+kept=()
+for flyer in creatures/dragon.glb:membrane zoo/dragon/model.gltf:membrane zoo/bat.fbx:membrane creatures/fox.glb:membrane \
+  creatures/bird.glb:modelled creatures/white_eagle.glb:modelled; do
+  build/pinion wing "${PINION_MODELS:-../shared/assets}/${flyer%:*}" --kind "${flyer#*:}" -o "$work/kept.glb"
+  for moment in 0:top 0:back 1:top 1:back 2:top 2:side 2:back; do
+    picture=$work/kept_${#kept[@]}.png
+    build/pinion render "$work/kept.glb" --clip fold --time "${moment%:*}" --view "${moment#*:}" --samples 0 --size 560x480 -o "$picture"
+    kept+=("$picture")
+  done
+done
+montage "${kept[@]}" -trim -background '#525a66' -tile 7x -geometry 210x170+6+6 -quality 85 docs/pictures/membranes.jpg
 build/pinion example spider -o "$work/spider.pinion"
 strip=()
 for seconds in 1 1.1 2.9 3.4 4.5 6.3; do

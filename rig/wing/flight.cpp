@@ -14,6 +14,8 @@ constexpr float kSpanAtOneKilogram = 1.17F, kSpanExponent = 0.39F;
 constexpr float kSlowestBeat = 0.5F, kFastestBeat = 80.F;
 // Degrees back from plumb, of the tucked thigh, shank and foot; and degrees up from level of a perched trunk.
 constexpr float kTuckedThigh = 55.F, kTuckedShank = 88.F, kTuckedFoot = 85.F, kPerchedTrunk = 38.F;
+// Degrees back from plumb, of a flying beast's hind legs and forelegs; and of its feet, from where that leaves them.
+constexpr float kTrailedHindLeg = 58, kTrailedForeleg = 38, kTrailedFoot = 30;
 // Radians of the beat by which the air's load, and the body's bob, follow the shoulder.
 constexpr float kLoadLag = 0.3F, kBobLag = 0.4F;
 // Radians: the middle of the stroke above level, its sweep to and fro, and the turn of arm and hand into the load.
@@ -91,6 +93,7 @@ class FlightPoser {
 
   // The shank trails under the tail.
   void tuck_legs() {
+    if (!is_bird_like(body_) && flyer_.trails_legs) trail_legs();
     for (const Part& leg : body_.parts) {
       if (leg.kind != PartKind::leg || !is_bird_like(body_) || count(leg.guides) < 4) continue;
       const int shank = std::clamp(leg.ik_first + leg.ik_bones - 1, 1, count(leg.guides) - 3);
@@ -121,6 +124,20 @@ class FlightPoser {
   ChannelValues values;
 
  private:
+  // An upright creature's legs hang as they are.
+  void trail_legs() {
+    const float level = saturate(dot(flyer_.frame.rotation * kY, body_.frame.rotation * kY));
+    for (const Part& leg : body_.parts) {
+      if (leg.kind != PartKind::leg || !has_ik(leg)) continue;
+      const bool is_fore = dot(leg.guides.front() - flyer_.frame.translation, flyer_.frame.rotation * kZ) > 0;
+      const int foot = leg.ik_first + leg.ik_bones;
+      const Vec3 way = conjugate(body_.frame.rotation) * (leg.guides[foot] - leg.guides[leg.ik_first]);
+      const float swing = radians(is_fore ? kTrailedForeleg : kTrailedHindLeg) - std::atan2(-way.z, -way.y);
+      turn(leg, leg.ik_first, angleAxis(std::max(swing, 0.F) * square(level), kX));
+      if (foot + 1 < count(leg.guides)) turn(leg, foot, angleAxis(radians(kTrailedFoot) * square(level), kX));
+    }
+  }
+
   void set(const ChannelKey& key, float value) {
     if (std::ranges::count(out_.attributes, key, &Attribute::key) > 0) values[key] = value;
   }

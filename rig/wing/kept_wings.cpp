@@ -5,6 +5,7 @@
 #include "rig/wing/membrane/fingers.h"
 #include "rig/wing/membrane/grown_membrane.h"
 #include "rig/wing/membrane/membrane.h"
+#include "rig/wing/modelled/cards.h"
 #include "rig/wing/modelled/modelled_wing.h"
 
 namespace pinion {
@@ -14,6 +15,7 @@ constexpr std::array kBillowDials{"billow"};
 constexpr std::array kFlexDials{"flex_tip", "flex_middle", "flex_end"};
 // Of the wing's length.
 constexpr float kWingControlSize = 0.06F, kLeastSkinClearance = 0.004F;
+constexpr float kLeastSpreadReach = 0.45F;  // beyond the flank; a wing that reaches less far was modelled folded
 
 // Whether an artist's long arm starts with a bone whose skin is mostly the trunk's.
 bool starts_with_collar(const kept::KeptWing& wing) {
@@ -23,6 +25,12 @@ bool starts_with_collar(const kept::KeptWing& wing) {
   for (const kept::WingSkin::Vertex& vertex : wing.skin.vertices)
     beyond_flank += weight_of(vertex.weights, kept::WingSkeleton::joint_of(0)) * (vertex.spread.x - wing.skin.flank);
   return beyond_flank < 0;
+}
+
+bool lies_along_flank(const kept::WingSkin& skin) {
+  return std::ranges::none_of(skin.vertices, [&](const kept::WingSkin::Vertex& vertex) {
+    return vertex.is_wing() && vertex.spread.x > skin.flank + kLeastSpreadReach * skin.length;
+  });
 }
 
 class KeptWingsBuilder {
@@ -35,7 +43,7 @@ class KeptWingsBuilder {
         settings_(wings.settings),
         is_membrane_(cover_of(wings.settings) == WingCover::membrane),
         bound_(context.meshes),
-        flyer_{.frame = trunk_frame(body_), .tucks_by_fold = true} {
+        flyer_{.frame = trunk_frame(body_), .tucks_by_fold = true, .trails_legs = true} {
     const std::string& sides = settings_.choice("wing.sides");
     for (const Side side : {Side::left, Side::right}) {
       const auto part = std::ranges::find_if(
@@ -55,9 +63,11 @@ class KeptWingsBuilder {
  private:
   kept::KeptWing read(const Part& part, std::span<const kept::FingerChain> fingers,
                       const std::vector<MeshItem>& meshes) const {
+    using Start = kept::WingSkin::Start;
+    const Start start = !is_membrane_ ? Start::at_flank : part.joints.empty() ? Start::at_shoulder : Start::as_bound;
     const auto read_from = [&](int shoulder) -> kept::KeptWing {
       const auto skeleton = std::make_shared<kept::WingSkeleton>(body_, part, shoulder, fingers, meshes, out);
-      return {skeleton, kept::WingSkin(*skeleton, meshes, is_membrane_ && !part.joints.empty())};
+      return {skeleton, kept::WingSkin(*skeleton, meshes, start)};
     };
     const kept::KeptWing wing = read_from(part.ik_first);
     return starts_with_collar(wing) ? read_from(part.ik_first + 1) : wing;
@@ -82,8 +92,9 @@ class KeptWingsBuilder {
   void add_wing(const Part& part) {
     std::vector<MeshItem> meshes = context_.meshes;
     kept::KeptWing wing = is_membrane_ ? read_membrane(part, meshes) : read(part, {}, meshes);
-    if (!wing.skin.has_wing())
+    if (!wing.skin.has_wing() || (!is_membrane_ && lies_along_flank(wing.skin)))
       throw Error("the mesh has no spread wing on '{}' to keep; give it feathers or membranes", part.id);
+    if (!is_membrane_) kept::claim_root_cards(wing);
     wing.hull = kept::BodyHull(*wing.skeleton, wing.skin);
     wing.clearance = (kLeastSkinClearance + settings_.number("wing.fold.clearance")) * wing.skin.length;
     is_membrane_ ? kept::shape_membrane(wing, body_, settings_) : kept::shape_modelled_wing(wing, settings_);
@@ -146,7 +157,7 @@ class KeptWingsBuilder {
     const kept::Motions spread = skeleton.spread_motions();
     const Vec3 shoulder = skeleton.on_bone(skeleton.shoulder, 0).at(spread);
     Flyer::Wing& flying = flyer_.wings.emplace_back(
-        Flyer::Wing{skeleton.part, {skeleton.shoulder, skeleton.elbow, skeleton.wrist}, skeleton.dihedral()});
+        Flyer::Wing{skeleton.part, {skeleton.shoulder, skeleton.elbow, skeleton.wrist}, skeleton.excess_dihedral()});
     for (int k = 0; k < 3; ++k) flying.unfurled[k] = skeleton.bones[flying.guides[k]].spread;
     flyer_.wing_length = wing.skin.length;
     flyer_.span = 2 * (wing.skin.length + std::abs(shoulder.x));

@@ -13,6 +13,15 @@ Id creature_for_wings(Call& call) {
   return call.creature([&](const Creature& each) { return !any_has_wings || has_skeleton(call.document, each.id); });
 }
 
+// The wings that a command on generated feathers works on.
+Id feathered(Call& call) {
+  const auto& wings = call.feature<Wings>();
+  if (cover_of(wings.settings) != WingCover::feathers)
+    throw Error("'{}' has no generated feathers: its kind is '{}'", wings.name,
+                Settings(wings.settings).choice("wing.kind"));
+  return wings.id;
+}
+
 }  // namespace
 
 std::vector<Command> wing_commands() {
@@ -28,12 +37,24 @@ std::vector<Command> wing_commands() {
                                                           call.settings("wing"), call.notes);
                    },
                    {.shortcut = "Ctrl+W", .icon = "feather", .is_slow = true}});
+  table.push_back(
+      {"set_wing_kind",
+       "Wings",
+       "Change the kind of wing",
+       "Generated feathers, membranes, or the model's own feathered wing. Keys on the controls that they share stay",
+       {choice("kind", "What the wings are made of", {kWingCoverNames.begin(), kWingCoverNames.end()}), which("wing")},
+       [](Call& call) {
+         const Id body = call.feature<Wings>().input;
+         call.outcome.feature =
+             add_any_wings(call.document, call.scene, body, {{"wing.kind", call.text("kind")}}, call.notes);
+       },
+       {.is_slow = true}});
   table.push_back({"fit_arms",
                    "Wings",
                    "Fit arm to preset",
                    "Slide the elbow and wrist to the preset's proportions",
                    {which("wing")},
-                   [](Call& call) { fit_arms_to_preset(call.document, call.scene, call.feature<Wings>().id); },
+                   [](Call& call) { fit_arms_to_preset(call.document, call.scene, feathered(call)); },
                    {.is_slow = true}});
   table.push_back(
       {"fly",
@@ -61,7 +82,7 @@ std::vector<Command> wing_commands() {
                     number("turn", "Outwards about the quill, in degrees").within(-45, 45).optional(),
                     toggle("removed", "Leave these feathers out").optional(), which("wing")},
                    [](Call& call) {
-                     Tweak& tweak = feather_tweak(call.document, call.feature<Wings>().id, call.text("role"));
+                     Tweak& tweak = feather_tweak(call.document, feathered(call), call.text("role"));
                      call.take("scale", tweak.scale);
                      call.take("turn", tweak.turn_degrees);
                      call.take("removed", tweak.removed);
@@ -73,7 +94,7 @@ std::vector<Command> wing_commands() {
                    {text("role", "A group (primary), a side of it (primary_L) or a feather (primary_03_L)"),
                     model("mesh", "Its largest mesh is used"), which("wing")},
                    [](Call& call) {
-                     set_feather_mesh(call.document, call.feature<Wings>().id, call.text("role"), call.model("mesh"),
+                     set_feather_mesh(call.document, feathered(call), call.text("role"), call.model("mesh"),
                                       call.text("mesh"));
                    }});
   table.push_back(
@@ -83,7 +104,7 @@ std::vector<Command> wing_commands() {
        "Back to the generated feather",
        {text("role", "A group (primary), a side of it (primary_L) or a feather (primary_03_L)"), which("wing")},
        [](Call& call) {
-         Tweak& tweak = feather_tweak(call.document, call.feature<Wings>().id, call.text("role"));
+         Tweak& tweak = feather_tweak(call.document, feathered(call), call.text("role"));
          tweak = {tweak.scale, tweak.turn_degrees, tweak.removed};
        }});
   table.push_back({"rebuild_group",
@@ -91,7 +112,7 @@ std::vector<Command> wing_commands() {
                    "Rebuild group",
                    "Forget every change to a group's settings and feathers. Keys stay",
                    {text("group", "Such as primary"), which("wing")},
-                   [](Call& call) { rebuild_group(call.document, call.feature<Wings>().id, call.text("group")); }});
+                   [](Call& call) { rebuild_group(call.document, feathered(call), call.text("group")); }});
   return table;
 }
 

@@ -87,6 +87,8 @@ Id add_any_wings(Document& document, const Scene& scene, const Id& subject, Sett
   const Body* rigged = body_of(document, subject);
   const Wings* old = rigged != nullptr ? document.setup.features.built_on<Wings>(rigged->id) : nullptr;
   std::optional<WingCover> cover = cover_asked_for(settings);
+  if (cover != WingCover::feathers && settings.contains("wing.preset"))
+    throw UsageError("wing.preset chooses generated feathers, so it cannot go with a membrane or a modelled wing");
   if (!cover && old != nullptr) cover = cover_of(old->settings);
   if (cover == WingCover::feathers) {
     if (old == nullptr || cover_of(old->settings) == WingCover::feathers)

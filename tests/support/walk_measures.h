@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "rig/common/terrain/route.h"
 #include "tests/support/fixtures.h"
 
 namespace pinion::test {

@@ -24,9 +24,16 @@ class WingsPage : public Panel {
         full_(new QWidget),
         top_(new Form),
         form_(new Form) {
+    const auto add_kind = [this](const char* label, const char* help, const char* kind) {
+      return button(label, help, [this, kind] { commands_.run("add_wings", {{"wing.kind", std::string(kind)}}); });
+    };
     column(empty_,
-           {hint("Wings go on a bare mesh, on an imported skeleton, and on creatures that have none."),
-            main_button(button(commands["add_wings"]))},
+           {hint("Wings go on a bare mesh, on an imported skeleton, and on creatures that have none. Membranes stay "
+                 "membranes and birds get feathers, unless you choose."),
+            main_button(button(commands["add_wings"])),
+            row({add_kind("Feathers", "Generated feathers, in place of any modelled wing", "feathers"),
+                 add_kind("Membranes", "Keep a bat's or dragon's wings, or grow a pair", "membrane"),
+                 add_kind("Its own", "Keep the feathered wings that the model has", "modelled")})},
            0);
     diagram_ = new WingDiagram([this](const WingDiagram::Feather& feather) {
       group_ = feather.group;
@@ -65,28 +72,75 @@ class WingsPage : public Panel {
     side_->setVisible(wings != nullptr);
     if (wings == nullptr) return;
     if (std::exchange(wings_, wings->id) != wings->id) drawn_.reset();
-    if (std::exchange(drawn_, editor_.workspace().now().scene) != editor_.workspace().now().scene) {
+    cover_ = cover_of(wings->settings);
+    const bool has_feathers = cover_ == WingCover::feathers;
+    side_->setVisible(has_feathers);
+    diagram_->setVisible(has_feathers);
+    tabs_[kGroup]->setVisible(has_feathers);
+    tabs_[kLook]->setVisible(has_feathers);
+    if (tabs_[section_]->isHidden()) section_ = kShape;
+    if (has_feathers && std::exchange(drawn_, editor_.workspace().now().scene) != editor_.workspace().now().scene) {
       diagram_->show_wing(editor_.scene(), *wings, editor_.document().setup.features.at<Body>(wings->input).frame,
                           side());
     }
     diagram_->highlight(group_, role_);
     for (int t = 0; t < count(tabs_); ++t) tabs_[t]->setChecked(t == section_);
-    if (top_->start_if_new(wings_)) {
-      top_->add_setting(editor_, setting_for("wing.preset"), wings_);
+    const std::string shown =
+        wings_ + kWingCoverNames[static_cast<int>(cover_)] + Settings(wings->settings).choice("wing.sides");
+    if (top_->start_if_new(shown)) {
+      add_kind_field();
+      if (has_feathers) top_->add_setting(editor_, setting_for("wing.preset"), wings_);
       top_->add_channels(editor_, "Fold", {{wing_control_id(*wings, Side::centre), "fold"}});
     }
     if (form_->start_if_new(
-            fmt::format("{} {} {} {} {} {}", wings_, section_, group_, role_, scope_, side_->currentIndex())))
+            fmt::format("{} {} {} {} {} {}", shown, section_, group_, role_, scope_, side_->currentIndex())))
       fill();
     top_->refresh();
     form_->refresh();
   }
 
+  void add_kind_field() {
+    const auto read = [this] { return SettingValue(std::string(kWingCoverNames[static_cast<int>(cover_)])); };
+    top_->add(setting_for("wing.kind"), read, [this](const SettingValue& kind, Phase) {
+      commands_.run("set_wing_kind", on_feature(wings_, {{"kind", argument_for(kind)}}));
+    });
+  }
+
+  // The dials of both sides, and those of the settings that this wing has a use for.
+  void fill_kept_shape() {
+    const Scene& scene = editor_.scene();
+    const auto& wings = editor_.document().setup.features.at<Wings>(wings_);
+    for (const auto& [label, dial] : {std::pair{"Spread", "spread"},
+                                      {"Curl", "curl"},
+                                      {"Billow", "billow"},
+                                      {"Flex", "flex_tip"},
+                                      {"Unfurl", "unfurl"},
+                                      {"Tension", "tension"}}) {
+      std::vector<ChannelKey> channels{{wing_control_id(wings, Side::left), dial},
+                                       {wing_control_id(wings, Side::right), dial}};
+      std::erase_if(channels, [&](const ChannelKey& key) { return scene.channel(key) < 0; });
+      if (!channels.empty()) form_->add_channels(editor_, label, channels);
+    }
+    form_->add_setting(editor_, setting_for("wing.sides"), wings_);
+    const auto has = [&](const char* role) {
+      return scene.node(wings_ + role + "_L") >= 0 || scene.node(wings_ + role + "_R") >= 0;
+    };
+    if (scene.mesh(wings_ + "/membrane_L") >= 0 || scene.mesh(wings_ + "/membrane_R") >= 0) {
+      form_->add_settings(editor_, "wing.membrane.", wings_);
+    } else if (cover_ == WingCover::membrane) {
+      form_->add_setting(editor_, setting_for("wing.membrane.pleats"), wings_);
+      if (has("/wing_finger_1_1")) form_->add_setting(editor_, setting_for("wing.membrane.fingers"), wings_);
+    }
+    form_->add(button(commands_["remove_wings"]));
+  }
+
   void fill() {
+    if (section_ == kShape && cover_ != WingCover::feathers) return fill_kept_shape();
     if (section_ == kGroup) return fill_group();
     if (section_ == kShape) {
       for (const Setting& setting : all_settings()) {
-        if (setting.section() == "wing" && std::ranges::count(setting.key, '.') == 1 && setting.key != "wing.preset")
+        if (setting.section() == "wing" && std::ranges::count(setting.key, '.') == 1 && setting.key != "wing.preset" &&
+            setting.key != "wing.kind")
           form_->add_setting(editor_, setting, wings_);
       }
       return form_->add(row({button(commands_["fit_arms"]), button(commands_["remove_wings"])}));
@@ -168,6 +222,7 @@ class WingsPage : public Panel {
   std::vector<QPushButton*> tabs_;
   std::shared_ptr<const Scene> drawn_;
   Id wings_;
+  WingCover cover_ = WingCover::feathers;
   int section_ = kGroup;
   int scope_ = 2;
   std::string group_ = "primary";

@@ -7,7 +7,8 @@ namespace {
 constexpr float kSteepestHull = 2.5F;
 // In the wing's length: how far behind and ahead of its shoulder it can be.
 constexpr float kReachBehind = 1.1F, kReachAhead = 0.7F;
-constexpr int kMostCuts = 64;  // of a triangle's side, when it is sampled
+constexpr float kStillBody = 0.25F;  // of the way across a triangle from the body to the wing
+constexpr int kMostCuts = 64;        // of a triangle's side, when it is sampled
 
 }  // namespace
 
@@ -20,21 +21,30 @@ BodyHull::BodyHull(const WingSkeleton& skeleton, const WingSkin& skin)
     return joint.role == PartKind::wing && joint.bone < 0;
   };
   for (const Triangle& triangle : skin.triangles) {
-    if (skin.is_wing(triangle) || std::ranges::any_of(triangle, of_other_wing)) continue;
-    const Vec3 a = skin.vertices[triangle[0]].spread, b = skin.vertices[triangle[1]].spread,
-               c = skin.vertices[triangle[2]].spread;
-    const float longest = std::max({distance(a, b), distance(b, c), distance(c, a)});
+    const auto of_wing = [&](int v) {
+      return skin.vertices[v].is_wing() && (skin.vertices[v].on_arm > 0.5F || skin.vertices[v].wing == 1);
+    };
+    if (std::ranges::all_of(triangle, of_wing) || std::ranges::any_of(triangle, of_other_wing)) continue;
+    // A corner's place, and whether it is the wing's.
+    const auto corner = [&](int k) { return Vec4(skin.vertices[triangle[k]].spread, of_wing(triangle[k]) ? 1 : 0); };
+    const Vec4 a = corner(0), b = corner(1), c = corner(2);
+    const float longest = std::max({length(Vec3(a - b)), length(Vec3(b - c)), length(Vec3(c - a))});
     const int cuts = 1 + static_cast<int>(std::min<float>(4 * longest / step_, kMostCuts));
     for (int i = 0; i <= cuts; ++i) {
-      for (int j = 0; i + j <= cuts; ++j)
-        add(a + ((b - a) * static_cast<float>(i) + (c - a) * static_cast<float>(j)) / static_cast<float>(cuts));
+      for (int j = 0; i + j <= cuts; ++j) {
+        const Vec4 point =
+            a + ((b - a) * static_cast<float>(i) + (c - a) * static_cast<float>(j)) / static_cast<float>(cuts);
+        if (point.w < kStillBody) add(point);
+      }
     }
   }
   limit_slopes();
 }
 
 Vec2 BodyHull::cell_of(Vec3 point) const {
-  return {(point.z - rear_) / step_, (std::atan2(point.y, std::abs(point.x)) / kPi + 0.5F) * (kSpokes - 1)};
+  // The spokes go through even steps along a diamond, which is nearly as even as a circle and needs no arc tangent.
+  const float rise = point.y / std::max(std::abs(point.x) + std::abs(point.y), 1e-20F);
+  return {(point.z - rear_) / step_, (rise + 1) / 2 * (kSpokes - 1)};
 }
 
 void BodyHull::add(Vec3 point) {

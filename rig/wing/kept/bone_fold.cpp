@@ -55,14 +55,17 @@ struct FoldBones : Operation {
     thread_local std::vector<Quat> turns;
     thread_local std::vector<Mat4> moves;
     fold.turns_at(*skeleton, asked, turns);
-    skeleton->place_bones(turns, moves);
+    skeleton->place_bones(turns, mix(asked.unfurl, 1.F, closed_share(asked.fold)), moves);
     for (int b = 0; b < count(joints); ++b) {
       const WingSkeleton::Bone& bone = skeleton->bones[b];
       const Quat bend = bone.parent < 0 ? turns[b] : conjugate(turns[bone.parent]) * turns[b];
       const Quat change = normalize(quat_cast(transpose(bone.axes) * mat3_cast(bend) * bone.axes));
       const Transform keyed = change_from(node_channels(now, joints[b]), now.rig.nodes[joints[b]].order);
       const Transform unkeyed = change_between(keyed, blend(keyed, {}, asked.fold));
-      write_change(now, offsets[b], offset_by(unkeyed, {.rotation = change}));
+      const Vec3 shift = bone.pivot
+                             ? transform_point(inverse_affine(moves[bone.parent]) * moves[b], bone.start) - bone.start
+                             : Vec3(0);
+      write_change(now, offsets[b], offset_by(unkeyed, {bone.to_shift * shift, change}));
     }
     for (const Limb& limb : limbs) follow(now, limb, moves);
   }

@@ -1,5 +1,6 @@
 #include "rig/wing/kept/eased_weights.h"
 
+#include <ranges>
 #include <set>
 
 #include "core/mesh/topology.h"
@@ -10,13 +11,14 @@ namespace {
 // An edge longer than the first is eased towards the second, in its modelled length.
 constexpr float kEasedAbove = 1.16F, kEasedTo = 1.08F;
 constexpr int kMostEasingRounds = 60;
-// A dense mesh would take long to finish, and stops once each vertex has been eased about this often.
+// A dense mesh would take long to finish, and stops after this many edges.
 constexpr int kMostEasings = 150000;
 
 class WeightEaser {
  public:
-  WeightEaser(const WingSkin& skin, std::span<const Motions> poses, int influences, const Weights& weights)
-      : poses_(poses), influences_(influences) {
+  WeightEaser(const WingSkeleton& skeleton, const WingSkin& skin, std::span<const Motions> poses, int influences,
+              const Weights& weights)
+      : skeleton_(skeleton), poses_(poses), influences_(influences) {
     std::vector<Vec3> places;
     places.reserve(skin.vertices.size());
     for (const WingSkin::Vertex& vertex : skin.vertices) places.push_back(vertex.place);
@@ -24,10 +26,12 @@ class WeightEaser {
     points_.resize(label_count(welded_));
     std::set<std::array<int, 2>> sides;
     for (const Triangle& triangle : skin.triangles) {
-      for (int k = 0; k < 3 && skin.is_wing(triangle); ++k) {
+      const bool moves = std::ranges::any_of(triangle, [&](int v) { return skin.vertices[v].on_arm > 0.5F; });
+      for (int k = 0; k < 3 && (moves || skin.is_wing(triangle)); ++k) {
         const int from = welded_[triangle[k]], to = welded_[triangle[(k + 1) % 3]];
         if (from != to) sides.insert({std::min(from, to), std::max(from, to)});
         points_[from].place = places[triangle[k]];
+        points_[from].moves = skin.vertices[triangle[k]].on_arm > 0 || skin.vertices[triangle[k]].wing > 0;
         if (points_[from].posed.empty()) set(points_[from], weights[triangle[k]], -1);
       }
     }
@@ -55,7 +59,8 @@ class WeightEaser {
     Vec3 place{0};
     VertexWeights weights;
     std::vector<Vec3> posed;
-    int eased_in = -1;  // the last round that changed it
+    bool moves = false;  // with the wing; the rest of the body is left as it is
+    int eased_in = -1;   // the last round that changed it
   };
 
   void set(Point& point, const VertexWeights& weights, int round) const {
@@ -68,21 +73,37 @@ class WeightEaser {
   bool ease(Point& a, Point& b, int round) const {
     float longest = 0;
     for (int p = 0; p < count(poses_); ++p) longest = std::max(longest, distance(a.posed[p], b.posed[p]));
-    const float stretch = longest / distance(a.place, b.place);
+    const float stretch = longest / natural_length(distance(a.place, b.place), distance(a.posed[0], b.posed[0]));
     if (!(stretch > kEasedAbove)) return false;
     const float share = (1 - kEasedTo / stretch) / 2;
     const auto towards = [&](const VertexWeights& own, const VertexWeights& other) {
       WeightSum sum;
       sum.add(own, 1 - share);
       sum.add(other, share);
-      return sum.take(influences_);
+      return within_limit(sum.take());
     };
     const VertexWeights first = towards(a.weights, b.weights), second = towards(b.weights, a.weights);
-    set(a, first, round);
-    set(b, second, round);
+    if (a.moves) set(a, first, round);
+    if (b.moves) set(b, second, round);
     return true;
   }
 
+  // The trunk's joints give up their places first, or a vertex that has several could never take on one of the wing's.
+  VertexWeights within_limit(const VertexWeights& weights) const {
+    int excess = count(used(weights)) - influences_;
+    const auto is_trunk = [&](const Influence& each) {
+      return each.joint < count(skeleton_.joints) && !skeleton_.folds(each.joint);
+    };
+    const auto main = std::ranges::find_if(weights, is_trunk);
+    WeightSum sum;
+    for (const Influence& each : std::views::reverse(used(weights))) {
+      const bool merges = is_trunk(each) && &each != &*main && excess-- > 0;
+      sum.add(merges ? main->joint : each.joint, each.weight);
+    }
+    return sum.take(influences_);
+  }
+
+  const WingSkeleton& skeleton_;
   std::span<const Motions> poses_;
   int influences_;
   std::vector<int> welded_;  // for each vertex, its point
@@ -92,8 +113,9 @@ class WeightEaser {
 
 }  // namespace
 
-void ease_weights(const WingSkin& skin, std::span<const Motions> poses, int influences, Weights& weights) {
-  WeightEaser easer(skin, poses, influences, weights);
+void ease_weights(const WingSkeleton& skeleton, const WingSkin& skin, std::span<const Motions> poses, int influences,
+                  Weights& weights) {
+  WeightEaser easer(skeleton, skin, poses, influences, weights);
   easer.ease();
   easer.write(weights);
 }

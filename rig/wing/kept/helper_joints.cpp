@@ -8,6 +8,7 @@
 namespace pinion::kept {
 namespace {
 
+constexpr int kEasingPasses = 2;  // of relaxing the knots and then easing the weights, since each helps the other
 // By this share of the fold the sheet is under full tension, whatever the dial says.
 constexpr float kTenseByFold = 0.25F;
 // Radians that a folded card is turned on its shaft, like a tile, so that inner ones lie over outer ones.
@@ -123,8 +124,10 @@ class HelperBuilder {
         control_(wing_control_id(wings, skeleton_.part->side)),
         out_(out),
         binding_(wing) {
-    settle_fold(wing, binding_.relaxation());
-    binding_.ease(binding_.relaxation());
+    for (int pass = 0; pass < kEasingPasses; ++pass) {
+      settle_fold(wing, binding_.relaxation());
+      binding_.ease(binding_.relaxation());
+    }
     weights_ = binding_.weights();
     Relaxation relaxation = binding_.relaxation();
     settle_fold(wing, relaxation);

@@ -66,7 +66,9 @@ Relaxation::Relaxation(std::vector<Vertex> vertices, std::span<const Triangle> t
     }
   }
   for (const auto [from, to] : sides) {
-    const Edge edge{from, to, kMostStretch * distance(vertices_[from].place, vertices_[to].place),
+    const Edge edge{from, to,
+                    kMostStretch * natural_length(distance(vertices_[from].place, vertices_[to].place),
+                                                  distance(places[from], places[to])),
                     leverage_of(std::array{Influence{to, 1}, Influence{from, -1}})};
     if (!edge.leverage.terms.empty()) edges_.push_back(edge);
     // A long edge may cut through the body between its ends.

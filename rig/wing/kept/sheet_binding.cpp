@@ -6,11 +6,13 @@ namespace pinion::kept {
 namespace {
 
 constexpr int kSheetInfluences = 4;  // what every engine takes, so that the relaxation sees the skin that they show
-constexpr int kMostRelaxedTriangles = 1500;
+constexpr int kMostRelaxedTriangles = 2000;
+constexpr float kSunkRoot = 3;  // in the clearance: how far a membrane's skin may sink where the trunk holds all of it
 constexpr int kSettlingRounds = 60;  // at each step of the fold
-// The poses that weights are eased for: shares of the fold, and radians of a spread wing above level.
-constexpr std::array<Vec2, 6> kEasedPoses{
-    {{0, radians(46.F)}, {0, radians(-32.F)}, {0.25F, 0}, {0.5F, 0}, {0.75F, 0}, {1, 0}}};
+// The poses that weights are eased for: shares of the fold, and radians of a spread wing above level. The first is
+// spread.
+constexpr std::array<Vec2, 7> kEasedPoses{
+    {{0, 0}, {0.05F, radians(50.F)}, {0.05F, radians(-35.F)}, {0.25F, 0}, {0.5F, 0}, {0.75F, 0}, {1, 0}}};
 // The share of one step's relaxation that the next starts with. The rest springs back, if it is no longer needed.
 constexpr float kKeptRelaxation = 0.8F;
 
@@ -56,9 +58,24 @@ CarriedPoint SheetBinding::on_sheet(Vec3 place) const {
   return {place, sum.take()};
 }
 
+// Skin that the trunk holds is nearly the body's own, and the knots must not strain to lift it off that.
+float SheetBinding::sink_of(int vertex) const {
+  float held = 0;
+  for (const auto [joint, weight] : used(weights_[vertex]))
+    held += joint < first_knot() && !wing_.skeleton->folds(joint) ? weight : 0;
+  if (!wing_.underside_sinks) return square(held) * wing_.clearance * kSunkRoot;
+  const Vec3 place = wing_.skin.vertices[vertex].place;
+  const SurfaceHit hit = lattice_.nearest(place).value_or(SurfaceHit{{.triangle = 0}, place});
+  const Vec3 up = wing_.sheet.knots[lattice_.mesh().triangles[hit.point.triangle][0]].modelled.rotation * kY;
+  return held * wing_.skin.flank + 2 * std::max(dot(hit.position - place, up), 0.F);
+}
+
 Relaxation SheetBinding::relaxation() const {
   std::vector<Triangle> triangles = wing_.skin.triangles;
-  std::erase_if(triangles, [&](const Triangle& triangle) { return !wing_.skin.is_wing(triangle); });
+  const auto on_knots = [&](int v) {
+    return std::ranges::any_of(used(weights_[v]), [&](const Influence& each) { return each.joint >= first_knot(); });
+  };
+  std::erase_if(triangles, [&](const Triangle& triangle) { return std::ranges::none_of(triangle, on_knots); });
   const int stride = 1 + (count(triangles) - 1) / kMostRelaxedTriangles;
   // Vertices that a seam has split count once.
   std::map<std::array<float, 3>, int> numbers;
@@ -68,13 +85,7 @@ Relaxation SheetBinding::relaxation() const {
     for (int& v : chosen.emplace_back(triangles[t])) {
       const Vec3 place = wing_.skin.vertices[v].place;
       const auto [found, is_new] = numbers.try_emplace({place.x, place.y, place.z}, count(vertices));
-      if (is_new) {
-        const std::optional<SurfaceHit> hit = wing_.underside_sinks ? lattice_.nearest(place) : std::nullopt;
-        const auto up = [&] {
-          return wing_.sheet.knots[lattice_.mesh().triangles[hit->point.triangle][0]].modelled.rotation * kY;
-        };
-        vertices.push_back({place, weights_[v], hit ? 2 * std::max(dot(hit->position - place, up()), 0.F) : 0});
-      }
+      if (is_new) vertices.push_back({place, weights_[v], sink_of(v)});
       v = found->second;
     }
   }
@@ -94,14 +105,14 @@ void SheetBinding::ease(const Relaxation& relaxation) {
   for (const Vec2 pose : kEasedPoses) {
     wing_.fold.turns_at(skeleton, {.fold = pose.x}, turns);
     for (int b = skeleton.shoulder; b < count(turns) && pose.y != 0; ++b)
-      turns[b] = angleAxis(pose.y - skeleton.dihedral(), kZ) * turns[b];
+      turns[b] = angleAxis(pose.y - skeleton.excess_dihedral(), kZ) * turns[b];
     Motions& motions = poses.emplace_back(skeleton.motions(turns));
     wing_.sheet.pose(motions, {.fold = pose.x}, frames);
     add_knot_motions(wing_.sheet, frames, motions);
     relaxation.solve(motions, Relaxation::kLiveRounds, shifts);
     for (int k = 0; k < count(shifts); ++k) motions[first_knot() + k][3] += Vec4(shifts[k], 0);
   }
-  ease_weights(wing_.skin, poses, kSheetInfluences, weights_);
+  ease_weights(skeleton, wing_.skin, poses, kSheetInfluences, weights_);
 }
 
 void add_knot_motions(const Sheet& sheet, std::span<const Transform> frames, Motions& motions) {

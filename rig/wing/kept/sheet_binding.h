@@ -24,6 +24,7 @@ class SheetBinding {
 
  private:
   VertexWeights weights_on_sheet(int vertex) const;
+  float sink_of(int vertex) const;
 
   const KeptWing& wing_;
   SurfaceQuery lattice_;

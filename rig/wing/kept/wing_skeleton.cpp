@@ -8,6 +8,10 @@ namespace {
 
 // A spread wing's bones may droop and rise this much. Beyond that, the model was posed in mid-beat.
 constexpr float kMostDroop = radians(22.F), kMostRise = radians(25.F);
+constexpr float kKeptDihedral = 0.5F;
+// A finger that starts this share of its length from its parent's joint, and points this nearly away from it, is the
+// outer part of a bone that starts there.
+constexpr float kLeastMetacarpal = 0.2F, kMostKnuckleBend = radians(35.F);
 // Where a wrist usually is, as a share of the arm's length; and what a wrist there, or one more finger on it, is worth
 // against standing one arm's length farther forward.
 constexpr float kUsualWrist = 0.45F, kUsualWristWorth = 2, kFingerWorth = 0.1F;
@@ -61,11 +65,17 @@ FingerChain chain_of(const Body& body, const Part& part) {
   return chain;
 }
 
-std::vector<FingerChain> fingers_of(const Body& body, const Part& wing) {
+// A model that Pinion exported has the helper joints that it made, and those are no fingers.
+bool is_exported_helper(const Part& part, const Assembly& nodes) {
+  const std::string name = part.joints.empty() ? "" : nodes.find(part.joints.front())->name;
+  return name.starts_with("wing_panel_") || name.starts_with("wing_fan_");
+}
+
+std::vector<FingerChain> fingers_of(const Body& body, const Part& wing, const Assembly& nodes) {
   std::vector<FingerChain> fingers;
   std::vector<Id> parents{wing.id};
   for (const Part& part : body.parts) {
-    if (part.kind != PartKind::digit || !contains(parents, part.parent)) continue;
+    if (part.kind != PartKind::digit || !contains(parents, part.parent) || is_exported_helper(part, nodes)) continue;
     parents.push_back(part.id);
     fingers.push_back(chain_of(body, part));
   }
@@ -88,6 +98,9 @@ void add_bones(WingSkeleton& wing, const FingerChain& chain, const Assembly& nod
                           transform_point(wing.from_world, chain.guides[g]),
                           transform_point(wing.from_world, chain.guides[g + 1]),
                           Mat3(unit_or(axes[0], kX), unit_or(axes[1], kY), unit_or(axes[2], kZ))});
+    const Node& node = *nodes.find(chain.joints[g]);
+    wing.bones.back().to_shift =
+        mat3_cast(conjugate(node.rest.rotation)) * Mat3(inverse_affine(nodes.rest_world(node.parent)) * wing.to_world);
     wing.joints.push_back({chain.joints[g], count(wing.bones) - 1});
   }
 }
@@ -110,6 +123,18 @@ void find_roles(WingSkeleton& wing, const Body& body, const Assembly& nodes) {
     const Node* above = nodes.find(joint.id);
     while (above != nullptr && !roles.contains(above->id)) above = nodes.find(above->parent);
     if (above != nullptr) joint.role = roles.at(above->id);
+  }
+}
+
+void find_pivots(WingSkeleton& wing) {
+  for (const WingSkeleton::Finger& finger : wing.fingers) {
+    WingSkeleton::Bone& bone = wing.bones[finger.first];
+    if (bone.parent < wing.shoulder) continue;
+    const Vec3 wrist = wing.on_bone(bone.parent, 0).modelled(), knuckle = wing.on_bone(finger.first, 0).modelled(),
+               tip = wing.on_bone(finger.end() - 1, 1).modelled();
+    if (distance(wrist, knuckle) > kLeastMetacarpal * distance(knuckle, tip) &&
+        angle_between(knuckle - wrist, tip - knuckle) < kMostKnuckleBend)
+      bone.pivot = transform_point(wing.joints[WingSkeleton::joint_of(finger.first)].stored, wrist);
   }
 }
 
@@ -170,7 +195,7 @@ WingSkeleton::WingSkeleton(const Body& body, const Part& wing, int first_folding
   add_bones(*this, chain_of(body, wing), nodes);
   arm_bones = count(bones);
   shoulder = std::min(first_folding, arm_bones - 1);
-  std::vector<FingerChain> chains = fingers_of(body, wing);
+  std::vector<FingerChain> chains = fingers_of(body, wing, nodes);
   append(chains, more_fingers);
   for (const FingerChain& chain : chains) {
     if (chain.controls.empty()) continue;
@@ -187,6 +212,7 @@ WingSkeleton::WingSkeleton(const Body& body, const Part& wing, int first_folding
   }
   for (const MeshItem& mesh : meshes) from_meshes.push_back(from_world * modelled.placement(mesh));
   for (int b = 0; b < count(bones); ++b) bones[b].spread = conjugate(rotation_of(joints[joint_of(b)].stored));
+  find_pivots(*this);
   level(*this);
   find_elbow_and_wrist(*this);
 }
@@ -200,29 +226,33 @@ bool WingSkeleton::is_stored_spread() const {
   return std::ranges::all_of(bones, [](const Bone& bone) { return std::abs(bone.spread.w) > 1 - 1e-6F; });
 }
 
-float WingSkeleton::dihedral() const {
+float WingSkeleton::excess_dihedral() const {
   Vec3 way(0);
   for (int b = shoulder; b < arm_bones; ++b) way += bones[b].spread_way();
-  return std::atan2(way.y, std::abs(way.x));
+  const float dihedral = std::atan2(way.y, std::abs(way.x));
+  return dihedral - kKeptDihedral * std::max(dihedral, 0.F);
 }
 
 CarriedPoint WingSkeleton::on_bone(int bone, float share) const {
-  const Vec3 stored = mix(bones[bone].start, bones[bone].end, share);
+  const Vec3 stored = mix(bones[bone].root(), bones[bone].end, share);
   return {transform_point(inverse_affine(joints[joint_of(bone)].stored), stored), wholly_on(joint_of(bone))};
 }
 
-void WingSkeleton::place_bones(std::span<const Quat> turns, std::vector<Mat4>& moves) const {
+void WingSkeleton::place_bones(std::span<const Quat> turns, float open, std::vector<Mat4>& moves) const {
   moves.resize(bones.size());
   for (int b = 0; b < count(bones); ++b) {
     const Bone& bone = bones[b];
     const Vec3 start = bone.parent < 0 ? bone.start : transform_point(moves[bone.parent], bone.start);
     moves[b] = to_matrix({start - turns[b] * bone.start, turns[b]});
+    if (!bone.pivot) continue;
+    const Vec3 hub = transform_point(moves[bone.parent], bones[bone.parent].root());
+    moves[b][3] += Vec4((hub - transform_point(moves[b], *bone.pivot)) * open, 0);
   }
 }
 
 Motions WingSkeleton::motions(std::span<const Quat> turns) const {
   std::vector<Mat4> moves;
-  place_bones(turns, moves);
+  place_bones(turns, 1, moves);
   Motions all;
   all.reserve(joints.size());
   for (const Joint& joint : joints) all.push_back(joint.bone < 0 ? joint.stored : moves[joint.bone] * joint.stored);

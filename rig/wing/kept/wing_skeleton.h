@@ -25,7 +25,11 @@ struct WingSkeleton {
     Vec3 end;
     Mat3 axes;                // of its joint
     Quat spread{1, 0, 0, 0};  // from stored to spread
-    Vec3 spread_way() const { return spread * (end - start); }
+    Mat3 to_shift{1};         // from wing space to its joint's translation channels
+    // Some riggers start a finger at its knuckle. It then swings about the wrist, as if it reached back to there.
+    std::optional<Vec3> pivot;
+    Vec3 root() const { return pivot.value_or(start); }
+    Vec3 spread_way() const { return spread * (end - root()); }
   };
   struct Finger {
     FingerChain chain;
@@ -63,13 +67,14 @@ struct WingSkeleton {
   int joint_named(const Id& id) const;
   bool folds(int joint) const { return joints[joint].bone >= shoulder; }
   bool is_stored_spread() const;
-  // Radians above level, of the spread arm.
-  float dihedral() const;
+  // Radians by which the spread arm is lowered for flight. One that was modelled raised stays partly so.
+  float excess_dihedral() const;
   // A point of a bone, from 0 at its start to 1 at its end.
   CarriedPoint on_bone(int bone, float share) const;
 
-  // `turns` has each bone's turn from its stored pose. The first gives how each bone has moved from there.
-  void place_bones(std::span<const Quat> turns, std::vector<Mat4>& moves) const;
+  // `turns` has each bone's turn from its stored pose. The first gives how each bone has moved from there;
+  // `open` goes from 0 in the stored pose to 1 once the wing is spread or folded.
+  void place_bones(std::span<const Quat> turns, float open, std::vector<Mat4>& moves) const;
   Motions motions(std::span<const Quat> turns) const;
   Motions spread_motions() const;
 };

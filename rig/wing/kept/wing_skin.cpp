@@ -6,11 +6,11 @@ namespace pinion::kept {
 namespace {
 
 // Shares of the wing's length.
-constexpr float kRootBlend = 0.06F;   // over which the flank turns into wing
+constexpr float kRootBlend = 0.04F;   // over which the flank turns into wing
 constexpr float kClearOfRoot = 0.3F;  // a chord this far out is the wing's alone
 constexpr float kLeastReach = 0.4F;   // skin that ends nearer to the shoulder is no wing
 // The flank is where the skin has thinned to this share of the way from the wing's thickness to the trunk's.
-constexpr float kFlankThickness = 0.35F;
+constexpr float kFlankThickness = 0.55F;
 constexpr int kFlankSteps = 48;
 
 void read_vertices(WingSkin& skin, const WingSkeleton& skeleton, const std::vector<MeshItem>& meshes) {
@@ -51,7 +51,7 @@ float find_flank(const WingSkin& skin, const WingSkeleton& skeleton, Vec3 should
   };
   std::ranges::copy_if(skin.triangles, std::back_inserter(surface.triangles),
                        [&](const Triangle& triangle) { return std::ranges::any_of(triangle, counts); });
-  float flank = std::max(shoulder.x, 0.F);
+  float flank = std::max(shoulder.x, 0.F) / 2;
   if (root.empty() || surface.triangles.empty()) return flank;
   const float above = bounds_of(surface.positions).diagonal();
   const SurfaceQuery query(std::move(surface));
@@ -71,7 +71,7 @@ float find_flank(const WingSkin& skin, const WingSkeleton& skeleton, Vec3 should
 
 }  // namespace
 
-WingSkin::WingSkin(const WingSkeleton& skeleton, const std::vector<MeshItem>& meshes, bool trusts_weights) {
+WingSkin::WingSkin(const WingSkeleton& skeleton, const std::vector<MeshItem>& meshes, Start start) {
   read_vertices(*this, skeleton, meshes);
   const Motions spread = skeleton.spread_motions();
   const Vec3 shoulder = skeleton.on_bone(skeleton.shoulder, 0).at(spread);
@@ -84,8 +84,10 @@ WingSkin::WingSkin(const WingSkeleton& skeleton, const std::vector<MeshItem>& me
     return;
   }
   flank = find_flank(*this, skeleton, shoulder);
+  if (start != Start::at_flank) flank = std::max(flank, shoulder.x);
   for (Vertex& vertex : vertices) {
-    const float outside = trusts_weights ? 1 : smoothstep(flank, flank + kRootBlend * length, vertex.spread.x);
+    const float outside =
+        start == Start::as_bound ? 1 : smoothstep(flank, flank + kRootBlend * length, vertex.spread.x);
     vertex.wing = outside * smoothstep(0.05F, 0.5F, vertex.on_arm);
   }
   const TriangleMesh flat = plan();
@@ -123,6 +125,7 @@ std::vector<const WingSkin::Vertex*> WingSkin::seam() const {
       if (!vertices[v].is_wing() && is_wing(triangle)) found.push_back(&vertices[v]);
     }
   }
+  for (const int v : loose_root) found.push_back(&vertices[v]);
   if (!found.empty()) return found;
   // A wing that is a separate piece has its innermost edge instead.
   float innermost = kInfinity;

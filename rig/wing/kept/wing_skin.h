@@ -16,12 +16,15 @@ struct WingSkin {
   };
   std::vector<Vertex> vertices;
   std::vector<Triangle> triangles;
-  float flank = 0;   // the x at which the spread wing leaves the trunk
-  float length = 0;  // from the shoulder to the farthest of the wing
-  float area = 0;    // of one side of it
+  std::vector<int> loose_root;  // vertices of separate feathers that lie along the flank
+  float flank = 0;              // the x at which the spread wing leaves the trunk
+  float length = 0;             // from the shoulder to the farthest of the wing
+  float area = 0;               // of one side of it
 
-  // With `trusts_weights`, the wing is whatever is bound to its bones. Otherwise it is what lies beyond the flank.
-  WingSkin(const WingSkeleton& skeleton, const std::vector<MeshItem>& meshes, bool trusts_weights);
+  // Where the wing starts. An artist's membrane is whatever is bound to its bones, even on the back. A fitted one
+  // swings about its shoulder joint, so it starts no nearer than that; feathers fold from the flank itself.
+  enum class Start { as_bound, at_shoulder, at_flank };
+  WingSkin(const WingSkeleton& skeleton, const std::vector<MeshItem>& meshes, Start start);
 
   // False if the arm is bare, as when it was added to a creature that has no wings.
   bool has_wing() const { return area > 0; }
@@ -33,6 +36,10 @@ struct WingSkin {
   // The vertices along which the wing grows from the body.
   std::vector<const Vertex*> seam() const;
 };
+
+// The length that an edge's stretch is measured from: as it was modelled, or as spreading the wing has shortened it,
+// unless that has only crumpled it.
+inline float natural_length(float modelled, float spread) { return std::clamp(spread, 0.7F * modelled, modelled); }
 
 // The weights without those on the bones that fold, and on the other wing.
 VertexWeights trunk_weights(const WingSkeleton& skeleton, const VertexWeights& weights);

@@ -18,6 +18,9 @@ constexpr float kPleatDepth = 0.13F, kBillowDepth = 0.1F;
 // In the arm's half thickness: skin goes from the bone's to the membrane's between these distances.
 constexpr float kFleshStart = 1.1F, kFleshEnd = 2.5F;
 
+// Within this share of the wing's length from the body, up to this share of the arm's flesh goes with the membrane.
+constexpr float kArmpitDepth = 0.15F, kArmpitGive = 0.7F;
+
 // From where the arm leaves the body, to the trailing edge.
 std::vector<CarriedPoint> root_of(const KeptWing& wing) {
   const WingSkeleton& skeleton = *wing.skeleton;
@@ -65,10 +68,13 @@ class SheetLayer {
     return sheet.knots.emplace_back(Sheet::Knot{std::move(name), pin, ridden, taut, taut});
   }
 
-  // A finger that the mesh is not bound to moves it through knots of its own.
+  // A finger that the mesh is not bound to all along moves it through knots of its own.
   void add_spar(int index) {
     const Panels::Side& side = panels_.sides[index];
-    const bool is_skinned = side.finger < 0 || wing_.skeleton->fingers[side.finger].chain.skinned;
+    const auto is_bound = [&](const WingSkeleton::Finger& finger) {
+      return finger.chain.skinned && !wing_.skeleton->bones[finger.first].pivot;
+    };
+    const bool is_skinned = side.finger < 0 || is_bound(wing_.skeleton->fingers[side.finger]);
     for (int s = 0; s < Sheet::kStations; ++s) {
       const Sheet::Pin pin = index == 0 && s > 0    ? Sheet::Pin::trunk
                              : is_skinned || s == 0 ? Sheet::Pin::bones
@@ -84,7 +90,8 @@ class SheetLayer {
     const float depth = distance(panels_.at(panel, across, 0).modelled(), panels_.at(panel, across, 1).modelled());
     for (int s = 0; s < Sheet::kStations; ++s) {
       const float back = Sheet::share_at(s);
-      Sheet::Knot& knot = add_knot(panels_.at(panel, across, back), s == 0 ? Sheet::Pin::bones : Sheet::Pin::none,
+      const bool is_pinned = s == 0 && (panel > 0 || rib > 0);  // the first rib starts in the armpit
+      Sheet::Knot& knot = add_knot(panels_.at(panel, across, back), is_pinned ? Sheet::Pin::bones : Sheet::Pin::none,
                                    fmt::format("wing_panel_{}_{}_{}", panel + 1, rib + 1, s));
       knot.spars = panels_.between_spars(panel, across, back);
       const float width =
@@ -110,6 +117,7 @@ std::vector<float> flesh_of(const KeptWing& wing) {
     const bool is_artists = b < skeleton.arm_bones ? !skeleton.part->joints.empty()
                                                    : !skeleton.joints[WingSkeleton::joint_of(b)].id.contains('/');
     if (b >= std::max(skeleton.wrist, skeleton.shoulder + 1) && !is_artists) continue;
+    if (skeleton.bones[b].pivot) continue;
     const Vec3 start = skeleton.on_bone(b, 0).at(spread), end = skeleton.on_bone(b, 1).at(spread);
     const auto off_bone = [&](Vec3 place) { return place - nearest_on_segment(place, start, end); };
     Box girth;
@@ -123,6 +131,12 @@ std::vector<float> flesh_of(const KeptWing& wing) {
       const float gap = length(off_bone(wing.skin.vertices[v].spread)) / radius;
       flesh[v] = std::max(flesh[v], 1 - smoothstep(kFleshStart, kFleshEnd, gap));
     }
+  }
+  // In the armpit it has to give way to the flank.
+  for (int v = 0; v < count(flesh); ++v) {
+    const WingSkin::Vertex& vertex = wing.skin.vertices[v];
+    const float in_armpit = 1 - smoothstep(0.F, kArmpitDepth * wing.skin.length, wing.hull.height(vertex.spread));
+    flesh[v] *= 1 - kArmpitGive * in_armpit * vertex.wing;
   }
   return flesh;
 }
@@ -150,7 +164,7 @@ void shape_membrane(KeptWing& wing, const Body& body, const Settings& settings) 
   if (wing.flesh.empty()) wing.flesh = flesh_of(wing);
   const Panels panels(*wing.skeleton, wing.spars, wing.root);
   wing.sheet = SheetLayer(wing, panels, settings.number("wing.membrane.pleats")).sheet;
-  wing.fold = fold_membrane(wing, body, settings);
+  wing.fold = fold_membrane(wing, panels, body, settings);
 }
 
 }  // namespace pinion::kept
