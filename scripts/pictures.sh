@@ -71,6 +71,15 @@ for model in "${PINION_MODELS:-../shared/assets}"/zoo/{*.fbx,*.glb,*.obj,*/model
   skeletons+=(-label "${name/_/ }" "$work/skeleton_$name.png")
 done
 montage "${skeletons[@]}" -tile 7x -geometry +2+2 -font Inter-Regular -pointsize 18 -quality 85 docs/pictures/fitted_skeletons.jpg
+coats=()
+for model in zoo/{chick.fbx,crow/model.gltf,penguin/model.gltf,pigeon.glb,husky.glb,stag.glb,rat.fbx,cobra.fbx,kaiju.glb,shark.glb} \
+  creatures/{bird.glb,horse_rigged.glb}; do
+  coats+=("$work/coat_${#coats[@]}.png")
+  build/pinion anchor "${PINION_MODELS:-../shared/assets}/$model" -o "$work/coat.pinion"
+  build/pinion render "$work/coat.pinion" --size 1100x900 --samples 0 -o "${coats[-1]}"
+done
+mogrify -fuzz 2% -trim "${coats[@]}"
+montage "${coats[@]}" -background '#505866' -tile 4x -geometry 360x300+8+8 -quality 88 docs/pictures/coats.jpg
 PINION_BEND_FOLDER=$work build/pinion_bench bend
 for way in automatic_weights vertex_parents anchors; do
   build/pinion render "$work/$way.pinion" --view front --size 480x420 -o "$work/$way.png"

@@ -106,7 +106,7 @@ const gl::Program& MeshDrawer::use(const Material& material, const MeshPass& pas
     defines += std::array{" COLOUR_MAP", " NORMAL_MAP", " METAL_MAP", " OCCLUSION_MAP", " EMISSION_MAP"}[map];
     texture_of(material.maps[map], map == Material::colour_map || map == Material::emission_map).bind(map);
   }
-  if (pass.kind != depth && material.name == "coat_hair") defines += " FUR";
+  if (pass.kind != depth && is_fur(material)) defines += " FUR";
   if (pass.kind != depth && (material.dirt > 0 || material.bump > 0)) defines += " WEATHERED";
   const auto [entry, is_new] = programs_.try_emplace(defines, "mesh.vert", "mesh.frag", gl::defined(defines));
   const gl::Program& program = entry->second;

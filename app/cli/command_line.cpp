@@ -146,9 +146,10 @@ class Parser {
   }
 
   void add_anchor_options(CLI::App& to) {
-    CLI::App& what = *to.add_option_group("What to anchor")->require_option(1);
+    CLI::App& what = *to.add_option_group("What to anchor")->require_option(0, 1);
     shorthand(what, "--count", "coat.count");
     what.add_option("--meshes", request.meshes, "Anchor the meshes whose names fit this pattern, with * and ?");
+    shorthand(to, "--preset", "coat.preset");
     to.add_option("--skin", request.skins, "Scatter only on the meshes whose names fit this pattern");
     to.add_option("--region", request.regions, "Scatter only on the skin of the joints whose names fit this pattern")
         ->allow_extra_args(false);

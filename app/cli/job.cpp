@@ -3,6 +3,7 @@
 #include <ostream>
 
 #include "io/export/anchor_files.h"
+#include "rig/coat/coat_edits.h"
 #include "rig/framework/authoring/creature_edits.h"
 #include "rig/framework/authoring/document_edits.h"
 
@@ -89,6 +90,8 @@ std::string Job::clip() const {
 
 int Job::finish() {
   apply_settings();
+  if (!request_.anchors_out.empty())
+    snapshot.apply([](Document& document, const Scene&) { give_feathers_joints(document); });
   write_outputs(snapshot.document, *snapshot.scene, {request_.outputs.begin(), request_.outputs.end()},
                 {clip(), request_.seconds}, notes, whole_ ? &*whole_ : nullptr);
   if (!request_.anchors_out.empty()) write_anchors(snapshot.document, *snapshot.scene, request_.anchors_out);

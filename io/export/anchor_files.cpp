@@ -18,7 +18,7 @@ void write_anchors(const Document& document, const Scene& scene, const FilePath&
   for (const auto& coat : scene.products.all<Coat>()) {
     for (const Coat::Patch& patch : coat->patches) {
       const int mesh = scene.mesh(patch.skin);
-      for (int f = 0; f < count(patch.feathers) && coat->exports_joints; ++f) {
+      for (int f = 0; f < count(patch.feathers) && coat->has_a_joint_each(); ++f) {
         const auto [corners, shares] = patch.frames.place(f);
         Json& anchor = anchors.emplace_back(
             Json{{"joint", fmt::format("{}_{}_1", coat->name, Coat::role(patch.feathers[f].number))},

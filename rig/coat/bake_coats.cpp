@@ -3,48 +3,37 @@
 #include "core/parallel.h"
 #include "core/progress.h"
 #include "core/schedule/evaluate.h"
-#include "rig/coat/coat.h"
-#include "rig/framework/bake/blend_fit.h"
+#include "rig/coat/coat_mesh.h"
+#include "rig/coat/dial_shapes.h"
+#include "rig/coat/helper_joints.h"
 #include "rig/framework/document/names.h"
 
 namespace pinion {
 namespace {
 
-constexpr int kMostJoints = 65'000, kFittedPoses = 10;
+constexpr int kMostJoints = 65'000;
+// Weights are fitted to as many poses as keep their anchors within the third of these.
+constexpr int kFewestExamples = 12, kMostExamples = 96, kMostExampleAnchors = 2'000'000;
 
-// A patch's feathers as one mesh.
-struct Merged {
-  Mesh mesh;
-  std::vector<Material> materials;
-  std::vector<int> starts;  // each feather's first vertex, and the end of the last
-};
-
-Merged merged(const Coat& coat, const Coat::Patch& patch, std::span<const Placement> placed) {
-  Merged all;
-  // The brightest colour goes in the material, for programs that do not show vertex colours.
-  Vec3 tint(1e-3F);
-  for (const Placement& each : placed) tint = glm::max(tint, each.colour);
-  for (int f = 0; f < count(placed); ++f) {
-    const Coat::Piece& piece = coat.pieces[patch.feathers[f].piece];
-    Mesh mesh = piece.deformer->mesh();
-    mesh.corner_normals.clear();
-    mesh.corner_second_uvs.clear();
-    mesh.corner_uvs.resize(mesh.corner_vertices.size(), Vec2(0));
-    mesh.corner_colours.resize(mesh.corner_vertices.size(), Vec4(1));
-    for (Vec4& colour : mesh.corner_colours) colour *= Vec4(placed[f].colour / tint, 1);
-    mesh.polygon_slots.resize(mesh.polygon_count());
-    for (int& slot : mesh.polygon_slots) {
-      const Material material = slot < count(piece.materials) ? piece.materials[slot] : Material();
-      if (!contains(all.materials, material)) all.materials.push_back(material);
-      slot = index_of(all.materials, material);
+// The poses least like each other, starting with the first, so that the extremes are among them.
+std::vector<int> unlike_poses(const std::vector<std::vector<Mat4>>& poses, int top_joint, int most) {
+  std::vector<std::vector<Quat>> turns(poses.size());
+  parallel_each(count(poses), 16, [&](int p) {
+    const Quat back = conjugate(normalize(rotation_of(poses[p][top_joint])));
+    for (const Mat4& joint : poses[p]) turns[p].push_back(back * normalize(rotation_of(joint)));
+  });
+  std::vector<int> chosen{0};
+  std::vector<float> gaps(poses.size(), kInfinity);
+  while (count(chosen) < std::min(most, count(poses))) {
+    for (int p = 0; p < count(poses); ++p) {
+      float gap = 0;
+      for (int j = 0; j < count(turns[p]); ++j) gap += 1 - std::abs(dot(turns[p][j], turns[chosen.back()][j]));
+      gaps[p] = std::min(gaps[p], gap);
     }
-    transform_mesh(mesh, to_matrix({placed[f].position, placed[f].rotation, placed[f].size}));
-    all.starts.push_back(count(all.mesh.positions));
-    append_mesh(all.mesh, mesh);
+    gaps[chosen.back()] = -kInfinity;
+    chosen.push_back(best_index(count(gaps), [&](int p) { return gaps[p]; }));
   }
-  all.starts.push_back(count(all.mesh.positions));
-  for (Material& material : all.materials) material.colour *= Vec4(tint, 1);
-  return all;
+  return chosen;
 }
 
 class PatchBaker {
@@ -60,27 +49,31 @@ class PatchBaker {
         first_(first),
         mesh_(scene_.mesh(patch.skin)),
         skin_index_(index_of(source.mesh_sources, mesh_)),
-        skin_(baked.meshes[skin_index_]) {}
+        skin_(baked.meshes[skin_index_]) {
+    moments_.push_back({-1, 0, &source.stored, source.stored_seconds});
+    for (int clip = 0; clip < count(baked.clips); ++clip) {
+      for (int frame = 0; const float seconds : baked.clips[clip].nodes[0].rotation.times)
+        moments_.push_back({clip, frame++, &source.clips[clip], seconds});
+    }
+  }
 
-  void add_with_joints() {
-    if (count(patch_.feathers) * coat_.links > kMostJoints)
-      throw Error("'{}' would need {} joints, and a file holds {}; set coat.export=weights", coat_.name,
-                  count(patch_.feathers) * coat_.links, kMostJoints);
-    const std::vector<Placement> rest = placed(source_.stored, source_.stored_seconds).second;
-    const Merged all = merged(coat_, patch_, rest);
-    const int root = skin_.joints.empty() ? add_node(coat_.name + "_root", -1, true) : -1,
-              first_node = count(baked_.nodes);
+  void add_with_joints(std::span<const int> chosen) {
+    if (chosen.empty()) return;
+    if (count(chosen) * coat_.links > kMostJoints)
+      throw Error("'{}' would need {} joints, and a file holds {}; set coat.export=automatic", coat_.name,
+                  count(chosen) * coat_.links, kMostJoints);
+    const std::vector<Placement> rest = placed(moments_.front()).second;
+    const CoatMesh all = coat_mesh(coat_, patch_, chosen, rest);
+    const int root = skin_.joints.empty() ? add_node(coat_.name + "_root", -1, true) : -1;
     BakedScene::Mesh mesh{.materials = all.materials};
     Weights weights;
-    for (int f = 0; f < count(rest); ++f) {
+    for (const int f : chosen) {
       for (const Vec3 position : coat_.pieces[patch_.feathers[f].piece].deformer->mesh().positions) {
         for (Influence& each : weights.emplace_back(link_weights(position.z, coat_.links)))
           each.joint += count(mesh.joints);
       }
       for (int link = 0; link < coat_.links; ++link) {
-        const int parent = link > 0    ? mesh.joints.back()
-                           : root >= 0 ? root
-                                       : skin_.joints[patch_.frames.carriers(f)[0].joint];
+        const int parent = link > 0 ? mesh.joints.back() : root >= 0 ? root : skin_.joints[carrier(f)];
         mesh.joints.push_back(add_node(
             fmt::format("{}_{}_{}", coat_.name, Coat::role(patch_.feathers[f].number), link + 1), parent, true));
         const Transform straight{
@@ -90,43 +83,41 @@ class PatchBaker {
         mesh.inverse_binds.push_back(inverse_affine(to_matrix(straight)));
       }
     }
-    const auto pose_links = [&](const Playback& playback, float seconds,
-                                const std::function<void(int, const Transform&)>& store) {
-      const auto [pose, now] = placed(playback, seconds);
-      for (int f = 0; f < count(now); ++f) {
-        const Mat4 parent =
-            root >= 0 ? Mat4(1) : pose.world[scene_.rig().meshes[mesh_].joints[patch_.frames.carriers(f)[0].joint]];
-        Transform local = decompose(inverse_affine(parent) * to_matrix({now[f].position, now[f].rotation,
-                                                                        Vec3(now[f].size.z / rest[f].size.z)}));
-        local.rotation = normalize(local.rotation);
-        for (int link = 0; link < coat_.links; ++link)
-          store(first_node + f * coat_.links + link,
-                link == 0 ? local : link_in_parent(now[f].bend, rest[f].size.z, coat_.links));
+    each_moment([&](int m) {
+      const auto [pose, now] = placed(moments_[m]);
+      for (int joint = 0; const int f : chosen) {
+        const Mat4 world = to_matrix({now[f].position, now[f].rotation, Vec3(now[f].size.z / rest[f].size.z)});
+        store(moments_[m], mesh.joints[joint++], local_in(root >= 0 ? Mat4(1) : carrier_world(f, pose), world));
+        for (int link = 1; link < coat_.links; ++link)
+          store(moments_[m], mesh.joints[joint++], link_in_parent(now[f].bend, rest[f].size.z, coat_.links));
       }
-    };
-    pose_links(source_.stored, source_.stored_seconds,
-               [&](int node, const Transform& local) { baked_.nodes[node].local = local; });
-    each_frame([&](int clip, int frame, float seconds) {
-      pose_links(source_.clips[clip], seconds, [&](int node, const Transform& local) {
-        BakedScene::NodeTracks& tracks = baked_.clips[clip].nodes[node];
-        tracks.translation.values[frame] = local.translation;
-        tracks.rotation.values[frame] = local.rotation;
-        tracks.scale.values[frame] = local.scale;
-      });
     });
     mesh.deformer = std::make_shared<Deformer>(all.mesh, std::move(weights), std::vector<Shared<Morph>>());
     add_mesh(std::move(mesh), -1);
   }
 
-  void add_with_weights(Notes& notes) {
+  void add_with_weights(std::span<const int> chosen, int most_helpers) {
+    if (chosen.empty()) return;
     const MeshItem& item = scene_.meshes[mesh_];
     const std::vector<Placement> rest = placed_as_modelled(coat_, patch_, item, item.mesh->positions, {});
-    const Merged all = merged(coat_, patch_, rest);
+    const CoatMesh all = coat_mesh(coat_, patch_, chosen, rest);
+    BakedScene::Mesh mesh{.materials = all.materials,
+                          .joints = skin_.joints,
+                          .method = skin_.method,
+                          .target_names = skin_.target_names,
+                          .target_weights = skin_.target_weights};
+    if (!mesh.joints.empty()) mesh.inverse_binds = scene_.instance.identity.inverse_binds[mesh_];
+    Weights weights;
+    if (!item.skin.empty()) {
+      const Weights fitted = fit_weights(chosen, rest, most_helpers, mesh);
+      for (int i = 0; i < count(chosen); ++i) weights.resize(all.starts[i + 1], fitted[i]);
+    }
+
     std::vector<Shared<Morph>> morphs;
     const auto add_morph = [&](std::span<const Vec3> positions, const CoatDials& dials) {
       morphs.emplace_back(Morph{target_between(
           all.mesh.positions,
-          merged(coat_, patch_, placed_as_modelled(coat_, patch_, item, positions, dials)).mesh.positions)});
+          coat_positions(coat_, patch_, chosen, placed_as_modelled(coat_, patch_, item, positions, dials)))});
     };
     for (const MorphItem& morph : item.morphs) {
       for (const MorphTarget& target : *morph.targets) {
@@ -135,47 +126,172 @@ class PatchBaker {
         add_morph(positions, {});
       }
     }
-    add_morph(item.mesh->positions, {.raise = 1});
-
-    Weights weights;
-    if (!item.skin.empty()) {
-      const Weights fitted = fitted_weights(rest, notes);
-      for (int f = 0; f < count(rest); ++f) weights.resize(all.starts[f + 1], fitted[f]);
+    std::vector<CoatDials> dials(moments_.size());
+    each_moment([&](int m) { dials[m] = dials_of(coat_, scene_, moments_[m].pose()); });
+    const std::vector<DialShape> shapes = dial_shapes(dials);
+    for (const DialShape& shape : shapes) {
+      add_morph(item.mesh->positions, shape.dials);
+      mesh.target_names.push_back(contains(mesh.target_names, shape.name) ? "coat_" + shape.name : shape.name);
+      mesh.target_weights.push_back(shape.weight(dials.front()));
     }
-    BakedScene::Mesh mesh{.deformer = std::make_shared<Deformer>(all.mesh, std::move(weights), morphs),
-                          .materials = all.materials,
-                          .joints = skin_.joints,
-                          .method = skin_.method,
-                          .target_names = skin_.target_names,
-                          .target_weights = skin_.target_weights};
-    if (!mesh.joints.empty()) mesh.inverse_binds = scene_.instance.identity.inverse_binds[mesh_];
-    const int raise = scene_.channel({coat_.control(), "raise"});
-    mesh.target_names.emplace_back(contains(mesh.target_names, "raise") ? "coat_raise" : "raise");
-    mesh.target_weights.push_back(source_.stored.pose_at(source_.stored_seconds).channels[raise]);
+    for (const std::string& name : first_ == 0 ? dials_left_out(dials) : std::vector<std::string>())
+      source_.notes.push_back(
+          fmt::format("'{}' goes by weights, which leave out its {}; coat.export=joints keeps all", coat_.name, name));
+    mesh.deformer = std::make_shared<Deformer>(all.mesh, std::move(weights), morphs);
     add_mesh(std::move(mesh), skin_.joints.empty() ? skin_.node : -1);
-    each_frame([&](int clip, int frame, float seconds) {
-      std::vector<float>& fractions = baked_.clips[clip].meshes.back().values[frame] =
-          baked_.clips[clip].meshes[skin_index_].values[frame];
-      fractions.push_back(source_.clips[clip].pose_at(seconds).channels[raise]);
-    });
+    for (int m = 1; m < count(moments_); ++m) {
+      BakedScene::Clip& clip = baked_.clips[moments_[m].clip];
+      std::vector<float> fractions = clip.meshes[skin_index_].values[moments_[m].frame];
+      for (const DialShape& shape : shapes) fractions.push_back(shape.weight(dials[m]));
+      clip.meshes.back().values[moments_[m].frame] = std::move(fractions);
+    }
   }
 
  private:
-  std::pair<Pose, std::vector<Placement>> placed(const Playback& playback, float seconds) const {
-    Pose pose = playback.pose_at(seconds);
+  // A frame of a clip, or the pose that the file is stored in.
+  struct Moment {
+    int clip;  // -1 for that pose
+    int frame;
+    const Playback* playback;
+    float seconds;
+    Pose pose() const { return playback->pose_at(seconds); }
+  };
+
+  void each_moment(const std::function<void(int)>& work) const {
+    constexpr int kBetweenReports = 64;
+    for (int first = 0; first < count(moments_); first += kBetweenReports) {
+      report_progress(static_cast<float>(first) / static_cast<float>(count(moments_)));
+      parallel_each(std::min(kBetweenReports, count(moments_) - first), 2, [&](int m) { work(first + m); });
+    }
+  }
+
+  void store(const Moment& moment, int node, const Transform& local) const {
+    if (moment.clip < 0) {
+      baked_.nodes[node].local = local;
+      return;
+    }
+    BakedScene::NodeTracks& tracks = baked_.clips[moment.clip].nodes[node];
+    tracks.translation.values[moment.frame] = local.translation;
+    tracks.rotation.values[moment.frame] = local.rotation;
+    tracks.scale.values[moment.frame] = local.scale;
+  }
+
+  // Among the skin's joints.
+  int carrier(int feather) const { return patch_.frames.carriers(feather)[0].joint; }
+  const Mat4& carrier_world(int feather, const Pose& pose) const {
+    return pose.world[scene_.rig().meshes[mesh_].joints[carrier(feather)]];
+  }
+
+  static Transform local_in(const Mat4& parent, const Mat4& world) {
+    Transform local = decompose(inverse_affine(parent) * world);
+    local.rotation = normalize(local.rotation);
+    return local;
+  }
+
+  std::pair<Pose, std::vector<Placement>> placed(const Moment& moment) const {
+    Pose pose = moment.pose();
     std::vector<Placement> all;
     const std::vector<DeformedMesh> meshes = deform_all(scene_, pose);
-    place_coat(coat_, scene_, playback, seconds, pose, meshes, all);
+    place_coat(coat_, scene_, *moment.playback, moment.seconds, pose, meshes, all);
     std::vector own(all.begin() + first_, all.begin() + first_ + count(patch_.feathers));
     return {std::move(pose), std::move(own)};
   }
 
-  void each_frame(const std::function<void(int, int, float)>& work) const {
-    for (int clip = 0; clip < count(baked_.clips); ++clip) {
-      report_progress(static_cast<float>(clip) / static_cast<float>(count(baked_.clips)));
-      const std::vector<float>& times = baked_.clips[clip].nodes[0].rotation.times;
-      parallel_each(count(times), 2, [&](int frame) { work(clip, frame, times[frame]); });
+  // As the skeleton alone moves them, since blendshapes move the feathers by their own offsets.
+  std::vector<AnchorMotion> anchor_motions(Pose& pose, std::span<const int> feathers) const {
+    prepare_deformation({scene_.rig(), scene_.instance.identity, pose}, mesh_);
+    std::ranges::fill(pose.scratch.numbers, 0.F);
+    DeformedMesh skin;
+    scene_.rig().meshes[mesh_].deformer->deform(pose.scratch.palette, pose.scratch.numbers, skin);
+    const float scale = scale_of(pose.scratch.palette.matrices);
+    AnchorFrames::State state;
+    patch_.frames.prepare(skin.positions, pose.scratch.palette, scale, state);
+    std::vector<AnchorMotion> motions;
+    for (const int f : feathers) {
+      const Transform moved = patch_.frames.follow(f, skin.positions, state, coat_.by_axis);
+      motions.push_back({moved.translation, moved.rotation, scale});
     }
+    return motions;
+  }
+
+  float scale_of(std::span<const Mat4> joints) const { return length(Vec3(joints[patch_.top_joint][0])); }
+
+  CarriedFeathers examples_for(std::span<const int> chosen, std::span<const Placement> rest,
+                               const std::vector<std::vector<Mat4>>& poses) const {
+    CarriedFeathers carried{
+        .model_size = scale_of(poses.front()) * bounds_of(scene_.meshes[mesh_].mesh->positions).diagonal(),
+        .influences = Settings(source_.document.settings).integer("export.max_influences")};
+    for (const int f : chosen) {
+      carried.feathers.push_back({rest[f].position, rest[f].rotation, {}});
+      std::ranges::copy(patch_.frames.carriers(f), carried.feathers.back().skin.begin());
+    }
+    const std::vector<int> examples = unlike_poses(
+        poses, patch_.top_joint, std::clamp(kMostExampleAnchors / count(chosen), kFewestExamples, kMostExamples));
+    carried.examples.resize(examples.size());
+    parallel_each(count(examples), 1, [&](int e) {
+      Pose pose = moments_[examples[e]].pose();
+      carried.examples[e] = {poses[examples[e]], anchor_motions(pose, chosen)};
+    });
+    return carried;
+  }
+
+  // Each follows a feather's anchor. `poses` gain what they do to the mesh.
+  void add_helpers(std::span<const int> feathers, std::span<const Placement> rest, BakedScene::Mesh& mesh,
+                   std::vector<std::vector<Mat4>>& poses) {
+    if (feathers.empty()) return;
+    const int first = count(mesh.joints);
+    const auto bind_of = [&](int f) { return to_matrix({rest[f].position, rest[f].rotation}); };
+    for (const int f : feathers) {
+      mesh.joints.push_back(add_node(fmt::format("{}_helper_{}", coat_.name, Coat::role(patch_.feathers[f].number)),
+                                     skin_.joints[carrier(f)], true));
+      mesh.inverse_binds.push_back(inverse_affine(bind_of(f)));
+    }
+    each_moment([&](int m) {
+      Pose pose = moments_[m].pose();
+      const std::vector<AnchorMotion> motions = anchor_motions(pose, feathers);
+      for (int h = 0; h < count(feathers); ++h) {
+        const int f = feathers[h];
+        const Transform local = local_in(carrier_world(f, pose), motions[h].matrix(rest[f].position) * bind_of(f));
+        store(moments_[m], mesh.joints[first + h], local);
+        poses[m].push_back(carrier_world(f, pose) * to_matrix(local) * mesh.inverse_binds[first + h]);
+      }
+    });
+  }
+
+  // For each of the chosen feathers. Any helpers join the mesh's joints.
+  Weights fit_weights(std::span<const int> chosen, std::span<const Placement> rest, int most_helpers,
+                      BakedScene::Mesh& mesh) {
+    std::vector<std::vector<Mat4>> poses(moments_.size());
+    each_moment([&](int m) {
+      Pose pose = moments_[m].pose();
+      prepare_deformation({scene_.rig(), scene_.instance.identity, pose}, mesh_);
+      poses[m] = pose.scratch.palette.matrices;
+    });
+    const bool keeps_size = coat_.export_as == Coat::Export::automatic;
+    HelperFit fit = fit_helper_joints(examples_for(chosen, rest, poses), most_helpers, keeps_size);
+    for (int& helper : fit.helpers) helper = chosen[helper];
+    add_helpers(fit.helpers, rest, mesh, poses);
+
+    // The examples were only some of the frames.
+    std::vector<float> worst(chosen.size());
+    parallel_each(count(chosen), 16, [&](int i) {
+      const auto off = [&](const std::vector<Mat4>& pose) {
+        return resizing(fit.weights[i], pose, rest[chosen[i]].rotation, scale_of(pose));
+      };
+      for (int step = 0;; ++step) {
+        worst[i] = off(poses[best_index(count(poses), [&](int p) { return off(poses[p]); })]);
+        if (!keeps_size || worst[i] <= kMostResizing || step == kMostStiffenings || fit.weights[i][1].weight == 0)
+          break;
+        fit.weights[i] = stiffened(fit.weights[i]);
+      }
+    });
+    std::ranges::sort(worst, std::greater());
+    if (worst[0] > (keeps_size ? kMostResizing : 0.005F))
+      source_.notes.push_back(
+          fmt::format("by weights, feathers of '{}' shrink or stretch by up to {:.0f}% in these clips, and one in "
+                      "twenty by {:.0f}% or more",
+                      coat_.name, 100 * worst[0], 100 * worst[worst.size() / 20]));
+    return std::move(fit.weights);
   }
 
   int add_node(const std::string& name, int parent, bool joint) {
@@ -198,57 +314,6 @@ class PatchBaker {
           {clip.nodes[0].rotation.times, std::vector<std::vector<float>>(clip.nodes[0].rotation.times.size())});
   }
 
-  // The skin's weights at each root, adjusted so that the root stays closer to its place in the clips that there are.
-  Weights fitted_weights(std::span<const Placement> rest, Notes& notes) const {
-    struct Sampled {
-      Palette palette;
-      std::vector<Placement> placed;
-    };
-    std::vector<Sampled> samples;
-    for (const Playback& playback : source_.clips) {
-      for (int i = 0; i < std::max(2, std::min(kFittedPoses, 100 / count(source_.clips))); ++i) {
-        auto [pose, now] = placed(playback, playback.clip().seconds * glm::fract(0.618F * static_cast<float>(i)));
-        // Blendshapes move the feathers by their own offsets, so poses that use them say nothing of the weights.
-        prepare_deformation({scene_.rig(), scene_.instance.identity, pose}, mesh_);
-        if (std::ranges::count(pose.scratch.numbers, 0.F) == count(pose.scratch.numbers))
-          samples.push_back({pose.scratch.palette, std::move(now)});
-      }
-    }
-    Weights weights(rest.size());
-    std::vector<float> shortest(rest.size(), 1);
-    parallel_each(count(rest), 16, [&](int f) {
-      std::vector<int> joints;
-      for (const auto& [joint, weight] : patch_.frames.carriers(f)) {
-        if (weight > 0 && count(joints) < Settings(source_.document.settings).integer("export.max_influences"))
-          joints.push_back(joint);
-      }
-      // A slight pull towards the skin's own weights settles what the clips leave open.
-      const double pull = square(0.1F * rest[f].size.z) * (1 + 0.02 * count(samples));
-      SharedErrors errors{};
-      for (int a = 0; a < count(joints); ++a) {
-        for (int b = 0; b < count(joints); ++b) {
-          errors[a][b] =
-              pull * ((a == b ? 1.0 : 0.0) - patch_.frames.carriers(f)[a].weight - patch_.frames.carriers(f)[b].weight);
-          for (const auto& [palette, now] : samples) {
-            errors[a][b] += dot(transform_point(palette.matrices[joints[a]], rest[f].position) - now[f].position,
-                                transform_point(palette.matrices[joints[b]], rest[f].position) - now[f].position);
-          }
-        }
-      }
-      weights[f] = least_error_blend(errors, joints).first;
-      for (const auto& [palette, now] : samples)
-        shortest[f] = std::min(shortest[f],
-                               length(transform_vector(skinning_matrix(palette, weights[f]), rest[f].rotation * kZ)) *
-                                   rest[f].size.z / now[f].size.z);
-    });
-    std::ranges::sort(shortest);
-    if (shortest[0] < 0.995F)
-      notes.push_back(fmt::format(
-          "by weights, feathers of '{}' shrink by up to {:.0f}% in these clips, and one in twenty by {:.0f}% or more",
-          coat_.name, 100 - 100 * shortest[0], 100 - 100 * shortest[shortest.size() / 20]));
-    return weights;
-  }
-
   const BakeStep& source_;
   const Scene& scene_;
   BakedScene& baked_;
@@ -259,7 +324,41 @@ class PatchBaker {
   int mesh_;
   int skin_index_;
   BakedScene::Mesh skin_;
+  std::vector<Moment> moments_;  // the stored pose first
 };
+
+// How many joints a coat may add within `export.max_joints`. Wings get half of what the skeleton leaves.
+int joints_to_spare(const BakeStep& step) {
+  const int budget = Settings(step.document.settings).integer("export.max_joints");
+  if (budget == 0 || step.request.still_at_seconds) return kMostJoints;
+  const auto& nodes = step.baked.nodes;
+  const auto feathers = std::ranges::count(nodes, true, &BakedScene::Node::feather);
+  const auto spare = budget - (std::ranges::count(nodes, true, &BakedScene::Node::joint) - feathers);
+  return std::max(static_cast<int>(feathers > 0 ? spare / 2 : spare), 0);
+}
+
+void bake_coat(const BakeStep& step, UniqueNames& names, const Coat& coat) {
+  const bool is_automatic = coat.export_as == Coat::Export::automatic;
+  const int spare = joints_to_spare(step);
+  // A still pose is exact only by joints.
+  const bool is_still = step.clips.empty() && !step.stored.clip().name.empty();
+  const bool by_joints = (coat.has_a_joint_each() && (!is_automatic || coat.size() * coat.links < spare)) ||
+                         (is_still && coat.size() * coat.links < kMostJoints);
+  const int for_posed = count(coat.controls) * coat.links;
+  const bool keeps_posed = is_automatic && for_posed <= std::min(spare, Coat::kMostWithAJointEach);
+  const int helpers = is_automatic ? std::min(coat.most_helpers, spare - (keeps_posed ? for_posed : 0)) : 0;
+  for (int first = 0; const Coat::Patch& patch : coat.patches) {
+    std::vector<int> jointed;
+    std::vector<int> weighted;
+    for (int f = 0; f < count(patch.feathers); ++f)
+      (by_joints || (keeps_posed && coat.controls.contains(patch.feathers[f].number)) ? jointed : weighted)
+          .push_back(f);
+    PatchBaker baker(step, step.baked, names, coat, patch, first);
+    baker.add_with_weights(weighted, helpers * count(patch.feathers) / coat.size());
+    baker.add_with_joints(jointed);
+    first += count(patch.feathers);
+  }
+}
 
 }  // namespace
 
@@ -271,14 +370,7 @@ void bake_coats(const BakeStep& step) {
     if (!step.includes(coat->id)) continue;
     const int nodes_before = count(baked.nodes);
     const int meshes_before = count(baked.meshes);
-    // A still pose is exact only by joints.
-    const bool is_still = step.clips.empty() && !step.stored.clip().name.empty();
-    const bool by_joints = coat->exports_joints || (is_still && coat->size() * coat->links < kMostJoints);
-    for (int first = 0; const Coat::Patch& patch : coat->patches) {
-      PatchBaker baker(step, baked, names, *coat, patch, first);
-      by_joints ? baker.add_with_joints() : baker.add_with_weights(step.notes);
-      first += count(patch.feathers);
-    }
+    bake_coat(step, names, *coat);
     step.claim(coat->id, nodes_before, meshes_before);
   }
 }

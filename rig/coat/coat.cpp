@@ -2,16 +2,18 @@
 
 #include "core/parallel.h"
 #include "core/schedule/evaluate.h"
+#include "rig/coat/headroom.h"
 
 namespace pinion {
 namespace {
 
 // Radians by which a gust is later at the tail than at the head, and the strength of the flutter upon it.
 constexpr float kGustTravel = 9, kFlutter = 0.6F;
-// The sine of the steepest that a feather follows skin which falls away, so that it does not wrap round a limb.
-constexpr float kSteepestDroop = 0.3F;
 // Of the body's length: the soft edge of the stretch that the dials act on.
 constexpr float kDialEdge = 0.1F;
+
+// Radians above the skin to which another part can press a feather; any lower, and neighbours would flicker.
+constexpr float kFlattest = 0.03F;
 
 constexpr float kFullRaise = 1.1F, kFullRuffle = 0.45F, kWavesAlongBody = 1.5F;
 
@@ -19,14 +21,6 @@ constexpr float kFullRaise = 1.1F, kFullRuffle = 0.45F, kWavesAlongBody = 1.5F;
 Quat turn_by(float pitch, float yaw, float roll) {
   const Vec3 half = Vec3(pitch, yaw, roll) / 2.F;
   return normalize(Quat(1 - length_squared(half) / 3, half));
-}
-
-CoatDials dials_of(const Coat& coat, const Scene& scene, const Pose& pose) {
-  const auto dial = [&, control = coat.control()](const char* name) {
-    return pose.channels[scene.channel({control, name})];
-  };
-  return {dial("raise"), dial("ruffle"), dial("wave"), dial("wave_phase"), dial("from"),
-          dial("to"),    dial("curl"),   dial("wind"), dial("lag")};
 }
 
 // A damped spring's answer to the root's acceleration over the last half second.
@@ -83,6 +77,56 @@ void apply_controls(const Coat& coat, const Coat::Patch& patch, const Scene& sce
   }
 }
 
+// What acts on a patch in one pose, besides its skin.
+struct Forces {
+  CoatDials dials;
+  std::span<const Vec3> pushes;        // if given, they bend each feather like a wind, in its own lengths
+  std::span<const CoatDials> beneath;  // if given, the dials of the coats that it lies over
+  const Headroom* headroom = nullptr;
+};
+
+// The pitch, yaw and roll that the dials give a feather that responds fully.
+Vec3 expression(const CoatDials& dials, const Coat::Feather& feather) {
+  if (dials.raise == 0 && dials.ruffle == 0 && dials.wave == 0) return Vec3(0);
+  const float here = smoothstep(dials.from - kDialEdge, dials.from, feather.along) *
+                     (1 - smoothstep(dials.to, dials.to + kDialEdge, feather.along));
+  const float crest =
+      dials.wave == 0
+          ? 0
+          : std::pow(0.5F + 0.5F * std::cos(2 * kPi * (kWavesAlongBody * feather.along - dials.wave_phase)), 3.F);
+  return here *
+         (kX * (kFullRaise * (dials.raise + dials.wave * crest)) + dials.ruffle * kFullRuffle * (feather.chance + kX));
+}
+
+void place_patch(const Coat& coat, const Coat::Patch& patch, std::span<const Vec3> positions, const Palette& palette,
+                 const Forces& forces, std::span<Placement> placed) {
+  // Not kept between calls: this thread may take up another pose's work while it waits for the loops.
+  AnchorFrames::State state;
+  const float scale = length(Vec3(palette.matrices[patch.top_joint][0]));
+  patch.frames.prepare(positions, palette, scale, state);
+  parallel_each(count(placed), 128, [&](int f) {
+    const Coat::Feather& feather = patch.feathers[f];
+    const Transform moved = patch.frames.follow(f, positions, state, coat.by_axis);
+    const Quat frame = moved.rotation * feather.frame;
+    const float reach = scale * feather.size.z;
+    const float slope = skin_slope(feather, positions, moved.translation, frame, reach);
+    Vec3 turn = feather.response * expression(forces.dials, feather);
+    if (feather.under >= 0 && !forces.beneath.empty())
+      turn.x = std::max(turn.x, feather.under_response * expression(forces.beneath[feather.under], feather).x);
+    turn.x += feather.lift + slope;
+    Vec2 bend(forces.dials.curl, 0);
+    if (!forces.pushes.empty()) {
+      const Vec3 push = conjugate(frame) * forces.pushes[f];
+      bend += Vec2(std::tanh(push.y) * (push.y > 0 ? 1 : std::clamp(feather.lift, 0.F, 1.F)), std::tanh(push.x));
+    }
+    if (coat.links == 1) turn += Vec3(bend, 0);
+    if (forces.headroom != nullptr && turn.x > slope + kFlattest)
+      turn.x = std::clamp(forces.headroom->steepest(moved.translation, frame, reach), slope + kFlattest, turn.x);
+    placed[f] = {moved.translation, frame * turn_by(-turn.x, turn.y, turn.z), scale * feather.size,
+                 bend * Vec2(-1, 1) / std::max(static_cast<float>(coat.links - 1), 1.F), feather.colour};
+  });
+}
+
 }  // namespace
 
 int Coat::size() const {
@@ -103,53 +147,31 @@ float skin_slope(const Coat::Feather& feather, std::span<const Vec3> positions, 
   return steepest * (1 + 0.3F * square(steepest));
 }
 
-void place_patch(const Coat& coat, const Coat::Patch& patch, std::span<const Vec3> positions, const Palette& palette,
-                 const CoatDials& dials, std::span<const Vec3> pushes, std::span<Placement> placed) {
-  // Not kept between calls: this thread may take up another pose's work while it waits for the loops.
-  AnchorFrames::State state;
-  const float scale = length(Vec3(palette.matrices[patch.top_joint][0]));
-  patch.frames.prepare(positions, palette, scale, state);
-  const bool expressive = dials.raise != 0 || dials.ruffle != 0 || dials.wave != 0;
-  parallel_each(count(placed), 128, [&](int f) {
-    const Coat::Feather& feather = patch.feathers[f];
-    const Transform moved = patch.frames.follow(f, positions, state, coat.by_axis);
-    const Quat frame = moved.rotation * feather.frame;
-    Vec3 turn(feather.lift + skin_slope(feather, positions, moved.translation, frame, scale * feather.size.z), 0, 0);
-    if (expressive) {
-      const float here = feather.response * smoothstep(dials.from - kDialEdge, dials.from, feather.along) *
-                         (1 - smoothstep(dials.to, dials.to + kDialEdge, feather.along));
-      const float crest =
-          dials.wave == 0
-              ? 0
-              : std::pow(0.5F + 0.5F * std::cos(2 * kPi * (kWavesAlongBody * feather.along - dials.wave_phase)), 3.F);
-      turn += here * (kX * (kFullRaise * (dials.raise + dials.wave * crest)) +
-                      dials.ruffle * kFullRuffle * (feather.chance + kX));
-    }
-    Vec2 bend(dials.curl, 0);
-    if (!pushes.empty()) {
-      const Vec3 push = conjugate(frame) * pushes[f];
-      bend += Vec2(std::tanh(push.y) * (push.y > 0 ? 1 : std::clamp(feather.lift, 0.F, 1.F)), std::tanh(push.x));
-    }
-    if (coat.links == 1) turn += Vec3(bend, 0);
-    placed[f] = {moved.translation, frame * turn_by(-turn.x, turn.y, turn.z), scale * feather.size,
-                 bend * Vec2(-1, 1) / std::max(static_cast<float>(coat.links - 1), 1.F), feather.colour};
-  });
+CoatDials dials_of(const Coat& coat, const Scene& scene, const Pose& pose) {
+  const auto dial = [&, control = coat.control()](const char* name) {
+    return pose.channels[scene.channel({control, name})];
+  };
+  return {dial("raise"), dial("ruffle"), dial("wave"), dial("wave_phase"), dial("from"),
+          dial("to"),    dial("curl"),   dial("wind"), dial("lag")};
 }
 
 std::vector<Placement> placed_as_modelled(const Coat& coat, const Coat::Patch& patch, const MeshItem& skin,
                                           std::span<const Vec3> positions, const CoatDials& dials) {
   std::vector<Placement> placed(patch.feathers.size());
-  place_patch(coat, patch, positions, {.matrices = std::vector(skin.skin.joints.size() + 1, Mat4(1))}, dials, {},
-              placed);
+  place_patch(coat, patch, positions, {.matrices = std::vector(skin.skin.joints.size() + 1, Mat4(1))}, {dials}, placed);
   return placed;
 }
 
 void place_coat(const Coat& coat, const Scene& scene, const Playback& playback, float seconds, const Pose& pose,
                 std::span<const DeformedMesh> meshes, std::vector<Placement>& placed) {
   const CoatDials dials = dials_of(coat, scene, pose);
+  std::vector<CoatDials> beneath;
+  for (const auto& other : coat.beneath) beneath.push_back(dials_of(*other, scene, pose));
+  std::vector<Vec3> pushes;
+  std::optional<Headroom> headroom;
+  if (!coat.obstacles.empty()) headroom.emplace(coat, scene, meshes);
   placed.resize(coat.size());
   Palette palette;
-  std::vector<Vec3> pushes;
   for (std::size_t first = 0; const Coat::Patch& patch : coat.patches) {
     const int mesh = scene.mesh(patch.skin);
     const std::span<Placement> own = std::span(placed).subspan(first, patch.feathers.size());
@@ -159,7 +181,8 @@ void place_coat(const Coat& coat, const Scene& scene, const Playback& playback, 
     if (dials.wind != 0) add_wind(patch, playback.clip(), seconds, dials.wind, pushes);
     palette.set(SkinningMethod::linear, pose.world, scene.rig().meshes[mesh].joints,
                 scene.instance.identity.inverse_binds[mesh]);
-    place_patch(coat, patch, meshes[mesh].positions, palette, dials, pushes, own);
+    place_patch(coat, patch, meshes[mesh].positions, palette, {dials, pushes, beneath, headroom ? &*headroom : nullptr},
+                own);
     apply_controls(coat, patch, scene, pose, own);
   }
 }

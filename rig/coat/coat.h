@@ -17,6 +17,9 @@ struct Placement {
 // A built coat. Its feathers are not nodes, so there can be a hundred thousand: they are placed once the skin has
 // been deformed, drawn as instances, and become joints only on export.
 struct Coat {
+  enum class Export { automatic, joints, weights };
+  static constexpr int kMostWithAJointEach = 500;  // in an automatic export
+
   struct Piece {
     std::shared_ptr<const Deformer> deformer;
     std::vector<Material> materials;
@@ -29,6 +32,7 @@ struct Coat {
   // Lengths and directions are in the skin's own space.
   struct Feather {
     int number;  // from 1, through the whole coat
+    int key;     // seeds its chances; unlike its number, it outlasts the adding of single feathers
     int piece;
     Quat frame;  // +Y out of the skin, and +Z along the flow
     Vec3 size;
@@ -38,6 +42,8 @@ struct Coat {
     float response;  // to `raise`
     Vec3 chance;     // its own three numbers from -1 to 1
     std::array<Probe, 2> probes;
+    int under = -1;            // the coat of `beneath` that it lies on, if any
+    float under_response = 0;  // of that coat there
   };
   // The feathers on one mesh.
   struct Patch {
@@ -46,22 +52,35 @@ struct Coat {
     AnchorFrames frames;
     std::vector<Feather> feathers;
   };
+  // A point of a skin that feathers on other parts of the body must keep out of.
+  struct Obstacle {
+    int skin;  // among `skins`
+    Probe point;
+  };
 
   Id id;
   std::string name;
   std::vector<Piece> pieces;
   std::vector<Patch> patches;
   std::map<int, Id> controls;  // of the feathers that have one, by number
+  std::vector<Id> skins;
+  std::vector<Obstacle> obstacles;  // none for a body without limbs
+  float obstacle_spacing = 0;       // over the root of the area of their triangles, so that it holds at any scale
+  std::vector<std::shared_ptr<const Coat>> beneath;  // earlier coats that this one lies over
   float spacing = 0;
   int links = 1;
   float by_axis = 0;
-  bool exports_joints = true;
+  Export export_as = Export::automatic;
+  int most_helpers = 0;
 
   Id control() const { return id + "/ctl"; }
 
   static std::string role(int number) { return fmt::format("{:04}", number); }
   static int number_in(const std::string& role) { return static_cast<int>(std::strtol(role.c_str(), nullptr, 10)); }
   int size() const;
+  bool has_a_joint_each() const {
+    return export_as == Export::joints || (export_as == Export::automatic && size() <= kMostWithAJointEach);
+  }
 };
 
 // The channels of a coat's control.
@@ -69,14 +88,15 @@ struct CoatDials {
   float raise = 0, ruffle = 0, wave = 0, wave_phase = 0, from = 0, to = 1, curl = 0, wind = 0, lag = 0;
 };
 
+// The sine of the steepest that a feather follows skin which falls away, so that it does not wrap round a limb.
+inline constexpr float kSteepestDroop = 0.3F;
+
 // How steeply the skin rises towards a feather's probes, in radians.
 float skin_slope(const Coat::Feather& feather, std::span<const Vec3> positions, Vec3 root, Quat frame, float length);
 
-// One patch's feathers on a skin at these positions. `pushes`, if given, bend each like a wind, in its own lengths.
-void place_patch(const Coat& coat, const Coat::Patch& patch, std::span<const Vec3> positions, const Palette& palette,
-                 const CoatDials& dials, std::span<const Vec3> pushes, std::span<Placement> placed);
+CoatDials dials_of(const Coat& coat, const Scene& scene, const Pose& pose);
 
-// The same in the skin's own space, with its joints where it was bound.
+// One patch's feathers in the skin's own space, with its joints where it was bound.
 std::vector<Placement> placed_as_modelled(const Coat& coat, const Coat::Patch& patch, const MeshItem& skin,
                                           std::span<const Vec3> positions, const CoatDials& dials);
 

@@ -8,6 +8,8 @@
 #include "core/random.h"
 #include "core/schedule/evaluate.h"
 #include "rig/coat/coat.h"
+#include "rig/coat/feather_fit.h"
+#include "rig/coat/layers.h"
 #include "rig/coat/pieces.h"
 #include "rig/coat/roots.h"
 
@@ -16,28 +18,39 @@ namespace {
 
 // Of a feather's brightness at full variation, either way; a size varies by all of it, but shades stand out more.
 constexpr float kShadeVariation = 0.7F;
-// The cosine past which skin faces away from a feather, and so is the far side of a limb rather than beneath it.
-constexpr float kFacingAway = 0.2F;
+// Makes up for the shading in a piece's texture, so that a coat is as bright as the skin that it leaves bare.
+constexpr float kShadingMadeUp = 1.2F;
+constexpr int kObstacles = 1500;
+
+const GrowthSurface& required_skin(const Groom& groom, const GrowthSurface& growth) {
+  if (growth.surface().mesh().triangles.empty())
+    throw Error("'{}' has no skin to grow on; remove it first", groom.name);
+  return growth;
+}
 
 class CoatBuilder {
  public:
   CoatBuilder(const Groom& groom, const BuildContext& context)
       : out(&context.earlier),
         feature_(groom),
-        settings_(feature_.settings),
+        values_(resolved_settings(groom)),
+        settings_(values_),
         growth_(groom, context),
+        layout_(groom, context, required_skin(groom, growth_)),
         kind_(static_cast<PieceKind>(index_of(setting_for("coat.kind").choices, settings_.choice("coat.kind")))),
         coat_{.id = feature_.id,
               .name = feature_.name,
               .links = settings_.integer("coat.links"),
               .by_axis = settings_.number("coat.orient"),
-              .exports_joints = settings_.choice("coat.export") == "joints"} {
-    if (growth_.surface().mesh().triangles.empty())
-      throw Error("'{}' has no skin to grow on; remove it first", feature_.name);
-    roots_ = find_roots(feature_, growth_, out.notes);
+              .export_as = static_cast<Coat::Export>(
+                  index_of(setting_for("coat.export").choices, settings_.choice("coat.export"))),
+              .most_helpers = settings_.integer("coat.helpers")} {
+    roots_ = find_roots(feature_, growth_, layout_, out.notes);
     coat_.spacing = roots_.spacing;
     add_pieces();
     for (int skin = 0; skin < count(growth_.skins()); ++skin) add_patch(skin);
+    add_obstacles();
+    if (layout_.map() != nullptr) lay_over_earlier_coats(coat_, groom, context);
     add_main_control();
     out.products.add(feature_.id, std::make_shared<const Coat>(std::move(coat_)));
   }
@@ -68,7 +81,8 @@ class CoatBuilder {
     std::vector<int> numbers;
     std::vector<SurfacePoint> points;
     for (int number = 1; const Root& root : roots_.all) {
-      if (growth_.skin_of(root.point) == index && !(tweaks_.contains(number) && tweaks_[number]->removed)) {
+      if (growth_.skin_of(root.point) == index && !root.cleared &&
+          !(tweaks_.contains(number) && tweaks_[number]->removed)) {
         numbers.push_back(number);
         points.push_back(growth_.on_skin(root.point));
       }
@@ -90,10 +104,29 @@ class CoatBuilder {
     }
   }
 
+  void add_obstacles() {
+    for (const GrowthSurface::Skin& skin : growth_.skins()) coat_.skins.push_back(skin.item->id);
+    if (layout_.map() == nullptr || !layout_.map()->has_limbs()) return;
+    const TriangleMesh& mesh = growth_.surface().mesh();
+    const Scattered scattered = scatter(mesh, [](const SurfacePoint&) { return 1.F; }, kObstacles, 0, 0);
+    float area = 0;
+    for (const SurfacePoint& point : scattered.points) {
+      const int skin = growth_.skin_of(point);
+      Coat::Probe probe{growth_.skins()[skin].surface.triangles[growth_.on_skin(point).triangle], point.barycentric};
+      if (layout_.outwards(point.triangle) < 0) {
+        std::swap(probe.corners[0], probe.corners[1]);
+        std::swap(probe.barycentric.x, probe.barycentric.y);
+      }
+      coat_.obstacles.push_back({skin, probe});
+      area += length(area_normal(mesh.positions, mesh.triangles[point.triangle]));
+    }
+    if (area > 0) coat_.obstacle_spacing = std::sqrt(scattered.area / kObstacles / area);
+  }
+
   struct Style {
     Vec3 shape;  // width and length in metres, and lift
     Vec3 colour;
-    float from_skin, variation;
+    float from_skin, variation, tail_length;
     int seed;
     bool mirrored;
   };
@@ -106,34 +139,58 @@ class CoatBuilder {
             pow(settings_.vector("coat.colour"), Vec3(2.2F)),
             settings_.number("coat.skin_colour"),
             settings_.number("coat.variation"),
+            settings_.number("coat.tail_length"),
             settings_.integer("coat.seed"),
             settings_.on("coat.mirror")};
+  }
+
+  // Markings stay where they were, since it is the colour under the half that shows.
+  Vec3 skin_colour(const Root& root, Vec3 to_tip) const {
+    if (layout_.map() == nullptr) return growth_.colour(root.point);
+    const auto hit = growth_.surface().nearest(growth_.place(root.point) + 0.65F * to_tip, length(to_tip));
+    return kShadingMadeUp * growth_.colour(hit && !layout_.at(hit->point).bare ? hit->point : root.point);
   }
 
   Coat::Feather feather(int number, const GrowthSurface::Skin& skin, const Transform& to_skin, Vec3 normal_in_skin,
                         const Style& style) const {
     const Root& root = roots_.all[number - 1];
-    const Vec3 place = growth_.place(root.point), normal = conjugate(to_skin.rotation) * normal_in_skin;
+    const Vec3 place = growth_.place(root.point);
+    const Vec3 normal = conjugate(to_skin.rotation) * normal_in_skin * layout_.outwards(root.point.triangle);
     // One that has a role keeps the chances that it had when it got it.
-    const int own_number = roles_.contains(number) ? Coat::number_in(roles_.at(number)) : number;
+    const int key = roles_.contains(number) ? Coat::number_in(roles_.at(number)) : root.key;
     const auto chance = [&](const char* what) {
-      return 2 * hashed_unit(static_cast<std::uint64_t>(style.seed) << 32 | own_number, what) - 1;
+      return 2 * hashed_unit(static_cast<std::uint64_t>(style.seed) << 32 | key, what) - 1;
     };
-    const Painted painted = painted_at(feature_, style.mirrored, place, normal,
-                                       {.colour = mix(style.colour, growth_.colour(root.point), style.from_skin),
-                                        .flow = root.heading != Vec3(0) ? root.heading : growth_.flow(root.point)});
+    const BodyMap::Place here = layout_.at(root.point);
+
+    const Vec3 flow = root.heading != Vec3(0) ? root.heading
+                      : here.flow != Vec3(0)  ? here.flow
+                                              : growth_.flow(root.point);
+    FeatherSite site{root.point, place, normal, unit_or(flattened(flow, normal), kZ)};
+    Vec2 size(style.shape);
+    // Rows are the artist's, and keep one size.
+    const bool follows_anatomy = layout_.map() != nullptr && root.heading == Vec3(0);
+    if (follows_anatomy)
+      size = trimmed_size(growth_, layout_, site,
+                          size * layout_.size(here) * Vec2(1, mix(1.F, style.tail_length, here.tail)), style.shape.z);
+    const Vec3 beneath = skin_colour(root, site.way * size.y);
+    const Painted painted = painted_at(feature_, count(*feature_.marks), style.mirrored, place, normal,
+                                       {.colour = mix(style.colour, beneath, style.from_skin), .flow = flow});
     const Tweak plain, &tweak = tweaks_.contains(number) ? *tweaks_.at(number) : plain;
-    const float length = std::max(style.shape.y * painted.length * (1 + 0.5F * style.variation * chance("length")),
-                                  1e-6F * growth_.size());
+    const float length =
+        std::max(size.y * painted.length * (1 + 0.5F * style.variation * chance("length")), 1e-6F * growth_.size());
     Coat::Feather made{
         .number = number,
+        .key = key,
         .piece = pieces_.contains(number) ? pieces_.at(number) : 0,
         .frame = look_along(flattened(painted.flow, normal), normal) *
                  angleAxis(0.5F * style.variation * chance("turn") + radians(tweak.turn_degrees), kY),
-        .size = Vec3(style.shape.x * painted.width, length, length),
-        .colour = pieces_.contains(0)
-                      ? Vec3(1)
-                      : glm::min(painted.colour * (1 + kShadeVariation * style.variation * chance("shade")), 1.F),
+        .size = Vec3((pieces_.contains(0) ? size.y * style.shape.x / style.shape.y : size.x) * painted.width, length,
+                     length),
+        .colour = pieces_.contains(0) ? Vec3(1)
+                                      : glm::min(glm::min(painted.colour, 1.F) *
+                                                     (1 + kShadeVariation * style.variation * chance("shade")),
+                                                 1.F),
         .lift = style.shape.z + radians(painted.lift),
         .along = growth_.along(place),
         .response = painted.response,
@@ -145,7 +202,12 @@ class CoatBuilder {
       made.colour = Vec3(1);
     }
     made.size *= tweak.scale;
-    find_probes(made, root, skin, normal);
+    site.way = unit_or(flattened(made.frame * kZ, normal), kZ);
+    const std::array<SurfacePoint, 2> probes = find_probes(growth_, layout_, site, made.size.z);
+    for (int k = 0; k < 2; ++k)
+      made.probes[k] = {skin.surface.triangles[growth_.on_skin(probes[k]).triangle], probes[k].barycentric};
+    if (follows_anatomy && !placed && !pieces_.contains(0) && lies_flat(kind_))
+      made.size.y *= arch_over(growth_, site, probes);
     made.frame = to_skin.rotation * made.frame;
     made.size *= std::abs(to_skin.scale.x);
     // The artist's own meshes rest just as they were put.
@@ -153,31 +215,6 @@ class CoatBuilder {
       made.lift = -skin_slope(made, skin.surface.positions, transform_point(to_matrix(to_skin), place), made.frame,
                               made.size.z);
     return made;
-  }
-
-  void find_probes(Coat::Feather& feather, const Root& root, const GrowthSurface::Skin& skin, Vec3 normal) const {
-    const Vec3 way = unit_or(flattened(feather.frame * kZ, normal), kZ) * feather.size.z;
-    const auto beneath = [&](int triangle) {
-      return &growth_.skins()[growth_.skin_of({triangle})] == &skin &&
-             dot(growth_.face_normal({triangle}), normal) > -kFacingAway;
-    };
-    const Vec3 place = growth_.place(root.point);
-    const auto under = [&](float fraction) {
-      // From above, since ahead of a crease the feather's own line is already inside the skin.
-      const float reach = fraction * feather.size.z;
-      const std::optional<SurfaceHit> hit =
-          growth_.surface().cast({place + way * fraction + normal * reach, -normal}, 0, 1.5F * reach);
-      if (hit && beneath(hit->point.triangle)) return *hit;
-      return growth_.surface().nearest(place + way * fraction, reach, beneath).value_or(SurfaceHit{root.point, place});
-    };
-    // The tip, and the steepest place before it.
-    const std::array on_the_way{under(0.2F), under(0.35F), under(0.55F), under(0.75F)};
-    const int steepest = best_index(count(on_the_way), [&](int k) {
-      return dot(unit_or(on_the_way[k].position - place, -normal), normal) - (k == 2 ? 0 : 0.05F);
-    });
-    for (int k = 0; const SurfacePoint& point : {on_the_way[steepest].point, under(1).point}) {
-      feather.probes[k++] = {skin.surface.triangles[growth_.on_skin(point).triangle], point.barycentric};
-    }
   }
 
   // The coat reads the control's channels; the pin only carries it along for the artist to see.
@@ -239,8 +276,10 @@ class CoatBuilder {
   }
 
   const Groom& feature_;
+  SettingValues values_;
   Settings settings_;
   GrowthSurface growth_;
+  CoatLayout layout_;
   PieceKind kind_;
   Coat coat_;
   Roots roots_{};

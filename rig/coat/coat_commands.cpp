@@ -1,5 +1,6 @@
 #include "rig/coat/coat_commands.h"
 
+#include "rig/coat/coat_anatomy.h"
 #include "rig/coat/coat_edits.h"
 #include "rig/framework/authoring/creature_edits.h"
 
@@ -36,6 +37,8 @@ void put_marks(Call& call) {
   mark.value = count(value) == 1 ? Vec3(value[0]) : Vec3(value[0], value[1], value[2]);
   call.take("normal", mark.normal);
   call.take("radius", mark.radius);
+  if (mark.kind == Mark::Kind::density) mark.hardness = 1;
+  call.take("hardness", mark.hardness);
   if (mark.kind <= Mark::Kind::comb && mark.radius <= 0)
     throw UsageError("the brush '{}' needs a radius", call.text("brush"));
   for (const Vec3 place : call.points("places")) groom.marks.edit().emplace_back(mark).place = place;
@@ -59,7 +62,8 @@ std::vector<Command> coat_commands() {
   table.push_back({"add_coat",
                    "Coat",
                    "Add coat",
-                   "Scatter feathers over the selected meshes, or all; with joints selected, over their skin alone",
+                   "Grow the coat that suits the creature on the selected meshes, or all; with joints selected, over "
+                   "their skin alone",
                    {items("skins", "With none, the creature's").optional().from(Source::meshes), region},
                    [](Call& call) {
                      const std::vector<Id> joints = call.items("region", Call::Among::joints);
@@ -99,9 +103,25 @@ std::vector<Command> coat_commands() {
                    "Forget what was painted and combed on this coat",
                    {which("coat")},
                    [](Call& call) {
-                     std::erase_if(call.feature<Groom>().marks.edit(),
-                                   [](const Mark& mark) { return mark.kind <= Mark::Kind::comb; });
+                     remove_marks(call.feature<Groom>(),
+                                  [](const Mark& mark) { return mark.kind <= Mark::Kind::comb; });
                    }});
+  table.push_back({"spread_coat",
+                   "Coat",
+                   "Spread evenly",
+                   "Share the coat's count afresh over the skin that is covered now",
+                   {which("coat")},
+                   [](Call& call) {
+                     Groom& groom = call.feature<Groom>();
+                     groom.settled_marks = count(*groom.marks);
+                   }});
+  table.push_back({"coat_anatomy",
+                   "Coat",
+                   "Read the anatomy",
+                   "Fit the coat to the creature's parts as they are now",
+                   {which("coat")},
+                   [](Call& call) { read_coat_anatomy(call.document, call.feature<Groom>()); },
+                   {.is_slow = true}});
   table.push_back({"remove_coat", "Coat", "Remove coat", "Take this coat off", {which("coat")}, [](Call& call) {
                      remove_feature(call.document, call.scene, Id(call.feature<Groom>().id));
                    }});
@@ -126,6 +146,9 @@ std::vector<Command> coat_commands() {
         numbers("value", "One number; three for a colour, or for the way to comb").initially(Numbers{1}),
         number("radius", "In metres").within(0, 1e9).optional(),
         number("strength", "Of each dab").within(0, 1).initially(1.0),
+        number("hardness", "The share of the radius that gets full strength; 1 for density, and otherwise 0.4")
+            .within(0, 1)
+            .optional(),
         vector("normal", "Skin that faces away from this is left alone").optional().unasked(), which("coat")},
        put_marks});
   table.push_back({"coat_row",

@@ -1,6 +1,7 @@
 #include "rig/coat/coat_edits.h"
 
 #include "rig/coat/coat.h"
+#include "rig/coat/coat_anatomy.h"
 #include "rig/coat/coat_feature.h"
 #include "rig/coat/growth_surface.h"
 #include "rig/common/anatomy/body.h"
@@ -42,8 +43,7 @@ void make_first(Mesh& mesh, int vertex) {
 // Every feather becomes one that was put by hand, so that none depends on how the skin is divided.
 void make_single(Groom& groom, const Scene& scene) {
   const auto coat = scene.products.of<Coat>(groom.id);
-  std::erase_if(groom.marks.edit(),
-                [](const Mark& mark) { return mark.kind == Mark::Kind::single || mark.kind == Mark::Kind::row; });
+  remove_marks(groom, [](const Mark& mark) { return mark.kind == Mark::Kind::single || mark.kind == Mark::Kind::row; });
   const auto placed = std::ranges::count(*groom.marks, Mark::Kind::placed, &Mark::kind);
   for (const auto& [number, root] : roots_of(scene, groom.id)) {
     if (number > placed) groom.marks.edit().push_back({Mark::Kind::single, root.first, root.second});
@@ -63,14 +63,24 @@ Id add_coat(Document& document, std::vector<Id> skins, const std::vector<Id>& re
   require_surface(items);
   skins.clear();
   for (const MeshItem& item : items) skins.push_back(item.id);
-  Groom& coat = document.setup.features.add(Groom());
+  Groom coat;
   coat.settings = settings;
   coat.meshes = skins;
   coat.region = region;
   for (const Body* body : document.setup.features.all<Body>()) {
     if (contains(body->meshes, skins[0])) coat.frame = body->frame;
   }
-  return coat.id;
+  for (const Groom* other : document.setup.features.all<Groom>()) {
+    if (std::ranges::find_first_of(other->meshes, skins) != other->meshes.end()) coat.over.push_back(other->id);
+  }
+  if (Settings(settings).choice("coat.preset") != "plain") read_coat_anatomy(document, coat);
+  return document.setup.features.add(coat).id;
+}
+
+void remove_marks(Groom& groom, bool (*goes)(const Mark&)) {
+  const int settled = std::clamp(groom.settled_marks, 0, count(*groom.marks));
+  groom.settled_marks = settled - static_cast<int>(std::ranges::count_if(std::span(*groom.marks).first(settled), goes));
+  std::erase_if(groom.marks.edit(), goes);
 }
 
 Id anchor_meshes(Document& document, const Scene& scene, const std::vector<Id>& meshes, const SettingValues& settings,
@@ -91,7 +101,9 @@ Id anchor_meshes(Document& document, const Scene& scene, const std::vector<Id>& 
     return skin->skin.empty() ? Mat4(1) : inverse_affine(RestPlacement(*skin, scene).matrix(vertex));
   };
   std::erase_if(document.setup.meshes, [&](const MeshItem& mesh) { return contains(meshes, mesh.id); });
-  Groom& coat = document.setup.features.edit<Groom>(add_coat(document, onto, {}, settings));
+  SettingValues as_put = settings;
+  as_put.try_emplace("coat.preset", std::string("plain"));
+  Groom& coat = document.setup.features.edit<Groom>(add_coat(document, onto, {}, as_put));
   if (const Id creature = Ownership(document.setup).creature_of(coat.id + "/"); !creature.empty()) {
     give_meshes(document, creature, meshes);
     std::erase_if(find_by_id(document.setup.creatures, creature)->meshes,
@@ -138,10 +150,22 @@ Id control_feather(Document& document, const Scene& scene, const Id& coat, Vec3 
       *std::ranges::min_element(roots, {}, [&](const auto& entry) { return distance(entry.second.first, place); });
   const std::map<int, Id>& controls = scene.products.of<Coat>(coat)->controls;
   if (controls.contains(number)) return controls.at(number);
+  // The role seeds its chances from now on.
   int unused = number;
+  for (const Coat::Patch& patch : scene.products.of<Coat>(coat)->patches) {
+    const auto feather = std::ranges::find(patch.feathers, number, &Coat::Feather::number);
+    if (feather != patch.feathers.end()) unused = feather->key;
+  }
   while (groom.tweaks.contains(Coat::role(unused))) ++unused;
   groom.tweaks[Coat::role(unused)] = {.place = root.first, .normal = root.second};
   return coat + "/" + Coat::role(unused);
+}
+
+void give_feathers_joints(Document& document) {
+  for (const Groom* groom : document.setup.features.all<Groom>()) {
+    if (Settings(groom->settings).choice("coat.export") == "automatic")
+      document.setup.features.edit<Groom>(groom->id).settings["coat.export"] = std::string("joints");
+  }
 }
 
 void migrate_coats(Document& document, int format) {
@@ -149,7 +173,10 @@ void migrate_coats(Document& document, int format) {
     return entry.first != kWholeCoat && entry.second.mesh->polygon_count() == 0;
   };
   const auto has_any = [&](const Groom& groom) { return std::ranges::any_of(groom.tweaks, goes_by_number); };
-  if (format >= 3 || document.setup.features.find_if<Groom>(has_any) == nullptr) return;
+  if (format >= 3) return;
+  for (const Groom* groom : document.setup.features.all<Groom>())
+    document.setup.features.edit<Groom>(groom->id).settled_marks = count(*groom->marks);
+  if (document.setup.features.find_if<Groom>(has_any) == nullptr) return;
   Document still = document;
   still.setup.features.remove_if([](const Feature& feature) { return static_cast<bool>(feature.kind().simulate); });
   const auto scene = build(still);
@@ -167,6 +194,7 @@ void refit_coat(Document& document, const Scene& scene, const Id& id) {
   Groom& groom = document.setup.features.edit<Groom>(id);
   const auto shares_skin = [&](const Body& body) { return contains(body.meshes, groom.meshes.front()); };
   if (const Body* body = document.setup.features.find_if<Body>(shares_skin)) groom.frame = body->frame;
+  if (!groom.anatomy.parts.empty()) read_coat_anatomy(document, groom);
   std::map<Id, int> votes;  // for each new joint, its vertices in the old region less those outside it
   bool has_same_joints = true;
   for (const MeshItem& mesh : document.setup.meshes) {
@@ -188,7 +216,7 @@ void refit_coat(Document& document, const Scene& scene, const Id& id) {
 
 void replace_mesh(Document& document, const Scene& scene, const Id& mesh, const Document& model, Notes& notes) {
   for (const Groom* groom : document.setup.features.all<Groom>()) {
-    if (contains(groom->meshes, mesh) && Settings(groom->settings).integer("coat.count") > 0)
+    if (contains(groom->meshes, mesh) && Settings(resolved_settings(*groom)).integer("coat.count") > 0)
       make_single(document.setup.features.edit<Groom>(groom->id), scene);
   }
   const std::vector<MeshItem> weights = authored_mesh(document, scene, mesh).skin.empty()

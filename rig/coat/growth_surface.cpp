@@ -45,7 +45,15 @@ void GrowthSurface::read_bones(Skin& skin, const Groom& groom, const BuildContex
     }
     if (parents[j] >= 0 && parents[parents[j]] >= 0) skin.bones.push_back({parents[j], places[parents[j]], places[j]});
   }
-  skin.top_joint = std::max(index_of(parents, -1), 0);
+  // Exporters leave any bind matrix on a joint that moves nothing, so its scale would not be the creature's.
+  std::vector<bool> moves_skin(joints);
+  for (const VertexWeights& weights : *bound.weights) moves_skin[weights[0].joint] = true;
+  const auto depth = [&](int j) {
+    int above = 0;
+    for (; parents[j] >= 0; j = parents[j]) ++above;
+    return above;
+  };
+  skin.top_joint = std::max(best_index(joints, [&](int j) { return moves_skin[j] ? -depth(j) : -joints; }), 0);
 
   // Bones run away from the hips. Those of the trunk that run forwards, to the head, are turned round.
   const Plane middle = groom.mirror_plane();

@@ -14,75 +14,154 @@ namespace {
 constexpr float kLoneSpacing = 0.015F;
 // In spacings: a feather placed this near the middle would overlap its own mirror image.
 constexpr float kOnTheMiddle = 0.2F;
-// The cosine past which a brush would paint through to the far side, and the part of its radius that has full strength.
-constexpr float kFarSide = 0.3F, kBrushCore = 0.4F;
+// The cosine past which a brush would paint through to the far side.
+constexpr float kFarSide = 0.3F;
+// Of the size on the flank: a coat dwindles to this at the edge of bare skin, so that the edge is clean.
+constexpr float kSizeAtEdge = 0.45F;
+// Of the skin that the artist chose: if the anatomy would leave less covered, the artist meant bare skin to be.
+constexpr float kLeastCovered = 0.05F;
+// The keys of the feathers that strokes add start past those of all scattered ones.
+constexpr int kFirstPaintedKey = 2 * kMostScattered;
 
 constexpr float kSamePlace = 1e-5F;  // of the growth surface's size
 constexpr float kFar = 0.02F;        // of the growth surface's size
 
 class RootFinder {
  public:
-  RootFinder(const Groom& coat, const GrowthSurface& growth)
+  RootFinder(const Groom& coat, const GrowthSurface& surface, const CoatLayout& layout)
       : coat_(coat),
-        growth_(growth),
-        settings_(coat.settings),
+        surface_(surface),
+        layout_(layout),
+        values_(resolved_settings(coat)),
+        settings_(values_),
+        settled_(std::clamp(coat.settled_marks, 0, count(*coat.marks))),
         mirrored_(settings_.on("coat.mirror")),
-        painted_only_(settings_.on("coat.painted_only")) {}
+        painted_only_(settings_.on("coat.painted_only")),
+        spares_bare_(layout.map() != nullptr && leaves_enough()) {}
 
   Roots find(Notes& notes) {
-    const Scattered scattered = scatter_all();
-    roots_.spacing = settings_.number("coat.spacing");
-    if (roots_.spacing == 0)
-      roots_.spacing = scattered.points.empty()
-                           ? kLoneSpacing * growth_.size()
-                           : std::sqrt(scattered.area / static_cast<float>(count(scattered.points)));
+    const std::vector<SurfacePoint> scattered = scatter_all();
     add_singles(notes);
     add_rows();
-    for (const SurfacePoint& point : scattered.points) {
-      // Half-painted density thins the coat out.
-      if (hashed_unit(point.triangle + std::bit_cast<std::uint32_t>(point.barycentric.x), "thin") < density(point))
-        add({point});
+    const int by_hand = count(roots_.all);
+    for (int r = 0; r < by_hand; ++r) roots_.all[r].key = r + 1;
+    for (const SurfacePoint& point : scattered) {
+      if (survives(point, settled_)) add({.point = point, .cleared = !survives(point, count(*coat_.marks))});
     }
+    for (int r = by_hand; r < count(roots_.all); ++r) roots_.all[r].key = r - by_hand + 1;
+    const int unpainted = count(roots_.all);
+    for (const SurfacePoint& point : scatter_painted(scattered))
+      add({.point = point, .cleared = !survives(point, count(*coat_.marks))});
+    for (int r = unpainted; r < count(roots_.all); ++r) roots_.all[r].key = kFirstPaintedKey + r - unpainted;
     claim_places();
     return std::move(roots_);
   }
 
  private:
-  float density(const SurfacePoint& point) const {
-    const float region = !painted_only_ && (coat_.region.empty() || growth_.region_share(point) > 0.5F) ? 1 : 0;
-    return coat_.marks->empty()
-               ? region
-               : smoothstep(
-                     0.05F, 0.95F,
-                     painted_at(coat_, mirrored_, growth_.place(point), growth_.face_normal(point), {region}).density);
+  bool in_region(const SurfacePoint& point) const {
+    return coat_.region.empty() || surface_.region_share(point) > 0.5F;
+  }
+  bool on_scattered_side(const SurfacePoint& point) const {
+    return !mirrored_ || coat_.mirror_plane().height(surface_.place(point)) > 0;
   }
 
-  Scattered scatter_all() const {
-    const int wanted = settings_.integer("coat.count");
-    if (wanted == 0) return {};
-    const Plane middle = coat_.mirror_plane();
-    const bool everywhere = coat_.region.empty() && coat_.marks->empty() && !painted_only_;
-    const auto inside = [&](const SurfacePoint& point) {
-      return (!mirrored_ || middle.height(growth_.place(point)) > 0) && (everywhere || density(point) > 0);
+  bool leaves_enough() const {
+    const auto area = [&](bool only_covered) {
+      const auto spread = [&](const SurfacePoint& point) {
+        return in_region(point) && (!only_covered || layout_.covers(layout_.at(point))) ? 1.F : 0.F;
+      };
+      return scatter(surface_.surface().mesh(), spread, 0, 0, 0).area;
     };
-    Scattered scattered = scatter(growth_.surface().mesh(), inside, mirrored_ ? (wanted + 1) / 2 : wanted,
-                                  settings_.number("coat.spacing"), settings_.integer("coat.seed"));
+    return area(true) > (settings_.choice("coat.cover") == "body" ? kLeastCovered * area(false) : 0);
+  }
+
+  bool grows_by_itself(const SurfacePoint& point, const BodyMap::Place& place) const {
+    return in_region(point) && (!spares_bare_ || layout_.covers(place));
+  }
+
+  float density(const SurfacePoint& point, const BodyMap::Place& place, int marks) const {
+    const float unpainted = !painted_only_ && grows_by_itself(point, place) ? 1 : 0;
+    if (marks == 0) return unpainted;
+    return smoothstep(
+        0.05F, 0.95F,
+        painted_at(coat_, marks, mirrored_, surface_.place(point), surface_.face_normal(point), {unpainted}).density);
+  }
+
+  // Half-painted density thins the coat out.
+  bool survives(const SurfacePoint& point, int marks) const {
+    return marks == 0 || hashed_unit(point.triangle + std::bit_cast<std::uint32_t>(point.barycentric.x), "thin") <
+                             density(point, layout_.at(point), marks);
+  }
+
+  // Also settles the spacing.
+  std::vector<SurfacePoint> scatter_all() {
+    const int wanted = settings_.integer("coat.count");
+    const float chosen = settings_.number("coat.spacing");
+    roots_.spacing = chosen > 0 ? chosen : kLoneSpacing * surface_.size();
+    if (wanted == 0) return {};
+    const int on_side = mirrored_ ? (wanted + 1) / 2 : wanted;
+    const auto spread_where = [&](auto grows) -> Spread {
+      return [this, grows](const SurfacePoint& point) {
+        if (!on_scattered_side(point)) return 0.F;
+        const BodyMap::Place place = layout_.at(point);
+        return grows(point, place) ? layout_.size(place) : 0;
+      };
+    };
+    Scattered scattered =
+        scatter(surface_.surface().mesh(), spread_where([&](const SurfacePoint& point, const BodyMap::Place& place) {
+                  return density(point, place, settled_) > 0;
+                }),
+                on_side, chosen, settings_.integer("coat.seed"));
     if (scattered.area == 0 && !painted_only_)
       throw Error("the region of '{}' has no area: its joints move no skin of '{}', or its density is painted out",
-                  coat_.name, growth_.skins()[0].item->name);
-    return scattered;
+                  coat_.name, surface_.skins()[0].item->name);
+    // Where nothing grows yet, strokes lay feathers as closely as if they covered it all.
+    if (scattered.area == 0)
+      scattered.area =
+          scatter(surface_.surface().mesh(), spread_where([&](const SurfacePoint& point, const BodyMap::Place& place) {
+                    return grows_by_itself(point, place);
+                  }),
+                  0, 0, 0)
+              .area;
+    if (chosen == 0 && scattered.area > 0)
+      roots_.spacing =
+          std::sqrt(scattered.area / static_cast<float>(scattered.points.empty() ? on_side : count(scattered.points)));
+    return std::move(scattered.points);
+  }
+
+  // Where later strokes of density reach skin that the scatter left bare.
+  std::vector<SurfacePoint> scatter_painted(std::span<const SurfacePoint> scattered) const {
+    const Plane middle = coat_.mirror_plane();
+    std::vector<Ball> balls;
+    for (const Mark& mark : std::span(*coat_.marks).subspan(settled_)) {
+      if (mark.kind != Mark::Kind::density || mark.value.x <= 0) continue;
+      balls.push_back(
+          {mirrored_ && middle.height(mark.place) < 0 ? middle.mirror(mark.place) : mark.place, mark.radius});
+    }
+    if (settings_.integer("coat.count") == 0) return {};
+    const auto spread = [&](const SurfacePoint& point) {
+      const BodyMap::Place place = layout_.at(point);
+      return on_scattered_side(point) && density(point, place, settled_) == 0 ? layout_.size(place) : 0;
+    };
+    return scatter_in_balls(surface_.surface().mesh(), spread, roots_.spacing, scattered, balls);
   }
 
   void add(const Root& root) {
     roots_.all.push_back(root);
     const Plane middle = coat_.mirror_plane();
-    const Vec3 place = growth_.place(root.point);
+    const Vec3 place = surface_.place(root.point);
     const bool by_hand = root.own != nullptr || root.heading != Vec3(0);
     if (!mirrored_ || (root.own != nullptr && root.own->kind == Mark::Kind::placed) ||
         (by_hand && std::abs(middle.height(place)) < kOnTheMiddle * roots_.spacing))
       return;
-    const std::optional<SurfaceHit> twin = growth_.surface().nearest(middle.mirror(place), kFar * growth_.size());
-    if (twin) roots_.all.push_back({twin->point, root.own, Plane{Vec3(0), middle.normal}.mirror(root.heading)});
+    const std::optional<SurfaceHit> twin = surface_.surface().nearest(middle.mirror(place), kFar * surface_.size());
+    if (!twin) return;
+    // A model is seldom quite symmetric.
+    const bool is_bare = !by_hand && spares_bare_ && layout_.at(twin->point).bare && !layout_.at(root.point).bare;
+    roots_.all.push_back({.point = twin->point,
+                          .own = root.own,
+                          .heading = Plane{Vec3(0), middle.normal}.mirror(root.heading),
+                          .cleared = root.cleared || is_bare});
   }
 
   void add_singles(Notes& notes) {
@@ -90,8 +169,8 @@ class RootFinder {
     int strays = 0;
     for (const Mark& mark : *coat_.marks) {
       if (mark.kind != Mark::Kind::single && mark.kind != Mark::Kind::placed) continue;
-      const SurfaceHit hit = *growth_.surface().nearest(mark.place);
-      if (hit.distance > kFar * growth_.size() && ++strays <= 20) far += " " + Coat::role(count(roots_.all) + 1);
+      const SurfaceHit hit = *surface_.surface().nearest(mark.place);
+      if (hit.distance > kFar * surface_.size() && ++strays <= 20) far += " " + Coat::role(count(roots_.all) + 1);
       add({hit.point, &mark});
     }
     if (strays > 0)
@@ -105,16 +184,16 @@ class RootFinder {
     for (const auto& [role, tweak] : coat_.tweaks) {
       if (tweak.normal == Vec3(0)) continue;
       const auto faces_alike = [&, normal = tweak.normal](int triangle) {
-        return dot(growth_.face_normal({triangle}), normal) > 0;
+        return dot(surface_.face_normal({triangle}), normal) > 0;
       };
-      const SurfaceHit hit = growth_.surface()
+      const SurfaceHit hit = surface_.surface()
                                  .nearest(tweak.place, roots_.spacing, faces_alike)
-                                 .value_or(*growth_.surface().nearest(tweak.place));
+                                 .value_or(*surface_.surface().nearest(tweak.place));
       const auto gap = [&](int r) {
         const Root& root = roots_.all[r];
-        const bool is_free = !claimed[r] && faces_alike(root.point.triangle) &&
+        const bool is_free = !claimed[r] && !root.cleared && faces_alike(root.point.triangle) &&
                              (root.own == nullptr || root.own->kind != Mark::Kind::placed);
-        return is_free ? distance(growth_.place(root.point), hit.position) : kInfinity;
+        return is_free ? distance(surface_.place(root.point), hit.position) : kInfinity;
       };
       int nearest = best_index(count(claimed), [&](int r) { return -gap(r); });
       if (nearest < 0 || gap(nearest) > roots_.spacing) {
@@ -122,7 +201,7 @@ class RootFinder {
         roots_.all.push_back({hit.point});
       } else {
         claimed[nearest] = true;
-        if (gap(nearest) > kSamePlace * growth_.size()) roots_.all[nearest].point = hit.point;
+        if (gap(nearest) > kSamePlace * surface_.size()) roots_.all[nearest].point = hit.point;
       }
       roots_.numbers[role] = nearest + 1;
     }
@@ -139,34 +218,58 @@ class RootFinder {
       const int steps = static_cast<int>(std::min(path.length() / roots_.spacing, 10'000.F));
       for (int step = 0; step <= steps; ++step) {
         const float distance = static_cast<float>(step) * roots_.spacing;
-        add({growth_.surface().nearest(steps == 0 ? points[0] : path.at(distance))->point, nullptr,
+        add({surface_.surface().nearest(steps == 0 ? points[0] : path.at(distance))->point, nullptr,
              steps == 0 ? Vec3(0) : path.tangent(distance)});
       }
     }
   }
 
   const Groom& coat_;
-  const GrowthSurface& growth_;
+  const GrowthSurface& surface_;
+  const CoatLayout& layout_;
+  SettingValues values_;
   Settings settings_;
+  int settled_;
   bool mirrored_;
   bool painted_only_;
+  bool spares_bare_;
   Roots roots_{};
 };
 
 }  // namespace
 
-Roots find_roots(const Groom& coat, const GrowthSurface& growth, Notes& notes) {
-  return RootFinder(coat, growth).find(notes);
+CoatLayout::CoatLayout(const Groom& groom, const BuildContext& context, const GrowthSurface& surface)
+    : surface_(surface) {
+  const SettingValues values = resolved_settings(groom);
+  const Settings settings(values);
+  if (settings.on("coat.follow_anatomy") && !groom.anatomy.parts.empty()) map_ = BodyMap::of(groom, context, surface);
+  cover_ = settings.choice("coat.cover");
+  face_size_ = settings.number("coat.face_size");
+  limb_size_ = settings.number("coat.limb_size");
 }
 
-Painted painted_at(const Groom& coat, bool mirrored, Vec3 place, Vec3 normal, Painted below) {
+float CoatLayout::size(const BodyMap::Place& place) const {
+  return std::min(
+      {mix(limb_size_, 1.F, place.bulk), mix(face_size_, 1.F, place.past_face), mix(kSizeAtEdge, 1.F, place.inland)});
+}
+
+bool CoatLayout::covers(const BodyMap::Place& place) const {
+  return !place.bare && (cover_ == "neck" ? place.on_neck : cover_ != "back" || place.on_back);
+}
+
+Roots find_roots(const Groom& coat, const GrowthSurface& surface, const CoatLayout& layout, Notes& notes) {
+  return RootFinder(coat, surface, layout).find(notes);
+}
+
+Painted painted_at(const Groom& coat, int marks, bool mirrored, Vec3 place, Vec3 normal, Painted below) {
   const Plane middle = coat.mirror_plane(), across{Vec3(0), middle.normal};
-  for (const Mark& mark : *coat.marks) {
+  for (const Mark& mark : std::span(*coat.marks).first(marks)) {
     const bool other_side = mirrored && middle.height(place) * middle.height(mark.place) < 0;
     const float squared = length_squared((other_side ? middle.mirror(place) : place) - mark.place);
     if (squared >= square(mark.radius) || dot(other_side ? across.mirror(normal) : normal, mark.normal) < -kFarSide)
       continue;
-    const float fraction = mark.strength * smoothstep(1.F, kBrushCore, std::sqrt(squared) / mark.radius);
+    const float out = std::sqrt(squared) / mark.radius;
+    const float fraction = mark.strength * (out <= mark.hardness ? 1 : smoothstep(1.F, mark.hardness, out));
     const auto paint = [&](Mark::Kind kind, auto& value, auto with) {
       value = mark.kind == kind ? mix(value, with, fraction) : value;
     };

@@ -139,15 +139,19 @@ void add_coats(Document& document) {
     document.setup.features.edit<Groom>(coat).marks.edit().push_back(
         {Mark::Kind::density, place, Vec3(0), Vec3(0), radius});
   };
-  const Id scales = add_coat(
-      document, {"dragon"}, {},
-      {{"coat.kind", text("scale")}, {"coat.count", 5000.0}, {"coat.mirror", true}, {"coat.export", text("weights")}});
+  const Id scales = add_coat(document, {"dragon"}, {},
+                             {{"coat.preset", text("plain")},
+                              {"coat.kind", text("scale")},
+                              {"coat.count", 5000.0},
+                              {"coat.mirror", true},
+                              {"coat.export", text("weights")}});
   bare_at(scales, kDragonEye + kZ * 0.03F, 0.1F);
   bare_at(scales, kFrontLeg[4] + kZ * 0.08F, 0.2F);
   bare_at(scales, kHindLeg[4] + kZ * 0.08F, 0.2F);
 
   const Id mane = add_coat(document, {"dragon"}, {},
-                           {{"coat.count", 240.0},
+                           {{"coat.preset", text("plain")},
+                            {"coat.count", 240.0},
                             {"coat.painted_only", true},
                             {"coat.mirror", true},
                             {"coat.length", 1.9},
@@ -156,7 +160,8 @@ void add_coats(Document& document) {
                             {"coat.colour", Numbers{0.78, 0.24, 0.1}},
                             {"coat.variation", 0.4}});
   const Id ridge = add_coat(document, {"dragon"}, {},
-                            {{"coat.kind", text("quill")},
+                            {{"coat.preset", text("plain")},
+                             {"coat.kind", text("quill")},
                              {"coat.count", 0.0},
                              {"coat.spacing", 0.11},
                              {"coat.length", 0.5},
@@ -175,6 +180,10 @@ void add_coats(Document& document) {
   }
   document.setup.features.edit<Groom>(ridge).marks.edit().push_back(
       {Mark::Kind::length, trunk()[0].centre, Vec3(0), Vec3(0.4F), 1.8F});
+  for (const Id& coat : {scales, mane}) {
+    Groom& groom = document.setup.features.edit<Groom>(coat);
+    groom.settled_marks = count(*groom.marks);
+  }
   document.setup.features.edit<Groom>(scales).name = "coat_scales";
   document.setup.features.edit<Groom>(mane).name = "coat_mane";
   document.setup.features.edit<Groom>(ridge).name = "coat_ridge";

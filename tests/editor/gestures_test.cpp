@@ -212,16 +212,21 @@ void WindowTests::coat_is_added_groomed_and_posed() {
   const QImage bare = artist.viewport.grabFramebuffer();
   artist.command("add coat");
   const auto feathers = [&] { return placed(artist.editor.workspace().now()); };
-  QCOMPARE(count(feathers()), 1500);
+  QCOMPARE(count(feathers()),
+           Settings(resolved_settings(first<Groom>(artist.editor.document()))).integer("coat.count"));
   QVERIFY(artist.viewport.grabFramebuffer() != bare);
   const auto longest = [&] {
     return std::ranges::max(feathers(), {}, [](const Placement& each) { return each.size.z; }).size.z;
   };
   const float before = longest();
   const QPoint middle = artist.pixel_of(Vec3(0, 1.5F, 0));
+  artist.editor.modes.mark().radius = 0.01F;
   artist.choose("groom_brush", "length");
+  QCOMPARE(artist.editor.modes.mark().radius, 0.05F);
   artist.drag(artist.viewport, middle, middle + QPoint(0, 20));
   QVERIFY(longest() > 1.1F * before);
+  artist.choose("groom_brush", "density");
+  QCOMPARE(artist.editor.modes.mark().radius, 0.01F);
   artist.choose("groom_brush", "pose one");
   artist.click(artist.viewport, middle);
   QVERIFY(artist.editor.lead().starts_with("coat/"));

@@ -9,9 +9,13 @@
 
 namespace {
 
-Snapshot coated(const Snapshot& creature, const SettingValues& settings, const std::vector<Mark>& marks = {}) {
+// Evenly all over, but for the marks.
+Snapshot coated(const Snapshot& creature, SettingValues settings, const std::vector<Mark>& marks = {}) {
+  settings["coat.preset"] = std::string("plain");
   return creature.edited([&](Document& document, const Scene&) {
-    document.setup.features.edit<Groom>(add_coat(document, {}, {}, settings)).marks = marks;
+    Groom& groom = document.setup.features.edit<Groom>(add_coat(document, {}, {}, settings));
+    groom.marks = marks;
+    groom.settled_marks = count(marks);
   });
 }
 

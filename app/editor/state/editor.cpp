@@ -31,6 +31,7 @@ void Editor::start_afresh(Snapshot snapshot) {
   cursor_ = {};
   modes = {.blender_navigation = modes.blender_navigation,
            .view = modes.view,
+           .groom_brushes = modes.groom_brushes,
            .brush = modes.brush,
            .copied_pose = modes.copied_pose};
   document_changed();

@@ -13,6 +13,26 @@ enum class Tool { move, rotate, scale, joint, place, paint, groom, feature, pin 
 // What a click on a surface puts down, with the `place` tool.
 enum class Placing { waypoint, emit, seek, flee, avoid, feature, limb_end };
 
+// For each kind of mark, what its brush puts down and how far it reaches, as a share of the scene's size.
+using GroomBrushes = std::array<Mark, kMarkNames.size()>;
+
+inline GroomBrushes usual_groom_brushes() {
+  using enum Mark::Kind;
+  const auto brush = [](Mark::Kind kind, Vec3 value, float radius, float strength) {
+    return Mark{.kind = kind, .value = value, .radius = radius, .strength = strength};
+  };
+  return {brush(density, Vec3(1), 0.03F, 1),
+          brush(length, Vec3(1.6F), 0.05F, 0.5F),
+          brush(width, Vec3(1.6F), 0.05F, 0.5F),
+          brush(lift, Vec3(30), 0.05F, 0.5F),
+          brush(response, Vec3(0), 0.05F, 0.5F),
+          brush(colour, {0.8F, 0.2F, 0.1F}, 0.03F, 0.8F),
+          brush(comb, Vec3(0), 0.06F, 0.5F),
+          brush(single, Vec3(0), 0, 1),
+          brush(row, Vec3(0), 0, 1),
+          brush(placed, Vec3(0), 0, 1)};
+}
+
 // How the artist is working just now. None of it is saved with the project, or undone.
 struct Modes {
   WorkStep step = WorkStep::model;
@@ -27,8 +47,9 @@ struct Modes {
 
   Id creature;  // that is being worked on
 
-  Id coat;                       // the one being groomed
-  Mark mark{.value = Vec3(1)};   // what grooming puts down, as far as `brush` reaches
+  Id coat;  // the one being groomed
+  Mark::Kind groom_brush = Mark::Kind::density;
+  GroomBrushes groom_brushes = usual_groom_brushes();
   Brush brush{.radius = 0.03F};  // with its radius as a share of the scene's size
   float pin_weight = 1;
   Id inspected_mesh;  // where the weights' numbers come from
@@ -47,6 +68,8 @@ struct Modes {
   float range_end = kInfinity;
   std::vector<KeyRef> keys;  // selected in the timeline and the graph
   ChannelValues copied_pose;
+
+  Mark& mark() { return groom_brushes[static_cast<int>(groom_brush)]; }
 };
 
 }  // namespace pinion

@@ -41,7 +41,8 @@ class CoatsPage : public Panel {
         full_,
         {row({coats_, short_button("remove_coat", "Remove")}),
          row({heading("Grooming"), nullptr, button(commands["groom"]), short_button("clear_marks", "Clear")}), brush_,
-         settings_, row({short_button("coat_region", "Cover joints"), short_button("coat_piece", "Own piece…")})},
+         settings_, row({short_button("spread_coat", "Spread evenly"), short_button("coat_anatomy", "Read anatomy")}),
+         row({short_button("coat_region", "Cover joints"), short_button("coat_piece", "Own piece…")})},
         0);
     column(this, {row({main_button(button(commands["add_coat"])), short_button("anchor_meshes", "Anchor meshes")}),
                   full_, nullptr});
@@ -65,22 +66,21 @@ class CoatsPage : public Panel {
       settings_->add_channels(editor_, "Raise", {{coat->id + "/ctl", "raise"}});
       settings_->add_settings(editor_, "coat.", coat->id);
     }
-    if (brush_->start_if_new(kMarkNames[static_cast<int>(editor_.modes.mark.kind)])) fill_brush();
+    if (brush_->start_if_new(kMarkNames[static_cast<int>(editor_.modes.groom_brush)])) fill_brush();
     settings_->refresh();
     brush_->refresh();
   }
 
   void fill_brush() {
-    Mark& mark = editor_.modes.mark;
+    Mark& mark = editor_.modes.mark();
     const Setting kinds = Setting::choice(
         "groom_brush", "Brush",
         {"density", "length", "width", "lift", "response", "colour", "comb", "add one", "add to a row", "pose one"},
         "What a stroke or a click does. Shift starts another row");
     brush_->add(
-        kinds, [&mark, kinds] { return kinds.choices[static_cast<int>(mark.kind)]; },
-        [this, &mark, kinds](const SettingValue& value, Phase) {
-          mark.kind = static_cast<Mark::Kind>(index_of(kinds.choices, std::get<std::string>(value)));
-          if (const std::optional<Setting> setting = brush_value(mark.kind)) mark.value = as_vector(setting->initial);
+        kinds, [this, kinds] { return kinds.choices[static_cast<int>(editor_.modes.groom_brush)]; },
+        [this, kinds](const SettingValue& value, Phase) {
+          editor_.modes.groom_brush = static_cast<Mark::Kind>(index_of(kinds.choices, std::get<std::string>(value)));
           editor_.modes.tool = Tool::groom;
           editor_.changed(kModes);
         });
@@ -93,7 +93,13 @@ class CoatsPage : public Panel {
         refresh_soon();
       });
     }
-    if (mark.kind <= Mark::Kind::comb) add_brush_reach(*brush_, editor_.modes.brush);
+    if (mark.kind > Mark::Kind::comb) return;
+    const Mark usual = usual_groom_brushes()[static_cast<int>(mark.kind)];
+    brush_->add(Setting::number("brush_strength", "Strength", usual.strength, 0, 1, "", "How much each dab does"),
+                mark.strength);
+    brush_->add(Setting::number("brush_radius", "Radius", usual.radius, 0.002, 0.3, "of the model's size",
+                                "How far a dab reaches"),
+                mark.radius);
   }
 
   QWidget* full_;

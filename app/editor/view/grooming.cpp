@@ -7,6 +7,10 @@
 namespace pinion {
 namespace {
 
+float world_scale(const MeshItem& item, const Scene& scene) {
+  return item.skin.empty() ? 1 : std::max(length(Vec3(RestPlacement(item, scene).matrix(0)[0])), 1e-20F);
+}
+
 // The place under the cursor, taken back from the pose to where marks are kept.
 std::optional<Mark> mark_under(Editor& editor, ViewContents& contents, const Ray& ray) {
   const std::optional<MeshHit> hit = contents.mesh_under(ray);
@@ -17,13 +21,14 @@ std::optional<Mark> mark_under(Editor& editor, ViewContents& contents, const Ray
   const SplitMesh& split = editor.scene().rig().meshes[hit->mesh].deformer->split();
   const Mat4 to_growth = to_modelled_space(item, rest_world_of(editor.scene(), item.carrier));
   const SurfacePoint point{hit->triangle, hit->barycentric};
-  const Modes& modes = editor.modes;
-  return Mark{modes.mark.kind,
-              transform_point(to_growth, point.interpolate(split.positions, split.triangles)),
-              unit_or(transform_vector(to_growth, point.interpolate(split.normals, split.triangles)), kY),
-              modes.mark.value,
-              modes.mark.kind <= Mark::Kind::comb ? modes.brush.radius * editor.scene().size() : 0,
-              modes.brush.strength};
+  Mark mark = editor.modes.mark();
+  mark.place = transform_point(to_growth, point.interpolate(split.positions, split.triangles));
+  mark.normal = unit_or(transform_vector(to_growth, point.interpolate(split.normals, split.triangles)), kY);
+  // The circle is drawn in the world, and the mesh may have been modelled in other units.
+  mark.radius *= editor.scene().size() / world_scale(item, editor.scene());
+  // Clearing goes right through, so that one dab bares both sides of a beak.
+  if (mark.kind == Mark::Kind::density && mark.value.x == 0) mark.normal = Vec3(0);
+  return mark;
 }
 
 }  // namespace

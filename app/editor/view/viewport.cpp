@@ -89,7 +89,8 @@ void Viewport::paintGL() {
   if (const std::optional<Gizmo> gizmo = contents_.gizmo())
     append(picture.top_lines, gizmo->lines(camera_, lit_handle_));
   if (editor_.modes.tool >= Tool::paint && !editor_.playing() && underMouse()) {
-    const float radius = editor_.modes.brush.radius * editor_.scene().size();
+    const float reach = editor_.modes.tool == Tool::groom ? editor_.modes.mark().radius : editor_.modes.brush.radius;
+    const float radius = reach * editor_.scene().size();
     const std::optional<MeshHit> hit = contents_.mesh_under(camera_.ray_through(mouse_));
     if (hit)
       Pen{picture.top_lines, kSelectedColour}.circle(hit->position, camera_.rotation() * kX * radius,
