@@ -1,7 +1,10 @@
 #include "core/deform/skinning_kernel.h"
 
+#include <bit>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/deform/skinning_kernel.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -12,6 +15,14 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::CappedTag<float, SkinningBlocks::kWidth>;
 using Floats = hn::Vec<Tag>;
+constexpr int kLanes = static_cast<int>(hn::MaxLanes(Tag()));
+constexpr int kVectors = SkinningBlocks::kWidth / kLanes;  // to a block
+// Each stage runs over so many blocks before the next starts. Done vertex by vertex, the stages wait for each other's
+// results; and this many still fit the nearest cache.
+constexpr int kBlocksInPass = 16;
+
+// Has the compiler write out a short loop, so that its arrays can be registers.
+#define PINION_UNROLLED _Pragma("GCC unroll 16")
 
 struct Triple {
   Floats x, y, z;
@@ -50,6 +61,59 @@ HWY_INLINE Triple cross(const Triple& a, const Triple& b) {
           hn::MulSub(a.x, b.y, hn::Mul(a.y, b.x))};
 }
 
+HWY_INLINE void put(const Triple& value, SkinningBlocks::Vertices& vertices, int first, int lane) {
+  hn::Store(value.x, Tag(), &vertices[first].values[lane]);
+  hn::Store(value.y, Tag(), &vertices[first + 1].values[lane]);
+  hn::Store(value.z, Tag(), &vertices[first + 2].values[lane]);
+}
+
+// `part` is 0 for positions and 1 for normals.
+HWY_INLINE void morph_block(const SkinningBlocks& blocks, int block, int part, const float* target_weights,
+                            SkinningBlocks::Vertices& result) {
+  std::array<Triple, kVectors> sums;
+  PINION_UNROLLED for (int v = 0; v < kVectors; ++v) sums[v] = load(blocks.rest[block], 3 * part, v * kLanes);
+  const int* starts = &blocks.target_starts[2 * block + part];
+  const SkinningBlocks::Offsets* offsets = blocks.offsets.data() + starts[0];
+  for (const SkinningBlocks::Target& target :
+       std::span(blocks.targets.data() + starts[0], blocks.targets.data() + starts[1])) {
+    const auto& steps = offsets++->steps;
+    if (std::bit_cast<std::uint32_t>(target_weights[target.index]) == 0) continue;
+    const Floats scale = hn::Mul(all(target_weights[target.index]), all(target.step));
+    PINION_UNROLLED for (int v = 0; v < kVectors; ++v) {
+      sums[v] = add_scaled({load(&steps[0][v * kLanes]), load(&steps[1][v * kLanes]), load(&steps[2][v * kLanes])},
+                           scale, sums[v]);
+    }
+  }
+  PINION_UNROLLED for (int v = 0; v < kVectors; ++v) put(sums[v], result, 3 * part, v * kLanes);
+}
+
+// One row of the blended matrices at a time, so that each number of a joint's matrix is read once for a whole block.
+template <class MatrixOf>
+HWY_INLINE void blend_matrices(const SkinningBlocks& blocks, int block, MatrixOf matrix_of,
+                               const SkinningBlocks::Vertices& source, SkinningBlocks::Vertices& result) {
+  const int first = blocks.joint_starts[block];
+  const int joints = blocks.joint_starts[block + 1] - first;
+  const int* numbers = blocks.joints.data() + first;
+  const SkinningBlocks::Lanes* weights = blocks.weights.data() + first;
+  PINION_UNROLLED for (int row = 0; row < 3; ++row) {
+    std::array<Quad, kVectors> sums;
+    PINION_UNROLLED for (Quad& sum : sums) sum = {zeros(), all(0)};
+    for (int j = 0; j < joints; ++j) {
+      const float* matrix = &matrix_of(numbers[j])[0].x + row;
+      const Quad own{{all(matrix[0]), all(matrix[4]), all(matrix[8])}, all(matrix[12])};
+      PINION_UNROLLED for (int v = 0; v < kVectors; ++v) sums[v] =
+          add_scaled(own, load(weights[j], v * kLanes), sums[v]);
+    }
+    PINION_UNROLLED for (int v = 0; v < kVectors; ++v) {
+      const Triple place = load(source, 0, v * kLanes);
+      const Triple& axis = sums[v].v;
+      hn::Store(hn::MulAdd(axis.x, place.x, hn::MulAdd(axis.y, place.y, hn::MulAdd(axis.z, place.z, sums[v].w))), Tag(),
+                &result[row].values[v * kLanes]);
+      hn::Store(dot(axis, load(source, 3, v * kLanes)), Tag(), &result[3 + row].values[v * kLanes]);
+    }
+  }
+}
+
 struct Slice {
   const SkinningBlocks& blocks;
   int block;
@@ -57,37 +121,6 @@ struct Slice {
   int first() const { return blocks.joint_starts[block]; }
   int last() const { return blocks.joint_starts[block + 1]; }
 };
-
-// `part` is 0 for positions and 1 for normals.
-HWY_INLINE Triple morphed(const Slice& slice, int part, const float* target_weights) {
-  const SkinningBlocks& blocks = slice.blocks;
-  Triple sum = load(blocks.rest[slice.block], 3 * part, slice.lane);
-  for (int i = blocks.target_starts[2 * slice.block + part]; i < blocks.target_starts[2 * slice.block + part + 1];
-       ++i) {
-    const float share = target_weights[blocks.targets[i].index];
-    if (share == 0) continue;
-    const auto& steps = blocks.offsets[i].steps;
-    sum = add_scaled({load(&steps[0][slice.lane]), load(&steps[1][slice.lane]), load(&steps[2][slice.lane])},
-                     all(share * blocks.targets[i].step), sum);
-  }
-  return sum;
-}
-
-template <bool kStretchOnly>
-HWY_INLINE void blend_matrices(const Slice& slice, const Palette& palette, Triple& position, Triple& normal) {
-  Triple x = zeros(), y = zeros(), z = zeros(), origin = zeros();
-  for (int i = slice.first(); i < slice.last(); ++i) {
-    const int joint = slice.blocks.joints[i];
-    const Mat4& matrix = kStretchOnly ? palette.duals[joint].stretch : palette.matrices[joint];
-    const Floats weight = load(slice.blocks.weights[i], slice.lane);
-    x = add_scaled(spread(matrix[0]), weight, x);
-    y = add_scaled(spread(matrix[1]), weight, y);
-    z = add_scaled(spread(matrix[2]), weight, z);
-    origin = add_scaled(spread(matrix[3]), weight, origin);
-  }
-  position = add_scaled(x, position.x, add_scaled(y, position.y, add_scaled(z, position.z, origin)));
-  normal = add_scaled(x, normal.x, add_scaled(y, normal.y, add_scaled(z, normal.z, zeros())));
-}
 
 HWY_INLINE void blend_duals(const Slice& slice, const Palette& palette, Triple& position, Triple& normal) {
   Quad pivot{zeros(), all(0)}, real = pivot, dual = pivot;
@@ -115,35 +148,76 @@ HWY_INLINE void blend_duals(const Slice& slice, const Palette& palette, Triple& 
   normal = add_scaled(cross(real.v, add_scaled(normal, real.w, cross(real.v, normal))), twice, normal);
 }
 
-HWY_INLINE void store(const Triple& value, Vec3* output, int room) {
-  if (room >= static_cast<int>(hn::Lanes(Tag()))) {
-    hn::StoreInterleaved3(value.x, value.y, value.z, Tag(), reinterpret_cast<float*>(output));
-    return;
+HWY_INLINE void blend_block_duals(const SkinningBlocks& blocks, int block, const Palette& palette,
+                                  const SkinningBlocks::Vertices& source, SkinningBlocks::Vertices& result) {
+  if (palette.stretched)
+    blend_matrices(
+        blocks, block, [&](int joint) -> const Mat4& { return palette.duals[joint].stretch; }, source, result);
+  for (int lane = 0; lane < SkinningBlocks::kWidth; lane += kLanes) {
+    Triple position = load(palette.stretched ? result : source, 0, lane);
+    Triple normal = load(palette.stretched ? result : source, 3, lane);
+    blend_duals({blocks, block, lane}, palette, position, normal);
+    put(position, result, 0, lane);
+    put(normal, result, 3, lane);
   }
-  std::array<Vec3, SkinningBlocks::kWidth> tail;
-  hn::StoreInterleaved3(value.x, value.y, value.z, Tag(), reinterpret_cast<float*>(tail.data()));
-  std::copy_n(tail.begin(), room, output);
 }
+
+HWY_INLINE void fetch_block(const Vec3* output) {
+  constexpr int kFloatsInLine = 16;
+  PINION_UNROLLED for (int at = 0; at < 3 * SkinningBlocks::kWidth; at += kFloatsInLine) hwy::Prefetch(&output->x + at);
+}
+
+HWY_INLINE void write_block(const SkinningBlocks::Vertices& vertices, Vec3* positions, Vec3* normals) {
+  PINION_UNROLLED for (int lane = 0; lane < SkinningBlocks::kWidth; lane += kLanes) {
+    const Triple position = load(vertices, 0, lane);
+    const Triple normal = load(vertices, 3, lane);
+    const Floats to_unit = hn::Div(all(1), hn::Sqrt(hn::Max(dot(normal, normal), all(1e-30F))));
+    hn::StoreInterleaved3(position.x, position.y, position.z, Tag(), &positions[lane].x);
+    hn::StoreInterleaved3(hn::Mul(normal.x, to_unit), hn::Mul(normal.y, to_unit), hn::Mul(normal.z, to_unit), Tag(),
+                          &normals[lane].x);
+  }
+}
+
+void write_last_block(const SkinningBlocks::Vertices& vertices, int room, Vec3* positions, Vec3* normals) {
+  std::array<std::array<Vec3, SkinningBlocks::kWidth>, 2> whole;
+  write_block(vertices, whole[0].data(), whole[1].data());
+  std::copy_n(whole[0].begin(), room, positions);
+  std::copy_n(whole[1].begin(), room, normals);
+}
+
+#undef PINION_UNROLLED
 
 }  // namespace
 
 void skin(const SkinningBlocks& blocks, int begin, int end, const Palette& palette, const float* target_weights,
           Vec3* positions, Vec3* normals) {
-  for (int block = begin; block < end; ++block) {
-    for (int lane = 0; lane < SkinningBlocks::kWidth; lane += static_cast<int>(hn::Lanes(Tag()))) {
-      const int vertex = block * SkinningBlocks::kWidth + lane;
-      if (vertex >= blocks.vertex_count) break;
-      const Slice slice{blocks, block, lane};
-      Triple position = morphed(slice, 0, target_weights), normal = morphed(slice, 1, target_weights);
-      if (palette.method == SkinningMethod::linear) {
-        blend_matrices<false>(slice, palette, position, normal);
-      } else {
-        if (palette.stretched) blend_matrices<true>(slice, palette, position, normal);
-        blend_duals(slice, palette, position, normal);
-      }
-      const Floats to_unit = hn::Div(all(1), hn::Sqrt(hn::Max(dot(normal, normal), all(1e-30F))));
-      store(position, positions + vertex, blocks.vertex_count - vertex);
-      store(add_scaled(normal, to_unit, zeros()), normals + vertex, blocks.vertex_count - vertex);
+  std::array<SkinningBlocks::Vertices, kBlocksInPass> morphed;
+  std::array<SkinningBlocks::Vertices, kBlocksInPass> skinned;
+  const bool is_linear = palette.method == SkinningMethod::linear;
+  const auto matrix_of = [matrices = palette.matrices.data()](int joint) -> const Mat4& { return matrices[joint]; };
+  for (int first = begin; first < end; first += kBlocksInPass) {
+    const int size = std::min(kBlocksInPass, end - first);
+    const bool has_morphs = blocks.target_starts[2 * (first + size)] > blocks.target_starts[2 * first];
+    for (int b = 0; b < size && has_morphs; ++b) {
+      morph_block(blocks, first + b, 0, target_weights, morphed[b]);
+      morph_block(blocks, first + b, 1, target_weights, morphed[b]);
+    }
+    const SkinningBlocks::Vertices* sources = has_morphs ? morphed.data() : &blocks.rest[first];
+    for (int b = 0; b < size; ++b) {
+      // The output is seldom in a cache, and arrives while the joints are blended.
+      fetch_block(positions + (first + b) * SkinningBlocks::kWidth);
+      fetch_block(normals + (first + b) * SkinningBlocks::kWidth);
+      if (is_linear)
+        blend_matrices(blocks, first + b, matrix_of, sources[b], skinned[b]);
+      else
+        blend_block_duals(blocks, first + b, palette, sources[b], skinned[b]);
+    }
+    for (int b = 0; b < size; ++b) {
+      const int vertex = (first + b) * SkinningBlocks::kWidth;
+      if (const int room = blocks.vertex_count - vertex; room >= SkinningBlocks::kWidth)
+        write_block(skinned[b], positions + vertex, normals + vertex);
+      else
+        write_last_block(skinned[b], room, positions + vertex, normals + vertex);
     }
   }
 }
