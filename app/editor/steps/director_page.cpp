@@ -18,7 +18,8 @@ DirectorPage::DirectorPage(Commands& commands, std::string kind, const char* add
   column(full_,
          {row({short_button(kind_ + "_path", "Draw path"), short_button(kind_ + "_clear", "Clear"),
                short_button(kind_ + "_terrain", "Terrain…")}),
-          marker_, form_, short_button(kind_ + "_remove", "Remove")},
+          // By its whole name and above the fields, where it cannot be taken for a part of the last of them.
+          row({nullptr, button(commands[(kind_ + "_remove").c_str()])}), marker_, form_},
          0);
   column(this, {start_, full_, nullptr});
 }
