@@ -80,6 +80,18 @@ for model in zoo/{chick.fbx,crow/model.gltf,penguin/model.gltf,pigeon.glb,husky.
 done
 mogrify -fuzz 2% -trim "${coats[@]}"
 montage "${coats[@]}" -background '#505866' -tile 4x -geometry 360x300+8+8 -quality 88 docs/pictures/coats.jpg
+# A row of the first members of each: people from the front, and animals from the side.
+while read -r model members columns view spacing height; do
+  build/pinion crowd "${PINION_MODELS:-../shared/assets}/$model" --count "$members" --set crowd.columns="$columns" --set crowd.spacing="$spacing" -o "$work/crowd.pinion"
+  rows+=("$work/crowd_${model##*/}.png")
+  build/pinion render "$work/crowd.pinion" --clip crowd --time 1 --view "$view" --size "1500x$height" -o "${rows[-1]}"
+done <<'ROWS'
+creatures/sintel.glb 12 12 front 0.5 320
+zoo/witch.glb 12 12 front 0.55 340
+zoo/husky.glb 8 1 side 0.9 190
+creatures/wasp.fbx 8 1 side 0.9 220
+ROWS
+convert "${rows[@]}" -append -quality 85 docs/pictures/crowds.jpg
 PINION_BEND_FOLDER=$work build/pinion_bench bend
 for way in automatic_weights vertex_parents anchors; do
   build/pinion render "$work/$way.pinion" --view front --size 480x420 -o "$work/$way.png"

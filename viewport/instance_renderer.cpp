@@ -2,12 +2,13 @@
 
 #include "core/parallel.h"
 #include "rig/common/instances/instance_set.h"
+#include "viewport/expression_fit.h"
 
 namespace pinion {
 
 // Laid over the attributes that a coat's feathers use.
 struct MemberInstance {
-  Vec3 starts;  // its first matrix, and the number of its shape
+  Vec3 starts;  // its first matrix, the number of its shape, and its first dye
   Vec4 unused_rotation;
   Vec3 unused_size;
   Vec2 unused_bend;
@@ -19,6 +20,7 @@ namespace {
 enum MemberAttribute { kMemberUv = 2, kMemberColour = 3, kMemberInstance = 5, kMemberJoints = 10, kMemberWeights = 11 };
 constexpr float kErrorPixels = 1.5F;
 constexpr int kPaletteUnit = Material::kMaps + 2, kShapeUnit = kPaletteUnit + 1;
+constexpr int kDyeUnit = kShapeUnit + 1, kShadeUnit = kDyeUnit + 1, kFieldUnit = kShadeUnit + 1;
 constexpr std::size_t kMostShapeTexels = 1 << 23;
 
 bool is_in_view(const Mat4& view_projection, Vec3 centre, float radius) {
@@ -30,13 +32,34 @@ bool is_in_view(const Mat4& view_projection, Vec3 centre, float radius) {
   return true;
 }
 
+void filter_smoothly(const gl::Texture& texture) {
+  constexpr int kCoarsestLevel = 3;  // coarser ones would mix the islands of an atlas
+  texture.bind(0);
+  glGenerateMipmap(GL_TEXTURE_2D);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, kCoarsestLevel);
+}
+
 }  // namespace
+
+struct InstanceRenderer::DyeTextures {
+  explicit DyeTextures(std::shared_ptr<const DyeMap> source)
+      : map(std::move(source)), shades(map->shades), fields(map->fields) {
+    filter_smoothly(shades);
+    filter_smoothly(fields);
+  }
+  std::shared_ptr<const DyeMap> map;
+  gl::Texture shades;
+  gl::Texture fields;
+};
 
 struct InstanceRenderer::Seen {
   int member;
   bool in_view;
   float allowed_error;
   MemberPose pose;
+  std::vector<Dye> dyes;
 };
 
 // One level of one mesh, with the shapes of the members that have shown at it.
@@ -44,24 +67,35 @@ struct InstanceRenderer::Batch {
   struct Shape {
     int slot;
     std::vector<float> shares;
+    ExpressionFit fit;
   };
   struct Draw {
     int slot;
     Material material;
     std::vector<MemberInstance> instances;
+    std::shared_ptr<const DyeTextures> dyed;
   };
   std::shared_ptr<const InstanceSet> instances;
   std::shared_ptr<const Deformer> deformer;
   gl::Vertices vertices;
-  gl::BufferTexture shapes, palettes;
+  gl::BufferTexture shapes, palettes, dyes;
   std::vector<Draw> draws;   // of this picture
   std::vector<Vec4> texels;  // for each shape and vertex, a position and a normal
   std::map<int, Shape> by_member;
+  std::vector<std::shared_ptr<const DyeTextures>> textures;  // for each slot
   int idle_frames = 0;
 };
 
 InstanceRenderer::InstanceRenderer() = default;
 InstanceRenderer::~InstanceRenderer() = default;
+
+std::shared_ptr<const InstanceRenderer::DyeTextures> InstanceRenderer::textures_of(
+    const std::shared_ptr<const DyeMap>& map) {
+  if (!map) return nullptr;
+  std::shared_ptr<const DyeTextures>& textures = dye_textures_[map.get()];
+  if (!textures) textures = std::make_shared<DyeTextures>(map);
+  return textures;
+}
 
 InstanceRenderer::Batch& InstanceRenderer::batch_for(const std::shared_ptr<const InstanceSet>& instances, int variants,
                                                      int mesh, int level) {
@@ -85,14 +119,16 @@ InstanceRenderer::Batch& InstanceRenderer::batch_for(const std::shared_ptr<const
     vertices.set(kMemberJoints, joints);
     vertices.set(kMemberWeights, weights);
     vertices.set_triangles(split.triangles);
+    for (const Variants::Paint& paint : instances->variant_sets[variants]->paints[mesh])
+      batch->textures.push_back(textures_of(paint.map));
   }
   batch->idle_frames = 0;
   return *batch;
 }
 
-void InstanceRenderer::fill_batch(Batch& batch, const Picture::PlacedInstanceSet& placed, int mesh,
-                                  std::span<const Seen* const> members) {
-  const InstanceSet& instances = *placed.instances;
+// Gives the number of each member's shape.
+std::vector<int> InstanceRenderer::upload_shapes(Batch& batch, int mesh, std::span<const Seen* const> members) {
+  const InstanceSet& instances = *batch.instances;
   const Variants& variants = instances.variants_of(members.front()->member);
   const SplitMesh& split = batch.deformer->split();
   const int vertices = count(split.positions), joints = count(variants.prototype->joints_of(mesh));
@@ -115,9 +151,14 @@ void InstanceRenderer::fill_batch(Batch& batch, const Picture::PlacedInstanceSet
     const Palette unmoved{.matrices = std::vector(joints, Mat4(1))};
     DeformedMesh shape;
     for (const int i : std::span(stale).subspan(begin, end - begin)) {
-      std::vector<float> shares = members[i]->pose.shares[mesh];
-      append(shares, instances.members[members[i]->member].values);
+      const Member& member = instances.members[members[i]->member];
+      const std::vector<float>& expression = members[i]->pose.shares[mesh];
+      std::vector<float> shares = expression;
+      append(shares, member.values);
       batch.deformer->deform(unmoved, shares, shape);
+      // At any coarser level, the fit is too small to see.
+      if (!expression.empty() && batch.deformer == variants.levels[mesh].front().deformer)
+        batch.by_member.at(members[i]->member).fit.apply(variants, member, mesh, expression, shape.positions);
       Vec4* texel = &batch.texels[std::size_t{2} * vertices * slots[i]];
       for (int v = 0; v < vertices; ++v) {
         *texel++ = {shape.positions[v], 1};
@@ -126,7 +167,13 @@ void InstanceRenderer::fill_batch(Batch& batch, const Picture::PlacedInstanceSet
     }
   });
   if (!stale.empty()) batch.shapes.set(batch.texels);
+  return slots;
+}
 
+void InstanceRenderer::upload_palettes(Batch& batch, int mesh, std::span<const Seen* const> members) {
+  const InstanceSet& instances = *batch.instances;
+  const Variants& variants = instances.variants_of(members.front()->member);
+  const int joints = count(variants.prototype->joints_of(mesh));
   std::vector<Vec4> rows(std::size_t{3} * joints * members.size());
   parallel_ranges(count(members), 32, [&](int begin, int end) {
     Palette palette;
@@ -138,37 +185,61 @@ void InstanceRenderer::fill_batch(Batch& batch, const Picture::PlacedInstanceSet
     }
   });
   batch.palettes.set(rows);
-
-  for (int slot = 0; slot < split.slot_count(); ++slot) {
-    const std::vector<Material>& materials = variants.paints[mesh][slot].variants;
-    std::vector<std::vector<MemberInstance>> by_material(materials.size());
-    for (int i = 0; i < count(members); ++i) {
-      const Member& member = instances.members[members[i]->member];
-      const Look look = look_of(variants, member, mesh, slot);
-      by_material[look.variant].push_back(
-          {.starts = Vec3(i * joints, slots[i], 0),
-           .tint = member.number == placed.chosen ? mix(look.colour, Vec3(1, 0.45F, 0.08F), 0.5F) : look.colour});
-    }
-    for (int v = 0; v < count(materials); ++v) {
-      Material material = materials[v];
-      material.colour = {1, 1, 1, material.colour.a};
-      if (!by_material[v].empty()) batch.draws.push_back({slot, std::move(material), std::move(by_material[v])});
-    }
-  }
 }
 
-void InstanceRenderer::draw(
-    const std::function<const gl::Program*(const InstanceSet&, const Material&)>& use_material) const {
+void InstanceRenderer::fill_batch(Batch& batch, int chosen, int mesh, std::span<const Seen* const> members) {
+  constexpr Vec3 kChosenColour{1, 0.45F, 0.08F};
+  const InstanceSet& instances = *batch.instances;
+  const Variants& variants = instances.variants_of(members.front()->member);
+  const int joints = count(variants.prototype->joints_of(mesh));
+  const std::vector<int> shapes = upload_shapes(batch, mesh, members);
+  upload_palettes(batch, mesh, members);
+
+  for (int slot = 0; slot < batch.deformer->split().slot_count(); ++slot) {
+    // By the material's variant, and whether it is dyed through its map.
+    std::map<std::pair<int, bool>, std::vector<MemberInstance>> groups;
+    for (int i = 0; i < count(members); ++i) {
+      const Member& member = instances.members[members[i]->member];
+      const Look look = look_of(variants, member, members[i]->dyes, mesh, slot);
+      groups[{look.variant, look.map != nullptr}].push_back(
+          {.starts = Vec3(i * joints, shapes[i], i * count(variants.regions)),
+           .tint = member.number == chosen ? mix(look.colour, kChosenColour, 0.5F) : look.colour});
+    }
+    for (auto& [key, group] : groups) {
+      Material material = variants.paints[mesh][slot].variants[key.first];
+      material.colour = {1, 1, 1, material.colour.a};
+      batch.draws.push_back({slot, std::move(material), std::move(group), key.second ? batch.textures[slot] : nullptr});
+    }
+  }
+  if (std::ranges::none_of(batch.draws, [](const Batch::Draw& draw) { return draw.dyed != nullptr; })) return;
+  std::vector<Vec4> rows;
+  for (const Seen* one : members) {
+    for (const Dye& dye : one->dyes)
+      append(rows,
+             std::array{Vec4(dye.colour, dye.mark_bias), Vec4(dye.mark_colour, dye.mark_strength), dye.mark_weights});
+  }
+  batch.dyes.set(rows);
+}
+
+void InstanceRenderer::draw(const UseMaterial& use_material) const {
   for (const auto& [key, batch] : batches_) {
     const SplitMesh& split = batch->deformer->split();
-    for (const auto& [slot, material, instances] : batch->draws) {
-      const gl::Program* program = use_material(*batch->instances, material);
+    for (const auto& [slot, material, instances, dyed] : batch->draws) {
+      const gl::Program* program = use_material(*batch->instances, material, dyed ? "MEMBER DYED" : "MEMBER");
       if (program == nullptr) break;
       batch->palettes.bind(kPaletteUnit);
       batch->shapes.bind(kShapeUnit);
       program->set("palettes", kPaletteUnit);
       program->set("shapes", kShapeUnit);
       program->set("member_vertices", count(split.positions));
+      if (dyed) {
+        batch->dyes.bind(kDyeUnit);
+        dyed->shades.bind(kShadeUnit);
+        dyed->fields.bind(kFieldUnit);
+        program->set("dyes", kDyeUnit);
+        program->set("dye_shades", kShadeUnit);
+        program->set("dye_fields", kFieldUnit);
+      }
       batch->vertices.set_instances(kMemberInstance, instances, {3, 4, 3, 2, 3});
       batch->vertices.draw(split.slot_starts[slot], count(split.slot_triangles(slot)), count(instances));
     }
@@ -197,8 +268,10 @@ void InstanceRenderer::lay_out(const Picture& picture, bool shadows) {
       else if (shadows && is_in_view(view_projection, centre, 6 * radius))
         seen.push_back({m, false, kInfinity});
     }
-    parallel_each(count(seen), 16,
-                  [&](int i) { pose_member(instances, seen[i].member, placed.seconds, seen[i].pose); });
+    parallel_each(count(seen), 16, [&](int i) {
+      pose_member(instances, seen[i].member, placed.seconds, seen[i].pose);
+      seen[i].dyes = instances.variants_of(seen[i].member).dyes_of(instances.members[seen[i].member]);
+    });
     counts_.members += static_cast<int>(std::ranges::count(seen, true, &Seen::in_view));
 
     std::map<std::array<int, 3>, std::vector<const Seen*>> groups;
@@ -213,9 +286,10 @@ void InstanceRenderer::lay_out(const Picture& picture, bool shadows) {
       }
     }
     for (const auto& [key, members] : groups)
-      fill_batch(batch_for(placed.instances, key[0], key[1], key[2]), placed, key[1], members);
+      fill_batch(batch_for(placed.instances, key[0], key[1], key[2]), placed.chosen, key[1], members);
   }
   std::erase_if(batches_, [](const auto& entry) { return entry.second->idle_frames > 8; });
+  std::erase_if(dye_textures_, [](const auto& entry) { return entry.second.use_count() == 1; });
 }
 
 }  // namespace pinion

@@ -17,20 +17,24 @@ class InstanceRenderer {
 
   // With `shadows`, members just out of view are kept, at their coarsest.
   void lay_out(const Picture& picture, bool shadows);
-  // `use_material` gives the program that it put in use, or null to leave the instance set out.
-  void draw(const std::function<const gl::Program*(const InstanceSet&, const Material&)>& use_material) const;
+  // Gives the program that it put in use, with those words defined, or null to leave the instance set out.
+  using UseMaterial = std::function<const gl::Program*(const InstanceSet&, const Material&, const char* defines)>;
+  void draw(const UseMaterial& use_material) const;
   const MemberCounts& counts() const { return counts_; }
 
  private:
   struct Batch;
   struct Seen;
+  struct DyeTextures;
 
   Batch& batch_for(const std::shared_ptr<const InstanceSet>& instances, int variants, int mesh, int level);
-  static void fill_batch(Batch& batch, const Picture::PlacedInstanceSet& placed, int mesh,
-                         std::span<const Seen* const> members);
+  static std::vector<int> upload_shapes(Batch& batch, int mesh, std::span<const Seen* const> members);
+  static void upload_palettes(Batch& batch, int mesh, std::span<const Seen* const> members);
+  void fill_batch(Batch& batch, int chosen, int mesh, std::span<const Seen* const> members);
+  std::shared_ptr<const DyeTextures> textures_of(const std::shared_ptr<const DyeMap>& map);
 
   std::map<std::tuple<const InstanceSet*, int, int, int>, std::unique_ptr<Batch>> batches_;
-
+  std::map<const DyeMap*, std::shared_ptr<const DyeTextures>> dye_textures_;  // while a batch uses them
   MemberCounts counts_;
 };
 

@@ -176,14 +176,15 @@ void MeshDrawer::draw_coat(const Picture& picture, const Coat& coat, const MeshP
 void MeshDrawer::draw(const Picture& picture, const MeshPass& pass) {
   for (const Picture::Item& item : picture.items) draw_item(picture, item, pass, false);
   for (const Picture::PlacedCoat& coat : picture.coats) draw_coat(picture, *coat.coat, pass);
-  instance_sets_.draw([&](const InstanceSet& instances, const Material& material) -> const gl::Program* {
-    std::vector<Id> ids{instances.feature};
-    append(ids, instances.bases);
-    std::optional<Style> style = style_of(picture, pass, ids, instances.name);
-    if (!style) return nullptr;
-    style->defines = "MEMBER";
-    return &use(material, pass, *style);
-  });
+  instance_sets_.draw(
+      [&](const InstanceSet& instances, const Material& material, const char* defines) -> const gl::Program* {
+        std::vector<Id> ids{instances.feature};
+        append(ids, instances.bases);
+        std::optional<Style> style = style_of(picture, pass, ids, instances.name);
+        if (!style) return nullptr;
+        style->defines = defines;
+        return &use(material, pass, *style);
+      });
 }
 
 void MeshDrawer::draw_see_through(const Picture& picture, const MeshPass& pass) {

@@ -87,6 +87,9 @@ Json describe(const Document& document, const Scene& scene, Notes& notes) {
   for (const auto& instances : scene.products.all<InstanceSet>()) {
     for (const Trait& trait : instances->variant_sets.front()->traits)
       json["traits"].push_back({{"name", trait.name}, {"low", trait.bounds.low}, {"high", trait.bounds.high}});
+    for (const ColourRegion& region : instances->variant_sets.front()->regions)
+      json["colour_regions"].push_back(
+          {{"name", region.name}, {"role", kRegionRoleNames[static_cast<int>(region.role)]}});
   }
   json["settings"] = to_json(document.settings);
   json["size"] = {scene.bounds.extent().x, scene.bounds.extent().y, scene.bounds.extent().z};
@@ -105,7 +108,7 @@ void print_plainly(const Json& report, std::ostream& out) {
   };
   out << fmt::format("size: {} x {} x {} m\n", plain(report["size"][0]), plain(report["size"][1]),
                      plain(report["size"][2]));
-  for (const char* list : {"creatures", "meshes", "joints", "morphs", "clips", "modules", "traits"}) {
+  for (const char* list : {"creatures", "meshes", "joints", "morphs", "clips", "modules", "traits", "colour_regions"}) {
     if (!report.contains(list)) continue;
     out << list << ": " << report[list].size() << '\n';
     for (const Json& item : report[list]) {

@@ -6,7 +6,9 @@
 #include "core/progress.h"
 #include "io/export/writers.h"
 #include "rig/common/instances/clip_player.h"
-#include "rig/crowd/staging.h"
+#include "rig/crowd/builds.h"
+#include "rig/crowd/idle.h"
+#include "rig/crowd/repertoire.h"
 #include "rig/framework/bake/targets.h"
 #include "rig/framework/document/creatures.h"
 #include "rig/framework/scene/build.h"
@@ -56,9 +58,20 @@ Table member_entry(const Crowd& crowd, const InstanceSet& instances, int member)
               {"clip", role.clip},
               {"phase", role.phase},
               {"speed", role.speed}};
+  if (own.build >= 0) entry["build"] = kBuilds[own.build].name;
   for (int t = 1; t < count(own.values); ++t)
     entry["shape_weights"][instances.variants_of(member).traits[t].name] = own.values[t];
   return entry;
+}
+
+Table dye_entry(const ColourRegion& region, const Dye& dye) {
+  const Vec4 weights = dye.mark_weights;
+  return {{"region", region.name},
+          {"colour", listed(dye.colour)},
+          {"mark_colour", listed(dye.mark_colour)},
+          {"mark_strength", dye.mark_strength},
+          {"mark_weights", {weights.x, weights.y, weights.z, weights.w}},
+          {"mark_bias", dye.mark_bias}};
 }
 
 void add_build(const InstanceSet& instances, int member, Table& entry) {
@@ -74,14 +87,39 @@ void add_build(const InstanceSet& instances, int member, Table& entry) {
     if (const Vec3 offset = pose.local[n].translation - base.nodes[n].local.translation; offset != Vec3(0))
       entry["joint_offsets"][base.nodes[n].name] = listed(offset);
   }
+  const std::vector<Dye> dyes = variants.dyes_of(unsized);
+  for (int r = 0; r < count(dyes); ++r) entry["dyes"].push_back(dye_entry(variants.regions[r], dyes[r]));
   for (int m = 0; m < count(base.meshes); ++m) {
     if (!instances.wears(member, m)) continue;
     Table& mesh = entry["meshes"][base.meshes[m].name];
     for (int slot = 0; slot < count(variants.paints[m]); ++slot) {
-      const Look look = look_of(variants, unsized, m, slot);
+      const Look look = look_of(variants, unsized, dyes, m, slot);
       mesh["colours"].push_back(listed(look.colour));
+      mesh["dyed"].push_back(look.map != nullptr);
     }
   }
+}
+
+// Writes each map beside the table. Gives, for each mesh and material, the names of its two pictures, or null.
+Table add_dye_maps(const Variants& variants, int model, const FilePath& table, OutputFiles& files) {
+  Table meshes = Table::object();
+  std::map<const DyeMap*, Table> written{{nullptr, Table()}};
+  for (int m = 0; m < count(variants.paints); ++m) {
+    for (const Variants::Paint& paint : variants.paints[m]) {
+      const auto [entry, is_new] = written.try_emplace(paint.map.get());
+      const auto add = [&, &names = entry->second](const char* kind, const Pixels& pixels) {
+        const std::string name = fmt::format("{}_{}_{}_{}.png", table.stem().string(), model, count(written) - 1, kind);
+        files.add(table.parent_path() / name, encode_png(pixels));
+        names[kind] = name;
+      };
+      if (is_new) {
+        add("shades", paint.map->shades);
+        add("fields", paint.map->fields);
+      }
+      meshes[variants.prototype->baked.meshes[m].name].push_back(entry->second);
+    }
+  }
+  return meshes;
 }
 
 BakedScene shared_model(const Variants& variants) {
@@ -125,6 +163,9 @@ void write_members(const Document& document, const Scene& scene, const FilePath&
     if (instances.left_out[m]) continue;
     manifest["members"].push_back(member_entry(*plain.crowd, instances, m));
     manifest["members"].back()["file"] = file_of(m);
+    // A member's own file has only its own of the generated idles.
+    if (instances.prototype_of(m).generated_idles > 0 && is_generated_idle(role_of(*plain.crowd, instances, m).clip))
+      manifest["members"].back()["clip"] = "idle";
     if (m % shard.of == shard.index) own.push_back(m);
   }
   constexpr int kAtOnce = 8;
@@ -150,6 +191,7 @@ void write_for_engine(const Document& document, const Scene& scene, const std::v
   Table all{{"models", Table::array()}, {"members", Table::array()}};
   for (int c = 0; c < count(instances.variant_sets); ++c) {
     const BakedScene model = shared_model(*instances.variant_sets[c]);
+    all["dye_maps"].push_back(add_dye_maps(*instances.variant_sets[c], c, table, files));
     Table& names = all["models"].emplace_back(Table::array());
     for (FilePath path : models) {
       if (count(instances.variant_sets) > 1)

@@ -31,6 +31,33 @@ layout(location = 3) out vec4 glow_out;
 layout(location = 4) out vec4 finish_out;
 #endif
 
+#if defined(DYED) && !defined(DEPTH)
+// A member's own colours, by the same sums as "dye.cpp".
+flat in int first_dye;
+uniform samplerBuffer dyes;
+uniform sampler2D dye_shades;
+uniform sampler2D dye_fields;
+
+vec3 dye_at(ivec2 texel, ivec2 size, vec4 fields) {
+  int first = 3 * (first_dye + int(255.0 * texelFetch(dye_shades, (texel + size) % size, 0).a + 0.5));
+  vec4 plain = texelFetch(dyes, first), mark = texelFetch(dyes, first + 1);
+  return mix(plain.rgb, mark.rgb, mark.a * clamp(dot(texelFetch(dyes, first + 2), fields) + plain.a, 0.0, 1.0));
+}
+
+vec3 dyed_colour() {
+  // The numbers of regions cannot be filtered, so their colours are.
+  ivec2 size = textureSize(dye_shades, 0);
+  vec2 place = fract(texture_place) * vec2(size) - 0.5, share = fract(place);
+  ivec2 texel = ivec2(floor(place));
+  vec4 fields = texture(dye_fields, texture_place);
+  vec3 dye = mix(mix(dye_at(texel, size, fields), dye_at(texel + ivec2(1, 0), size, fields), share.x),
+                 mix(dye_at(texel + ivec2(0, 1), size, fields), dye_at(texel + 1, size, fields), share.x), share.y);
+  vec3 root = texture(dye_shades, texture_place).rgb;
+  float shade_floor = dot(dye, vec3(0.08)) + 0.004;
+  return clamp((dye + shade_floor) * 4.0 * root * root - shade_floor, 0.0, 1.0);
+}
+#endif
+
 vec3 heat(float w) {
   if (w <= 0.0) return vec3(0.05, 0.06, 0.12);
   return pow(clamp(vec3(4.0 * w - 2.0, min(4.0 * w, 4.0 - 4.0 * w), 2.0 - 4.0 * w), 0.02, 1.0), vec3(2.0));
@@ -70,6 +97,9 @@ void main() {
   vec4 base = colour * vertex_colour;
 #ifdef COLOUR_MAP
   base *= texture(maps[0], texture_place);
+#endif
+#if defined(DYED) && !defined(DEPTH)
+  base.rgb = vertex_colour.rgb * dyed_colour();
 #endif
 #ifdef WEIGHTS
   base = vec4(heat(shown_weight), 1);

@@ -10,7 +10,7 @@ layout(location = 6) in vec4 rotation;
 layout(location = 7) in vec3 size;
 layout(location = 8) in vec2 bend;
 layout(location = 9) in vec3 tint;
-// Of a member of a crowd or a swarm. Its `root` holds the number of its first matrix, and of its shape.
+// Of a member of a crowd or a swarm. Its `root` holds the number of its first matrix, its shape and its first dye.
 layout(location = 10) in vec4 joints;
 layout(location = 11) in vec4 joint_weights;
 uniform samplerBuffer palettes;  // three rows for each matrix
@@ -28,6 +28,9 @@ out vec2 texture_place;
 out vec4 vertex_colour;
 out float shown_weight;
 out vec3 rest_place;
+#ifdef DYED
+flat out int first_dye;
+#endif
 
 vec3 turned(vec4 turn, vec3 vector) { return vector + 2.0 * cross(turn.xyz, cross(turn.xyz, vector) + turn.w * vector); }
 
@@ -72,6 +75,9 @@ void main() {
 #elif defined(MEMBER)
   skin_member(place, facing);
   painted.rgb *= tint;
+#endif
+#ifdef DYED
+  first_dye = int(root.z);
 #endif
   vertex_colour = painted;
   position_in_view = (view * vec4(place, 1)).xyz;

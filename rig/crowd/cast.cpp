@@ -4,6 +4,9 @@
 #include "core/mesh/simplify.h"
 #include "core/parallel.h"
 #include "core/random.h"
+#include "rig/crowd/builds.h"
+#include "rig/crowd/dye_maps.h"
+#include "rig/crowd/palettes.h"
 #include "rig/crowd/traits.h"
 
 namespace pinion {
@@ -96,12 +99,13 @@ void add_colouring(const Colouring& colouring, Variants::Paint& paint) {
 
 }  // namespace
 
-Variants make_variants(std::shared_ptr<const Prototype> prototype, const Variation& variation,
+Variants make_variants(std::shared_ptr<const Prototype> prototype, const Variation& variation, bool has_builds,
                        const std::string& name) {
   Variants variants = plain_variants(std::move(prototype));
   const Prototype& base = *variants.prototype;
   variants.traits = {{.name = "size", .kind = Trait::Kind::size, .bounds = {-kSizeRange, kSizeRange}}};
-  append(variants.traits, proportion_traits(base));
+  append(variants.traits, proportion_traits(base, has_builds));
+  if (has_builds && !base.body.parts.empty()) widen_for_builds(base.body, variants.traits);
   for (const ShapeFeature& feature : variation.features) {
     if (std::ranges::count(base.baked.meshes, feature.mesh, &BakedScene::Mesh::source) > 0)
       variants.traits.push_back(feature_trait(base, feature));
@@ -125,6 +129,25 @@ Variants make_variants(std::shared_ptr<const Prototype> prototype, const Variati
     }
   }
   return variants;
+}
+
+void add_regions(const RegionLayout& layout, std::span<const RegionRule> rules, Variants& variants) {
+  for (std::vector<Variants::Paint>& paints : variants.paints) {
+    for (Variants::Paint& paint : paints) paint.tints_hue = false;
+  }
+  for (const RegionLayout::Slot& slot : layout.slots) {
+    variants.paints[slot.mesh][slot.slot].region = slot.region;
+    variants.paints[slot.mesh][slot.slot].map = slot.map;
+  }
+  variants.regions = layout.regions;
+  for (const RegionRule& rule : rules) {
+    ColourRegion* region = find_by_name(variants.regions, rule.name);
+    if (region == nullptr) continue;
+    region->marks = rule.marks;
+    std::ranges::transform(rule.palette, std::back_inserter(region->palette), linear_from_srgb);
+  }
+  variants.choose_dyes =
+      std::bind_front(choose_dyes, variants.regions, seems_furred(variants.prototype->body, variants.regions));
 }
 
 }  // namespace pinion

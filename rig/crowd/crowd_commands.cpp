@@ -5,6 +5,8 @@
 #include "rig/common/terrain/route_commands.h"
 #include "rig/crowd/crowd_edits.h"
 #include "rig/crowd/member_commands.h"
+#include "rig/crowd/region_commands.h"
+#include "rig/crowd/state_commands.h"
 
 namespace pinion {
 namespace {
@@ -188,7 +190,7 @@ std::vector<Command> crowd_commands() {
   table.push_back({"add_crowd",
                    "Crowd",
                    "Add crowd",
-                   "Make individuals of this character, who differ in build and face",
+                   "Make individuals of this character, who differ in build, face and colours",
                    {},
                    [](Call& call) {
                      call.outcome.feature = add_crowd(call.document, call.scene, rigged_creature(call),
@@ -254,6 +256,8 @@ std::vector<Command> crowd_commands() {
                    [](Call& call) { add_zone(call, call.feature<Crowd>(), Zone::Kind::emit); }});
   append(table, shape_commands());
   append(table, look_commands());
+  append(table, region_commands());
+  append(table, state_commands());
   return table;
 }
 

@@ -1,111 +1,31 @@
 #include "rig/crowd/crowd_feature.h"
 
-#include "core/mesh/surface_query.h"
 #include "rig/common/instances/bake_members.h"
-#include "rig/common/instances/clip_player.h"
-#include "rig/common/skin/weight_mirror.h"
-#include "rig/common/terrain/terrain.h"
 #include "rig/crowd/crowd_commands.h"
 #include "rig/crowd/rolling.h"
 #include "rig/crowd/staging.h"
-#include "rig/crowd/traits.h"
+#include "rig/crowd/variant_sets.h"
 #include "rig/framework/scene/build.h"
-#include "rig/framework/scene/rest_shape.h"
-#include "rig/gait/gait_feature.h"
-#include "rig/swarm/swarm_feature.h"
 
 namespace pinion {
 namespace {
 
-// Skinned where it stands: to its joint, or as the nearest skin is.
-MeshItem as_worn(const Accessory& accessory, const Simulation& simulation, const MeshItem& skin) {
-  const Scene& scene = simulation.scene;
-  const std::function<Mat4(const Id&)> posed = [&](const Id& id) { return simulation.still.world[scene.node(id)]; };
-  MeshItem worn = RestPlacement(scene.meshes[scene.mesh(accessory.mesh)], posed).frozen();
-  if (skin.skin.empty()) {
-    const Mat4 into_carrier = inverse_affine(scene.rest_worlds[scene.node(worn.carrier = skin.carrier)]);
-    transform_mesh(worn.mesh.edit(), into_carrier);
-    return worn;
-  }
-  Weights& weights = worn.skin.weights.edit();
-  if (scene.node(accessory.joint) >= 0) {
-    worn.skin.joints = {accessory.joint};
-    weights.assign(worn.mesh->positions.size(), {{{0, 1}}});
-    return worn;
-  }
-  worn.skin.joints = skin.skin.joints;
-  const SurfaceQuery surface(rest_surface({skin}, scene));
-  std::vector<int> same(skin.skin.joints.size(), -1);
-  for (const Vec3 position : worn.mesh->positions) {
-    WeightSum sum;
-    add_weights_at(sum, surface.mesh(), *skin.skin.weights, surface.nearest(position)->point, same);
-    weights.push_back(sum.take());
-  }
-  return worn;
-}
-
-// Each goes to the base whose skeleton has its joint; one on the skin, to every base that it lies near.
-std::vector<MeshItem> accessories_for(const Crowd& crowd, const Simulation& simulation, const std::vector<Id>& meshes) {
-  const Scene& scene = simulation.scene;
-  const std::vector<Accessory>& accessories = crowd.variation->accessories;
-  std::vector<MeshItem> skins = scene.meshes, worn;
-  std::erase_if(skins, [&](const MeshItem& mesh) {
-    return !contains(meshes, mesh.id) || std::ranges::count(accessories, mesh.id, &Accessory::mesh) > 0;
-  });
-  if (skins.empty()) return worn;
-  const MeshItem& skin =
-      *std::ranges::max_element(skins, {}, [](const MeshItem& mesh) { return mesh.mesh->polygon_count(); });
-  for (const Accessory& accessory : accessories) {
-    const bool is_for_another = scene.node(accessory.joint) >= 0 && !skin.skin.empty() &&
-                                !contains(skin.skin.joints, accessory.joint) &&
-                                !scene.is_below(scene.node(accessory.joint), scene.node(skin.skin.joints.front()));
-    if (scene.mesh(accessory.mesh) >= 0 && !is_for_another) worn.push_back(as_worn(accessory, simulation, skin));
-  }
-  return worn;
-}
-
-void add_variants(const Crowd& crowd, const Simulation& simulation, bool walks, InstanceSet& instances,
-                  std::vector<int>& type_variants) {
-  // A set of variants does not depend on the bounds' values, only on which blendshapes have any.
-  Variation shaping = *crowd.variation;
-  shaping.clips.clear();
-  shaping.rest_clip.clear();
-  shaping.learnt.means.clear();
-  shaping.learnt.factors.clear();
-  for (const MemberType& type : std::exchange(shaping.types, {}))
-    shaping.bounds.insert(type.bounds.begin(), type.bounds.end());
-  std::erase_if(shaping.bounds, [&](const auto& entry) {
-    return std::ranges::none_of(simulation.scene.meshes, [&](const MeshItem& mesh) {
-      return find_by_name(mesh.morphs, entry.first) != nullptr;
-    });
-  });
-  for (auto& [name, bounds] : shaping.bounds) bounds = {};
-
-  std::vector<std::vector<Id>> bases;
-  for (const MemberType& type : crowd.variation->types.empty() ? std::vector<MemberType>(1) : crowd.variation->types) {
-    const std::vector<Id>& meshes = type.meshes.empty() ? crowd.meshes : type.meshes;
-    instances.types.push_back(type.name);
-    if (!contains(bases, meshes)) {
-      const std::shared_ptr<const Prototype> prototype = prototype_of(
-          simulation, meshes, walks ? make_ready_to_walk : nullptr, accessories_for(crowd, simulation, meshes));
-      const std::string key = fmt::format("{}/cast/{}", crowd.id, count(bases));
-      const auto variants = simulation.cache.simulations.get(key, std::pair(prototype, shaping), [&] {
-        return make_variants(prototype, shaping, type.name.empty() ? crowd.name : type.name);
-      });
-      bases.push_back(meshes);
-      instances.variant_sets.push_back(variants);
-      instances.players.push_back(
-          simulation.cache.simulations.get(key + "/player", variants, [&] { return ClipPlayer(variants); }));
-    }
-    type_variants.push_back(index_of(bases, meshes));
+void add_trigger_markers(const Crowd& crowd, Scene& scene) {
+  for (int t = 0; t < count(crowd.variation->transitions); ++t) {
+    const Transition& transition = crowd.variation->transitions[t];
+    if (transition.trigger != Transition::Trigger::zone) continue;
+    scene.markers.push_back({.kind = Marker::Kind::zone,
+                             .id = trigger_id(crowd, t),
+                             .place = transition.place,
+                             .radius = transition.radius,
+                             .message = transition.to});
   }
 }
 
 void simulate_crowd(const Crowd& crowd, const Simulation& simulation) {
   const Swarm* swarm = dynamic_cast<const Swarm*>(partner_of(simulation.document, crowd));
   InstanceSet instances{.feature = crowd.id, .name = crowd.name, .clip = "crowd"};
-  std::vector<int> type_variants;
-  add_variants(crowd, simulation, swarm != nullptr && !takes_to_the_air(simulation, *swarm), instances, type_variants);
+  const std::vector<int> type_variants = add_variant_sets(crowd, simulation, swarm, instances);
   instances.members =
       *simulation.cache.simulations.get(crowd.id + "/members", std::pair(crowd, instances.variant_sets),
                                         [&] { return roll_members(crowd, instances.variant_sets, type_variants); });
@@ -117,10 +37,8 @@ void simulate_crowd(const Crowd& crowd, const Simulation& simulation) {
         {.kind = Marker::Kind::feature, .id = shape_feature_id(crowd, f), .place = crowd.variation->features[f].place});
   if (swarm != nullptr)
     return simulation.scene.products.add(crowd.id, std::make_shared<const InstanceSet>(std::move(instances)));
-  const std::shared_ptr<const Ground> ground = ground_of(crowd, simulation);
-  instances.motion =
-      *simulation.cache.simulations.get(crowd.id + "/staging", std::tuple(crowd, instances.variant_sets, ground),
-                                        [&] { return stage_crowd(crowd, instances, ground); });
+  add_trigger_markers(crowd, simulation.scene);
+  stage_crowd(crowd, simulation, instances);
   add_instances(std::move(instances), crowd, simulation);
 }
 
@@ -133,9 +51,16 @@ std::vector<Setting> crowd_settings() {
       Setting::choice("crowd.distribution", "Distribution", {"uniform", "normal"},
                       "Whether values fill their bounds evenly, or gather in the middle"),
       Setting::number("crowd.variety", "Variety", 1, 0, 1, "of the bounds",
-                      "0 makes every member the middle of its bounds, to shape by hand"),
+                      "0 makes every member the character itself, or the middle of your bounds, to shape by hand"),
       Setting::number("crowd.correlation", "Correlation", 1, 0, 1.25, "times",
                       "How much girths go together, and lengths; 0 rolls each alone"),
+      Setting::toggle("crowd.builds", "Builds", true,
+                      "Members are slight, stocky, tall, heavy or stooped; without, they keep near the character"),
+      Setting::toggle("crowd.colours", "Own colours", true,
+                      "Each member has its own skin, hair, eyes and clothes, or its own coat"),
+      Setting::toggle(
+          "crowd.own_clips", "Own clips", true,
+          "A character that has no idle, or no walk for its path, is given one; numbered idles are shared out"),
       Setting::choice("crowd.layout", "Layout", {"automatic", "grid", "scatter", "path"},
                       "Automatic follows a path, scatters over regions or terrain, or else lines up"),
       Setting::integer("crowd.columns", "Columns", 0, 0, 10000, "",
@@ -157,6 +82,9 @@ void move_crowd_marker(Document& document, const Scene& scene, const Id& id, con
   for (int f = 0; f < count(crowd.variation->features); ++f) {
     if (shape_feature_id(crowd, f) == marker) crowd.variation.edit().features[f].place = place;
   }
+  for (int t = 0; t < count(crowd.variation->transitions); ++t) {
+    if (trigger_id(crowd, t) == marker) crowd.variation.edit().transitions[t].place = place;
+  }
 }
 
 void remove_crowd_markers(Document& document, const Scene& scene, const Id& id, const std::vector<Id>& markers) {
@@ -166,6 +94,11 @@ void remove_crowd_markers(Document& document, const Scene& scene, const Id& id, 
     if (!contains(markers, shape_feature_id(crowd, f))) continue;
     std::vector<ShapeFeature>& features = crowd.variation.edit().features;
     features.erase(features.begin() + f);
+  }
+  for (int t = count(crowd.variation->transitions) - 1; t >= 0; --t) {
+    if (!contains(markers, trigger_id(crowd, t))) continue;
+    std::vector<Transition>& transitions = crowd.variation.edit().transitions;
+    transitions.erase(transitions.begin() + t);
   }
 }
 

@@ -15,7 +15,8 @@ struct Crowd : Population {
 };
 FeatureKind crowd_kind();
 
-// Of its marker.
+// Of their markers.
+inline Id trigger_id(const Crowd& crowd, int transition) { return fmt::format("{}/trigger/{}", crowd.id, transition); }
 inline Id shape_feature_id(const Crowd& crowd, int feature) { return fmt::format("{}/feature/{}", crowd.id, feature); }
 
 }  // namespace pinion

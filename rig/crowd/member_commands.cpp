@@ -1,12 +1,22 @@
 #include "rig/crowd/member_commands.h"
 
+#include <fmt/format.h>
+
+#include "rig/crowd/builds.h"
 #include "rig/crowd/crowd_edits.h"
+#include "rig/framework/document/names.h"
 
 namespace pinion {
 namespace {
 
 Individual& chosen_member(Call& call) {
   return individual_numbered(call.document, call.feature<Crowd>().id, call.integer("member"));
+}
+
+std::string known_build(const std::string& name) {
+  if (!name.empty() && !contains(build_names(), lower_case(name)))
+    throw Error("there is no build '{}'; they are {}", name, fmt::join(build_names(), ", "));
+  return lower_case(name);
 }
 
 void learn_from_chosen(Call& call) {
@@ -82,16 +92,18 @@ std::vector<Command> member_commands() {
          set_member_value(call.document, call.scene, call.feature<Crowd>().id, call.integer("member"),
                           call.text("trait"), call.number("value"));
        }});
-  table.push_back({"set_member",
-                   "Crowd/More",
-                   "Set a member's type or clip",
-                   "An empty name leaves it to chance again",
-                   {member, text("type", "One of the crowd's").optional(),
-                    text("plays", "One of the character's clips").optional(), which("crowd")},
-                   [](Call& call) {
-                     call.take("type", chosen_member(call).type);
-                     call.take("plays", chosen_member(call).clip);
-                   }});
+  table.push_back(
+      {"set_member",
+       "Crowd/More",
+       "Set a member's type, build or clip",
+       "An empty name leaves it to chance again",
+       {member, text("type", "One of the crowd's").optional(), text("plays", "One of the character's clips").optional(),
+        text("build", "Average, slight, stocky, tall, heavy or stooped").optional(), which("crowd")},
+       [](Call& call) {
+         call.take("type", chosen_member(call).type);
+         call.take("plays", chosen_member(call).clip);
+         if (call.has("build")) chosen_member(call).build = known_build(call.text("build"));
+       }});
   table.push_back({"learn_members",
                    "Crowd",
                    "Learn from edited members",

@@ -1,4 +1,5 @@
 #include "rig/common/anatomy/body.h"
+#include "rig/crowd/builds.h"
 #include "rig/crowd/traits.h"
 
 namespace pinion {
@@ -9,7 +10,7 @@ using Stretches = std::vector<Mat3>;
 
 class Proportions {
  public:
-  explicit Proportions(const Prototype& prototype)
+  Proportions(const Prototype& prototype, bool has_builds)
       : prototype_(prototype),
         body_(prototype.body),
         bound_(bind_worlds(prototype)),
@@ -34,6 +35,10 @@ class Proportions {
         add("tail_girth", 0.16F,
             [&] { each_bone(kind, [&](const Part&, int, int node, Vec3 along) { thicken(node, along, 1); }); });
     }
+    if (!has_builds) return;
+    add_stoop();
+    add_lesser_parts();
+    if (count(legs_) >= 6) add_abdomen();
   }
 
   std::vector<Trait> traits;
@@ -103,6 +108,65 @@ class Proportions {
       each_bone(PartKind::neck, [&](const Part& part, int g, int node, Vec3) {
         if (is_head(part, g)) enlarge(node);
       });
+    });
+  }
+
+  // In radians. A small turn is linear too, so a stoop is part of the rest pose and shows in every clip.
+  void add_stoop() {
+    constexpr float kShortening = -0.2F;  // makes up for the length that a turn gains by being linear
+    const Vec3 side = body_.frame.rotation * kX;
+    const auto tip = [&](int node, Vec3 along, float amount) {
+      stretch(node, Mat3(cross(side, kX), cross(side, kY), cross(side, kZ)) * amount);
+      lengthen(node, along, kShortening * std::abs(amount));
+    };
+    add("stoop", 0.2F, [&] {
+      each_bone(PartKind::spine, [&](const Part& part, int g, int node, Vec3 along) {
+        const float up_the_back = static_cast<float>(g + 1) / static_cast<float>(count(part.guides) - 1);
+        if (stands_upright(body_) && g > 0) tip(node, along, 1.3F * square(up_the_back));
+      });
+      each_bone(PartKind::neck, [&](const Part& part, int g, int node, Vec3 along) {
+        // A head that is near the floor already has no room to sink.
+        const float height = (part.guides.back().y - body_.frame.translation.y) / Path(part.guides).length();
+        if (g + 2 < count(part.guides)) tip(node, along, 1.3F * smoothstep(0.5F, 1.5F, height));
+      });
+    });
+  }
+
+  void add_lesser_parts() {
+    for (const PartKind kind : {PartKind::ear, PartKind::fin}) {
+      add(std::string(kPartNames[static_cast<int>(kind)]) + "_size", 0.2F, [&] {
+        each_bone(kind, [&](const Part&, int g, int node, Vec3) {
+          if (g == 0) enlarge(node);
+        });
+      });
+    }
+    add("tentacle_length", 0.2F,
+        [&] { each_bone(PartKind::tentacle, [&](const Part&, int, int node, Vec3 along) { lengthen(node, along); }); });
+    add("tentacle_girth", 0.2F, [&] {
+      each_bone(PartKind::tentacle, [&](const Part&, int, int node, Vec3 along) { thicken(node, along, 1); });
+    });
+  }
+
+  // An insect's abdomen may be a chain of joints that hangs from the spine and is in no part.
+  void add_abdomen() {
+    std::vector<std::optional<PartKind>> kinds(prototype_.parents.size());
+    for (const Part& part : body_.parts) {
+      for (int g = 0; g < count(part.guides); ++g) {
+        if (node_of(part, g) >= 0) kinds[node_of(part, g)] = part.kind;
+      }
+    }
+    std::vector<bool> is_loose(kinds.size());
+    std::map<int, Vec3> bones;
+    for (int n = 0; n < count(kinds); ++n) {
+      const int parent = prototype_.parents[n];
+      is_loose[n] = !kinds[n] && parent >= 0 && (is_loose[parent] || kinds[parent] == PartKind::spine);
+      if (is_loose[n] && is_loose[parent]) bones.try_emplace(parent, unit_or(at(n) - at(parent), kY));
+    }
+    add("abdomen_length", 0.16F, [&] {
+      for (const auto& [node, along] : bones) lengthen(node, along);
+    });
+    add("abdomen_girth", 0.16F, [&] {
+      for (const auto& [node, along] : bones) thicken(node, along, 1);
     });
   }
 
@@ -216,8 +280,8 @@ class Proportions {
 
 }  // namespace
 
-std::vector<Trait> proportion_traits(const Prototype& prototype) {
-  return prototype.body.parts.empty() ? std::vector<Trait>() : Proportions(prototype).traits;
+std::vector<Trait> proportion_traits(const Prototype& prototype, bool has_builds) {
+  return prototype.body.parts.empty() ? std::vector<Trait>() : Proportions(prototype, has_builds).traits;
 }
 
 }  // namespace pinion

@@ -3,11 +3,14 @@
 #include <numeric>
 
 #include "core/random.h"
+#include "rig/crowd/builds.h"
 
 namespace pinion {
 namespace {
 
 constexpr int kLookBack = 48, kAttempts = 12;
+// In standard deviations: how far a member strays from its build.
+constexpr float kBuildSpread = 0.38F;
 
 // Nearly a standard normal number, and never beyond three.
 float hashed_normal(std::uint64_t seed) {
@@ -16,16 +19,6 @@ float hashed_normal(std::uint64_t seed) {
 }
 
 std::uint64_t name_seed(std::string_view name) { return static_cast<std::uint64_t>(hashed_unit(0, name) * (1 << 24)); }
-
-// How much of a trait comes from being stout, and from being tall: its correlation with each.
-Vec2 loadings_of(const std::string& name) {
-  if (name.ends_with("_girth") || contains(std::array{"belly", "seat", "cheeks", "jaw_width"}, name)) return {0.78F, 0};
-  if (name.starts_with("hip_") || name.starts_with("waist_") || name.starts_with("chest_")) return {0.75F, 0};
-  if (name == "size" || name == "leg_length" || name == "arm_length") return {0, 0.7F};
-  if (name == "hand_size" || name == "foot_size") return {0.45F, 0.4F};
-  if (name == "head_size") return {0.2F, -0.45F};
-  return name == "neck_length" ? Vec2(-0.4F, 0.3F) : Vec2(0);
-}
 
 // Rows that turn trait values into a point whose distance from another is how unlike the two shapes look, apart from
 // their place and size.
@@ -77,9 +70,11 @@ class MemberTypeRoller {
     const Variation& variation = *crowd.variation;
     is_uniform_ = settings.choice("crowd.distribution") == "uniform";
     variety_ = settings.number("crowd.variety");
+    has_builds_ = settings.on("crowd.builds");
     for (const Trait& trait : variants.traits) {
       Dial& dial = dials_.emplace_back(bounds_in(trait, variation, type), name_seed(trait.name),
-                                       loadings_of(trait.name) * settings.number("crowd.correlation"));
+                                       loadings_of(trait.name, has_builds_) * settings.number("crowd.correlation"));
+      dial.centres_on_base = has_builds_ && trait.kind <= Trait::Kind::proportion && dial.bounds == trait.bounds;
       if (!variation.learnt.means.contains(trait.name)) continue;
       dial.mean = variation.learnt.means.at(trait.name);
       for (const TraitValues& factor : variation.learnt.factors)
@@ -92,19 +87,20 @@ class MemberTypeRoller {
     std::vector<std::vector<float>> trials;
     std::vector<float> gaps;
     for (int trial = 0; trial < kTrials; ++trial) {
-      trials.push_back(point_of(values(seed_for(0, trial))));
+      trials.push_back(point_of(values(seed_for(0, trial), has_builds_ ? trial % count(kBuilds) : -1)));
       for (int other = 0; other < trial; ++other) gaps.push_back(gap(trials[other], trials[trial]));
     }
     std::ranges::sort(gaps);
-    too_near_ = gaps[gaps.size() / 100];
+    // With builds, the nearest sixth of the pairs are those of one build, and a third of those are too near.
+    too_near_ = gaps[gaps.size() / (has_builds_ && factors_ == 0 ? 18 : 100)];
   }
 
   // The first roll that is no near-twin of those just before it; failing that, the least alike.
-  std::vector<float> distinct_values(std::uint64_t seed, int before, bool remembers) {
+  std::vector<float> distinct_values(std::uint64_t seed, int build, int before, bool remembers) {
     std::vector<float> best, best_point;
     float widest = -1;
     for (int attempt = 0; attempt < kAttempts && widest < too_near_; ++attempt) {
-      std::vector<float> own = values(seed_for(seed, attempt));
+      std::vector<float> own = values(seed_for(seed, attempt), build);
       std::vector<float> point = point_of(own);
       float nearest = kInfinity;
       for (int other = std::max(before - kLookBack, 0); other < before && nearest > widest; ++other)
@@ -124,13 +120,16 @@ class MemberTypeRoller {
   struct Dial {
     Bounds bounds;
     std::uint64_t seed;
-    Vec2 loadings;
-    std::optional<float> mean;  // if it was learnt
+    Tendencies loadings;
+    bool centres_on_base = false;  // half of the members are on either side of 0, though its bounds are lopsided
+    std::optional<float> mean;     // if it was learnt
     std::vector<float> factors;
   };
 
-  std::vector<float> values(std::uint64_t seed) const {
-    const Vec2 build(hashed_normal(seed_for(seed, -2)), hashed_normal(seed_for(seed, -3)));
+  std::vector<float> values(std::uint64_t seed, int build) const {
+    Tendencies tendencies(hashed_normal(seed_for(seed, -2)), hashed_normal(seed_for(seed, -3)),
+                          hashed_normal(seed_for(seed, -1)), hashed_normal(seed));
+    if (build >= 0) tendencies = kBuilds[build].tendencies + kBuildSpread * tendencies;
     std::vector<float> result;
     result.reserve(dials_.size());
     for (const Dial& dial : dials_) {
@@ -140,12 +139,14 @@ class MemberTypeRoller {
         result.push_back(std::clamp(value, dial.bounds.low, dial.bounds.high));
         continue;
       }
-      const float normal = dot(dial.loadings, build) + std::sqrt(std::max(1 - dot(dial.loadings, dial.loadings), 0.F)) *
-                                                           hashed_normal(seed_for(seed, static_cast<int>(dial.seed)));
+      const float normal =
+          dot(dial.loadings, tendencies) + std::sqrt(std::max(1 - dot(dial.loadings, dial.loadings), 0.F)) *
+                                               hashed_normal(seed_for(seed, static_cast<int>(dial.seed)));
       const float signed_share =
           is_uniform_ ? std::erf(normal / std::numbers::sqrt2_v<float>) : std::clamp(normal / 2.5F, -1.F, 1.F);
-      result.push_back(
-          (dial.bounds.low + dial.bounds.high + variety_ * signed_share * (dial.bounds.high - dial.bounds.low)) / 2);
+      const auto [low, high] = dial.bounds;
+      result.push_back(dial.centres_on_base ? variety_ * signed_share * (signed_share > 0 ? high : -low)
+                                            : (low + high + variety_ * signed_share * (high - low)) / 2);
     }
     return result;
   }
@@ -165,6 +166,7 @@ class MemberTypeRoller {
   std::vector<Dial> dials_;
   int factors_;
   bool is_uniform_;
+  bool has_builds_;
   float variety_;
   float too_near_ = 0;
   std::vector<std::vector<float>> points_;
@@ -220,6 +222,7 @@ std::vector<Member> roll_members(const Crowd& crowd, std::span<const std::shared
 
   // Members that others are copies of are rolled even if the count no longer reaches them.
   const int wanted = settings.integer("crowd.count"), crowd_seed = settings.integer("crowd.seed");
+  const bool has_builds = settings.on("crowd.builds");
   int size = wanted;
   for (const auto& [number, individual] : crowd.individuals)
     size = std::max(size, number <= wanted ? individual.like : 0);
@@ -229,8 +232,12 @@ std::vector<Member> roll_members(const Crowd& crowd, std::span<const std::shared
     const std::uint64_t seed = seed_for(crowd_seed, m + 1);
     const int type = type_by_share(variation.types, seed);
     earlier[m] = rollers[type].rolled();
-    members[m] = {
-        .number = m + 1, .type = type, .seed = seed, .values = rollers[type].distinct_values(seed, earlier[m], true)};
+    const int build = has_builds ? dealt_build(crowd_seed, m + 1) : -1;
+    members[m] = {.number = m + 1,
+                  .type = type,
+                  .build = build,
+                  .seed = seed,
+                  .values = rollers[type].distinct_values(seed, build, earlier[m], true)};
   }
 
   std::map<int, Member> edited;
@@ -242,9 +249,11 @@ std::vector<Member> roll_members(const Crowd& crowd, std::span<const std::shared
     member.number = number;
     if (chosen != nullptr) member.type = static_cast<int>(chosen - variation.types.data());
     if (individual.roll != 0) member.seed = seed_for(member.seed, 1000 + individual.roll);
-    if (individual.roll != 0 || member.type != members[source].type)
+    if (has_builds && individual.roll != 0) member.build = static_cast<int>(member.seed % kBuilds.size());
+    if (const int build = index_of(build_names(), individual.build); has_builds && build >= 0) member.build = build;
+    if (individual.roll != 0 || member.type != members[source].type || member.build != members[source].build)
       member.values = rollers[member.type].distinct_values(
-          member.seed, member.type == members[source].type ? earlier[source] : 0, false);
+          member.seed, member.build, member.type == members[source].type ? earlier[source] : 0, false);
     const std::vector<Trait>& traits = variant_sets[type_variants[member.type]]->traits;
     for (int t = 0; t < count(traits); ++t) {
       if (individual.values.contains(traits[t].name)) member.values[t] = individual.values.at(traits[t].name);
@@ -252,7 +261,10 @@ std::vector<Member> roll_members(const Crowd& crowd, std::span<const std::shared
   }
   members.resize(wanted);
   for (auto& [number, member] : edited) members[number - 1] = std::move(member);
+  const float variety = settings.number("crowd.variety");
   for (Member& member : members) {
+    member.age = age_of(member.build, member.seed);
+    member.variety = variety;
     member.variants = type_variants[member.type];
     member.size = variant_sets[member.variants]->prototype->scale * std::max(1 + member.values.front(), 0.05F);
     member.worn = accessories_of(variation.accessories, member.seed);

@@ -1,8 +1,13 @@
 #include "rig/crowd/staging.h"
 
+#include <deque>
+
 #include "core/mesh/ground.h"
 #include "core/random.h"
-#include "rig/common/instances/clip_player.h"
+#include "rig/common/terrain/terrain.h"
+#include "rig/crowd/repertoire.h"
+#include "rig/crowd/traffic.h"
+#include "rig/framework/scene/build.h"
 
 namespace pinion {
 namespace {
@@ -13,105 +18,101 @@ constexpr float kGridRoom = 1.1F, kLaneRoom = 0.6F, kScatterRoom = 1.3F;
 constexpr float kScatteredExtent = 0.94F;
 // Of the clip's length: when a member that stops does so, and for how long, so that not all stand at once.
 constexpr float kFirstHalt = 0.15F, kLastHalt = 0.6F, kShortestHalt = 0.25F, kLongestHalt = 0.6F;
+constexpr float kHaltSeconds = 0.6F;  // more, for it to come to rest in
 // Of the distance between rows: enough that those on a path do not march abreast.
 constexpr float kRowScatter = 0.6F;
 
-constexpr float kBlendSeconds = 0.6F;
+// Times the widest member's outline: the least distance between lanes.
+constexpr float kLeastLaneRoom = 1.15F;
 
-int clip_called(const Prototype& prototype, const std::string& name) {
-  const BakedScene::Clip* clip = find_by_name(prototype.baked.clips, name);
-  if (clip == nullptr && !name.empty())
-    throw Error("the crowd is to play the clip '{}', which its character does not have", name);
-  return clip == nullptr ? -1 : static_cast<int>(clip - prototype.baked.clips.data());
-}
-
-std::string layout_of(const Crowd& crowd) {
-  const std::string& chosen = Settings(crowd.settings).choice("crowd.layout");
-  if (chosen != "automatic") return chosen == "path" && count(crowd.route) < 2 ? "grid" : chosen;
-  return count(crowd.route) > 1 ? "path" : crowd.zones.empty() && crowd.terrain.empty() ? "grid" : "scatter";
-}
-
-// Seconds of full movement in a ramp that starts at 0.
-float since_ramp(float seconds) {
-  const float u = saturate(seconds / kBlendSeconds);
-  return kBlendSeconds * u * u * u * (1 - u / 2) + std::max(seconds - kBlendSeconds, 0.F);
-}
+// A crowd as it starts. Its pedestrians point into the rest.
+struct Formation {
+  std::deque<Repertoire> repertoires;
+  std::vector<Path> lanes;
+  std::vector<Pedestrian> pedestrians;
+  std::shared_ptr<const Ground> ground;
+  float seconds = 0;
+};
 
 class Staged : public InstanceMotion {
  public:
-  struct One {
-    int clip = -1;
-    int rest_clip = -1;
-    float start = 0;  // in its clip
-    float speed = 1;
-    Vec3 velocity{0};  // in its own world
-    Vec3 place{0};
-    float heading = 0;
-    int lane = -1;
-    float along = 0;
-    float stops_at = kInfinity;
-    float goes_on_at = kInfinity;
+  // Its own journeys are those from `first` on.
+  Staged(std::shared_ptr<const Formation> formation, std::shared_ptr<const std::vector<Journey>> journeys, int first)
+      : formation_(std::move(formation)), journeys_(std::move(journeys)), first_(first) {}
 
-    float resting(float seconds) const { return saturate(ramp(seconds - stops_at) - ramp(seconds - goes_on_at)); }
-    float moving_seconds(float seconds) const {
-      return seconds - since_ramp(seconds - stops_at) + since_ramp(seconds - goes_on_at);
-    }
-    static float ramp(float seconds) { return smoothstep(0.F, kBlendSeconds, std::max(seconds, 0.F)); }
-  };
-
-  std::vector<One> members;
-  std::vector<Path> lanes;
-  std::shared_ptr<const Ground> ground;
-  float length = 0;
-
-  float seconds() const override { return length; }
+  const std::shared_ptr<const Formation>& formation() const { return formation_; }
+  float seconds() const override { return formation_->seconds; }
   Transform placement(const InstanceSet& instances, int member, float seconds) const override {
-    const One& one = members[member];
-    const Prototype& prototype = instances.prototype_of(member);
-    Quat turn = angleAxis(one.heading, kY) * conjugate(prototype.body.frame.rotation);
-    Vec3 place = one.place + turn * one.velocity * one.moving_seconds(seconds);
-    if (one.lane >= 0) {
-      const Path& lane = lanes[one.lane];
-      const float along = one.along + glm::length(one.velocity) * one.moving_seconds(seconds),
-                  near = 0.2F * prototype.bounds.diagonal();
-      place = lane.at(along);
-      turn = angleAxis(signed_angle(unit_or(one.velocity, prototype.body.frame.rotation * kZ),
-                                    lane.at(along + near) - lane.at(along - near), kY),
-                       kY);
-    }
-    place.y = height_at(place, kInfinity).value_or(place.y);
-    return {place - turn * prototype.body.frame.translation * instances.members[member].size, turn};
+    return placed_at(instances, member, (*journeys_)[first_ + member].at(seconds));
   }
   void pose(const InstanceSet& instances, int member, float seconds, MemberPose& pose) const override {
-    const One& one = members[member];
-    const Transform placed = placement(instances, member, seconds);
+    const Stride stride = (*journeys_)[first_ + member].at(seconds);
+    const Transform placed = placed_at(instances, member, stride);
     const Prototype& prototype = instances.prototype_of(member);
-    const float size = instances.members[member].size,
-                floor = placed.translation.y + prototype.body.frame.translation.y * size;
-    const auto relief = [&](Vec3 own) {
-      const Vec3 place = placed.translation + placed.rotation * own;
-      return height_at({place.x, floor, place.z}, 0.2F * size * prototype.bounds.extent().y).value_or(floor) - floor;
+    const Member& own = instances.members[member];
+    const float floor = prototype.body.frame.translation.y * own.size;
+    const auto relief = [&](Vec3 foot) -> ClipPlayer::Footing {
+      const Vec3 place = placed.translation + placed.rotation * Vec3(foot.x, floor, foot.z);
+      const std::optional<Spot> spot = spot_near(place, step_height(prototype, own));
+      if (!spot) return {};
+      return {(conjugate(placed.rotation) * (spot->position - placed.translation)).y - floor,
+              conjugate(placed.rotation) * footing_normal(spot->normal)};
     };
-    const float own = one.start + seconds * one.speed;
-    instances.players[instances.members[member].variants]->play_in_place(
-        instances.members[member], {one.clip, own}, {one.rest_clip, own}, one.resting(seconds),
-        ground->bounds().empty() ? ClipPlayer::Relief() : std::ref(relief), pose);
+    instances.players[own.variants]->play_in_place(
+        own, stride.leaving, stride.playing, stride.share,
+        formation_->ground->bounds().empty() ? ClipPlayer::Relief() : std::ref(relief), pose);
     place_tops(prototype, placed, pose.local);
   }
 
  private:
-  // With no limit, the lowest ground that faces up would need a search; a room's floor is the first from its middle.
-  std::optional<float> height_at(Vec3 place, float within) const {
-    const Box& box = ground->bounds();
+  static float step_height(const Prototype& prototype, const Member& member) {
+    return 0.2F * member.size * prototype.bounds.extent().y;
+  }
+
+  // A foot lies on a slope, but not on the side of a step.
+  static Vec3 footing_normal(Vec3 normal) {
+    constexpr float kSteepest = 0.7F;  // the cosine of the slope
+    return unit_or(mix(kY, normal, smoothstep(kSteepest - 0.2F, kSteepest, normal.y)), kY);
+  }
+
+  Transform placed_at(const InstanceSet& instances, int member, const Stride& stride) const {
+    const Prototype& prototype = instances.prototype_of(member);
+    const Member& own = instances.members[member];
+    Vec3 place = stride.place;
+    place.y = floor_at(place).value_or(place.y);
+    Quat turn = angleAxis(stride.heading, kY);
+    if (!formation_->ground->bounds().empty() && count(walking_legs(prototype.body)) > 2) {
+      // A body on four legs or more lies along the slope.
+      const float half = formation_->pedestrians[member].outline.reach() / 2;
+      const auto height = [&](float ahead) {
+        const std::optional<Spot> spot = spot_near(place + turn * kZ * ahead, half);
+        return spot ? spot->position.y : place.y;
+      };
+      turn *= angleAxis(std::atan2(height(-half) - height(half), 2 * half), kX);
+    }
+    turn *= conjugate(prototype.body.frame.rotation);
+    return {place - turn * prototype.body.frame.translation * own.size, turn};
+  }
+
+  std::optional<Spot> spot_near(Vec3 place, float within) const {
+    return formation_->ground->between(place + kY * within, place - kY * within);
+  }
+
+  // The lowest ground that faces up would need a search; a room's floor is the first from its middle.
+  std::optional<float> floor_at(Vec3 place) const {
+    const Ground& ground = *formation_->ground;
+    const Box& box = ground.bounds();
     if (box.empty()) return 0;
-    const float reach =
-        within < kInfinity ? within : box.extent().y + std::abs(place.y - box.centre().y) + 1e-3F * box.diagonal();
+    const float reach = box.extent().y + std::abs(place.y - box.centre().y) + 1e-3F * box.diagonal();
     const Vec3 start = place + kY * (1e-3F * box.diagonal());
-    std::optional<Spot> hit = within < kInfinity ? ground->between(place + kY * reach, place - kY * reach)
-                                                 : ground->between(start, place - kY * reach);
-    if (!hit && within == kInfinity) hit = ground->between(start, place + kY * reach);
+    std::optional<Spot> hit = ground.between(start, place - kY * reach);
+    if (!hit) hit = ground.between(start, place + kY * reach);
     return hit ? std::optional(hit->position.y) : std::nullopt;
   }
+
+  std::shared_ptr<const Formation> formation_;
+  std::shared_ptr<const std::vector<Journey>> journeys_;
+  int first_;
 };
 
 // Evenly spread however many are taken (Roberts' sequence), so a larger crowd keeps the places of a smaller one.
@@ -152,87 +153,112 @@ std::vector<Path> lanes_of(const Crowd& crowd, int lanes, float spacing) {
   return all;
 }
 
-}  // namespace
-
-Role role_of(const Crowd& crowd, const InstanceSet& instances, int member) {
-  const Prototype& prototype = instances.prototype_of(member);
-  const std::vector<std::string>& listed = crowd.variation->clips;
-  const std::uint64_t seed = instances.members[member].seed;
-  Role role{.phase = hashed_unit(seed, "phase"),
-            .speed = 1 + Settings(crowd.settings).number("crowd.speed_range") * hashed_signed(seed, "speed")};
-  if (const auto own = crowd.individuals.find(member + 1); own != crowd.individuals.end()) role.clip = own->second.clip;
-  if (role.clip.empty() && !listed.empty())
-    role.clip = listed[static_cast<int>(hashed_unit(seed, "clip") * static_cast<float>(count(listed)))];
-  if (role.clip.empty() && !prototype.baked.clips.empty()) {
-    const int usual = layout_of(crowd) == "path" ? prototype.clip_like({"walk", "run", "jog"})
-                                                 : prototype.clip_like({"idle", "stand", "fly", "flap", "walk"});
-    role.clip = prototype.baked.clips[std::max(usual, 0)].name;
+void add_pedestrians(const Crowd& crowd, const InstanceSet& instances, Formation& formation) {
+  const float seconds = Settings(crowd.settings).number("crowd.seconds");
+  const float stopping = Settings(crowd.settings).number("crowd.stopping");
+  std::deque<PedestrianMaker> makers;
+  for (int v = 0; v < count(instances.variant_sets); ++v)
+    makers.emplace_back(crowd, *instances.variant_sets[v], *instances.players[v], formation.repertoires.emplace_back());
+  formation.pedestrians.reserve(instances.members.size());
+  for (int m = 0; m < count(instances.members); ++m) {
+    const Member& member = instances.members[m];
+    Pedestrian& pedestrian =
+        formation.pedestrians.emplace_back(makers[member.variants].make(member, role_of(crowd, instances, m)));
+    if (pedestrian.clip >= 0) formation.seconds = seconds;
+    if (hashed_unit(member.seed, "stops") >= stopping) continue;
+    pedestrian.stops_at = seconds * mix(kFirstHalt, kLastHalt, hashed_unit(member.seed, "stop"));
+    pedestrian.goes_on_at = pedestrian.stops_at + kHaltSeconds +
+                            seconds * mix(kShortestHalt, kLongestHalt, hashed_unit(member.seed, "stay"));
   }
-  return role;
 }
 
-std::shared_ptr<const InstanceMotion> stage_crowd(const Crowd& crowd, const InstanceSet& instances,
-                                                  std::shared_ptr<const Ground> ground) {
+void place_pedestrians(const Crowd& crowd, const InstanceSet& instances, Formation& formation) {
   const Settings settings(crowd.settings);
   const std::string layout = layout_of(crowd);
-  const int size = count(instances.members), chosen_columns = settings.integer("crowd.columns");
+  const int size = count(instances.members);
+  const int chosen_columns = settings.integer("crowd.columns");
   const int columns =
       chosen_columns > 0
           ? chosen_columns
           : static_cast<int>(std::ceil(std::sqrt(static_cast<float>(size) * (layout == "path" ? 0.25F : 2))));
+  const int rows = (size + columns - 1) / columns;
   float spacing = 0;
   for (const auto& variants : instances.variant_sets)
     spacing = std::max({spacing, variants->prototype->scale * variants->prototype->bounds.extent().x,
                         variants->prototype->scale * variants->prototype->bounds.extent().z});
+  // Builds can be much broader than their character.
+  for (const Pedestrian& pedestrian :
+       settings.on("crowd.builds") ? std::span(formation.pedestrians) : std::span<Pedestrian>())
+    spacing = std::max(spacing, 2 * pedestrian.outline.radius + pedestrian.outline.front - pedestrian.outline.back);
   spacing *= kGridRoom * settings.number("crowd.spacing");
+  if (layout == "path") {
+    float widest = 0;
+    for (const Pedestrian& pedestrian : formation.pedestrians) widest = std::max(widest, 2 * pedestrian.outline.radius);
+    formation.lanes = lanes_of(crowd, columns, std::max(kLaneRoom * spacing, kLeastLaneRoom * widest));
+  }
 
-  auto staged = std::make_shared<Staged>();
-  staged->ground = std::move(ground);
-  if (layout == "path") staged->lanes = lanes_of(crowd, columns, kLaneRoom * spacing);
-  const float seconds = settings.number("crowd.seconds"), stopping = settings.number("crowd.stopping");
-  staged->members.resize(size);
   for (int m = 0; m < size; ++m) {
-    const Member& member = instances.members[m];
-    const Prototype& prototype = instances.prototype_of(m);
-    const Role role = role_of(crowd, instances, m);
-    Staged::One& one = staged->members[m];
-    one.clip = clip_called(prototype, role.clip);
-    one.speed = role.speed;
-    one.rest_clip = crowd.variation->rest_clip.empty() ? prototype.clip_like({"idle", "stand"})
-                                                       : clip_called(prototype, crowd.variation->rest_clip);
-    if (one.clip >= 0) {
-      one.start = role.phase * prototype.baked.clips[one.clip].seconds;
-      staged->length = seconds;
-    }
-    one.velocity = instances.players[member.variants]->velocity(one.clip) *
-                   instances.players[member.variants]->stride_of(member) * role.speed;
-    if (hashed_unit(member.seed, "stops") < stopping) {
-      one.stops_at = seconds * mix(kFirstHalt, kLastHalt, hashed_unit(member.seed, "stop"));
-      one.goes_on_at =
-          one.stops_at + kBlendSeconds + seconds * mix(kShortestHalt, kLongestHalt, hashed_unit(member.seed, "stay"));
-    }
-    const int row = m / columns, rows = (size + columns - 1) / columns;
+    Pedestrian& pedestrian = formation.pedestrians[m];
+    const int row = m / columns;
     if (layout == "path") {
-      one.lane = m % columns;
-      one.along = 0.5F * staged->lanes[one.lane].length() *
-                  (static_cast<float>(rows - 1 - row) + kRowScatter * hashed_unit(member.seed, "along")) /
-                  static_cast<float>(rows);
-      const float arrives_at =
-          (staged->lanes[one.lane].length() - one.along) / std::max(length(one.velocity), 1e-9F) - kBlendSeconds / 2;
-      if (one.moving_seconds(seconds) > arrives_at) {
-        one.stops_at = std::max(arrives_at, 0.F);
-        one.goes_on_at = kInfinity;
-      }
+      pedestrian.lane = &formation.lanes[m % columns];
+      pedestrian.along = 0.5F * pedestrian.lane->length() *
+                         (static_cast<float>(rows - 1 - row) + kRowScatter * hashed_unit(pedestrian.seed, "along")) /
+                         static_cast<float>(rows);
     } else if (layout == "scatter") {
-      one.place =
-          scattered_place(crowd, *staged->ground, m, kScatterRoom * spacing * std::sqrt(static_cast<float>(size)));
-      one.heading = 2 * kPi * hashed_unit(member.seed, "heading");
+      pedestrian.place =
+          scattered_place(crowd, *formation.ground, m, kScatterRoom * spacing * std::sqrt(static_cast<float>(size)));
+      pedestrian.heading = 2 * kPi * hashed_unit(pedestrian.seed, "heading");
     } else {
-      one.place = Vec3(static_cast<float>(m % columns) - static_cast<float>(std::min(columns, size) - 1) / 2, 0, -row) *
-                  spacing;
+      pedestrian.place =
+          Vec3(static_cast<float>(m % columns) - static_cast<float>(std::min(columns, size) - 1) / 2, 0, -row) *
+          spacing;
     }
   }
-  return staged;
+}
+
+std::vector<Journey> journeys_of(std::span<const std::shared_ptr<const Formation>> formations) {
+  std::vector<const Pedestrian*> pedestrians;
+  float seconds = 0;
+  for (const auto& formation : formations) {
+    for (const Pedestrian& pedestrian : formation->pedestrians) pedestrians.push_back(&pedestrian);
+    seconds = std::max(seconds, formation->seconds);
+  }
+  return simulate_traffic(pedestrians, seconds);
+}
+
+}  // namespace
+
+void stage_crowd(const Crowd& crowd, const Simulation& simulation, InstanceSet& instances) {
+  Products& products = simulation.scene.products;
+  Memo& memo = simulation.cache.simulations;
+  std::vector<std::shared_ptr<const InstanceSet>> earlier;
+  std::vector<std::shared_ptr<const Formation>> formations;
+  for (const auto& other : products.all<InstanceSet>()) {
+    const auto* staged = dynamic_cast<const Staged*>(other->motion.get());
+    if (staged == nullptr) continue;
+    earlier.push_back(other);
+    formations.push_back(staged->formation());
+  }
+  const std::shared_ptr<const Ground> ground = ground_of(crowd, simulation);
+  formations.push_back(*memo.get(crowd.id + "/formation", std::tuple(crowd, instances.variant_sets, ground), [&] {
+    const auto formation = std::make_shared<Formation>();
+    formation->ground = ground;
+    add_pedestrians(crowd, instances, *formation);
+    place_pedestrians(crowd, instances, *formation);
+    return std::shared_ptr<const Formation>(formation);
+  }));
+  const auto journeys = memo.get(crowd.id + "/journeys", formations, [&] { return journeys_of(formations); });
+
+  int first = 0;
+  for (int f = 0; f < count(earlier); ++f) {
+    const auto moved = std::make_shared<InstanceSet>(*earlier[f]);
+    moved->motion = std::make_shared<Staged>(formations[f], journeys, first);
+    products.remove<InstanceSet>(moved->feature);
+    products.add<InstanceSet>(moved->feature, moved);
+    first += count(moved->members);
+  }
+  instances.motion = std::make_shared<Staged>(formations.back(), journeys, first);
 }
 
 }  // namespace pinion

@@ -5,19 +5,9 @@
 
 namespace pinion {
 
-class Ground;
-
-// Members that play their prototype's clips: in a grid, scattered, or along the crowd's path.
+// Gives the members their motion: they play their prototype's clips in a grid, scattered, or along the crowd's path.
+// The crowds that the scene has already are moved again with them, so that all keep out of each other's way.
 // Throws, naming it, for a clip that a prototype lacks.
-std::shared_ptr<const InstanceMotion> stage_crowd(const Crowd& crowd, const InstanceSet& instances,
-                                                  std::shared_ptr<const Ground> ground);
-
-// What one member plays; an empty name is the rest pose.
-struct Role {
-  std::string clip;
-  float phase = 0;  // a share of the clip
-  float speed = 1;
-};
-Role role_of(const Crowd& crowd, const InstanceSet& instances, int member);
+void stage_crowd(const Crowd& crowd, const Simulation& simulation, InstanceSet& instances);
 
 }  // namespace pinion

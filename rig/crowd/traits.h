@@ -6,7 +6,8 @@
 namespace pinion {
 
 // Lengths and girths, by the roles of its skeleton, with bounds that keep it healthy. Feet stay on the floor.
-std::vector<Trait> proportion_traits(const Prototype& prototype);
+// Builds add a stoop, and the lesser parts.
+std::vector<Trait> proportion_traits(const Prototype& prototype, bool has_builds);
 
 Trait feature_trait(const Prototype& prototype, const ShapeFeature& feature);
 // From 0 to 1, at a place in the world at rest.
@@ -24,6 +25,11 @@ void sample_field(const Prototype& prototype, Trait& trait);
 
 // Every trait that a crowd gives the prototype, with levels of detail and colourings. `size` is always the first.
 // Throws, naming it, if it has nothing else to vary.
-Variants make_variants(std::shared_ptr<const Prototype> prototype, const Variation& variation, const std::string& name);
+Variants make_variants(std::shared_ptr<const Prototype> prototype, const Variation& variation, bool has_builds,
+                       const std::string& name);
+
+struct RegionLayout;
+// Has each member take its own colour in each region, and keeps the tints of materials to natural ones.
+void add_regions(const RegionLayout& layout, std::span<const RegionRule> rules, Variants& variants);
 
 }  // namespace pinion

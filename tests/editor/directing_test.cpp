@@ -137,8 +137,23 @@ void WindowTests::crowd_is_shaped_directed_and_exported() {
   artist.choose("crowd_section", "looks");
   artist.choose("crowd_material", "shirt");
   const QImage plain = artist.viewport.grabFramebuffer();
-  artist.click_button("Add colour");
+  artist.click(artist.find("palette_add"), {8, 8});
   QVERIFY(artist.viewport.grabFramebuffer() != plain);
+  artist.choose("crowd_colour_region", "skin");
+  artist.choose("region_marks", "spots");
+  QCOMPARE(variation().region_rules.at(0).marks, Marks::spots);
+  artist.click_button("New region");
+  artist.click(artist.viewport, chest);
+  QCOMPARE(variation().region_dabs.at(0).region, editor.modes.colour_region);
+  // The button that takes the whole crowd away says so.
+  for (const QPushButton* each : artist.window.findChildren<QPushButton*>())
+    QVERIFY(!each->isVisible() || each->text() != "Remove");
+
+  artist.choose("crowd_section", "states");
+  artist.click_button("Add transition");
+  artist.choose("transition_1_to", "walk");
+  artist.choose("transition_1_trigger", "zone");
+  QVERIFY(find_by_id(editor.scene().markers, "crowd/trigger/0") != nullptr);
 
   artist.choose("crowd_section", "motion");
   artist.choose("member_clip", "walk_cycle");

@@ -2,8 +2,11 @@
 
 #include <numeric>
 
+#include "core/mesh/surface_query.h"
 #include "rig/common/instances/bake_members.h"
+#include "rig/crowd/canvas.h"
 #include "rig/crowd/crowd_edits.h"
+#include "rig/crowd/unwrap.h"
 #include "rig/examples/people.h"
 #include "tests/support/walk_measures.h"
 
@@ -17,6 +20,45 @@ const Snapshot& man() {
                 {"idle", 2, true, Curves{{{"body/chest_fk", "rx"}, Curve({{0, 0}, {1, 3}, {2, 0}})}}});
           });
   return made;
+}
+
+const Snapshot& painted_man() {
+  static const Snapshot made = man().edited([](Document& document, const Scene&) {
+    constexpr int kSize = 256;
+    MeshItem& item = document.setup.meshes[0];
+    Mesh& mesh = item.mesh.edit();
+    unwrap_by_axes(mesh);
+    const SplitMesh split = split_at_seams(mesh);
+    const RestSkin skin{&split};
+    std::vector<int> slots(kSize * kSize, -1);
+    for (int slot = 0; slot < split.slot_count(); ++slot) {
+      for (const Triangle& triangle : split.slot_triangles(slot))
+        each_texel({&skin, triangle}, kSize, [&](int texel, Vec3) { slots[texel] = slot; });
+    }
+    Pixels picture{kSize, kSize};
+    for (const int texel : nearest_set_texels(kSize, [&](int each) { return slots[each] >= 0; })) {
+      const glm::u8vec3 bytes(255.F * srgb_from_linear(item.materials[slots[texel]].colour));
+      append(picture.rgba, std::array<std::uint8_t, 4>{bytes.r, bytes.g, bytes.b, 255});
+    }
+    mesh.polygon_slots.clear();
+    item.materials = {{.name = "painted", .colour = Vec4(1), .maps = {Image{"painted.png", encode_png(picture)}}}};
+  });
+  return made;
+}
+
+Vec3 colour_near(const BakedScene& base, const BakedScene& dressed, Vec3 place) {
+  const SplitMesh& split = base.meshes[0].deformer->split();
+  const SurfacePoint point =
+      SurfaceQuery({base.posed(base.meshes[0]).positions, split.triangles}).nearest(place)->point;
+  const auto slot = std::ranges::upper_bound(split.slot_starts, point.triangle) - split.slot_starts.begin() - 1;
+  const Material& material = dressed.meshes[0].materials[slot];
+  const Image& image = material.maps[Material::colour_map];
+  if (image.empty()) return material.colour;
+  const Pixels pixels = decode_image(*image.bytes, image.name);
+  const glm::ivec2 at(Facet{nullptr, split.triangles[point.triangle]}.blend(split.uvs, point.barycentric) *
+                      Vec2(pixels.width, pixels.height));
+  const std::uint8_t* bytes = &pixels.rgba[4 * (at.y * pixels.width + at.x)];
+  return Vec3(material.colour) * linear_from_srgb(Vec3(bytes[0], bytes[1], bytes[2]) / 255.F);
 }
 
 Snapshot crowd_of(const Snapshot& character, const SettingValues& settings) {

@@ -7,6 +7,8 @@ namespace pinion::test {
 
 // The generated man, made once: with the clips "walk" and "walk_cycle" from a gait, and a breathing "idle".
 const Snapshot& man();
+// The same with one material, "painted", whose picture has all his colours.
+const Snapshot& painted_man();
 
 Snapshot crowd_of(const Snapshot& character, const SettingValues& settings);
 inline const InstanceSet& instances_in(const Snapshot& crowd) {
@@ -15,6 +17,8 @@ inline const InstanceSet& instances_in(const Snapshot& crowd) {
 
 // All its meshes at rest, end to end.
 std::vector<Vec3> member_shape(const InstanceSet& instances, int member);
+// The linear colour that the first mesh of `dressed` has where the first mesh of `base` is nearest to a place.
+Vec3 colour_near(const BakedScene& base, const BakedScene& dressed, Vec3 place);
 // For every pair of members, in rising order: their root mean square distance once place and size are taken out.
 std::vector<float> pair_distances(const InstanceSet& instances);
 

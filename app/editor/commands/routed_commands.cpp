@@ -108,6 +108,14 @@ void add_routed_commands(Commands& commands) {
       Placing::feature);
   add_tool_switch(commands, {"paint_feature", "Paint feature", "Paint where the chosen feature acts; Ctrl takes away"},
                   Tool::feature);
+  add_placing_switch(commands, "crowd",
+                     {"pick_colour_region", "Add to colour region",
+                      "Click a patch of colour on the character; with Ctrl, all within the brush"},
+                     Placing::colour_region);
+  add_placing_switch(commands, "crowd",
+                     {"pick_new_colour_region", "New colour region",
+                      "Click the patch of colour that it is to have; with Ctrl, all within the brush"},
+                     Placing::new_colour_region);
   commands.menu("Crowd");
   commands.add({"export_members", "Export each member…", "A folder with a file for each, and a manifest"},
                [&] { export_crowd(commands, false); });

@@ -11,7 +11,8 @@ enum class WorkStep { model, guides, bind, features, animate, deliver };
 inline constexpr int kWorkSteps = 6;
 enum class Tool { move, rotate, scale, joint, place, paint, groom, feature, pin };
 // What a click on a surface puts down, with the `place` tool.
-enum class Placing { waypoint, emit, seek, flee, avoid, feature, limb_end };
+enum class Placing { waypoint, emit, seek, flee, avoid, feature, limb_end, colour_region, new_colour_region };
+inline bool is_on_skin(Placing placing) { return placing == Placing::feature || placing >= Placing::colour_region; }
 
 // For each kind of mark, what its brush puts down and how far it reaches, as a share of the scene's size.
 using GroomBrushes = std::array<Mark, kMarkNames.size()>;
@@ -60,6 +61,7 @@ struct Modes {
   Id directed;                      // the walk, swarm or crowd that is being worked on
   int member = 1;                   // its chosen member's number
   std::string feature;              // the one being painted
+  std::string colour_region;        // of a crowd
 
   std::string shot;   // whose clips play along with the timeline's
   Id looked_through;  // a camera

@@ -3,22 +3,20 @@
 
 #include "app/editor/panels/panels.h"
 #include "app/editor/state/selected.h"
+#include "app/editor/steps/crowd_fields.h"
 #include "app/editor/steps/director_page.h"
 #include "app/editor/steps/gallery.h"
+#include "rig/crowd/builds.h"
 #include "rig/crowd/crowd_edits.h"
 #include "rig/crowd/rolling.h"
-#include "rig/crowd/staging.h"
 #include "rig/framework/document/names.h"
 #include "rig/swarm/swarm_edits.h"
 
 namespace pinion {
 namespace {
 
-enum class CrowdSection { members, bounds, features, looks, motion };
+enum class CrowdSection { members, bounds, features, looks, motion, states };
 
-Vec3 as_triple(const SettingValue& value) {
-  return {std::get<Numbers>(value)[0], std::get<Numbers>(value)[1], std::get<Numbers>(value)[2]};
-}
 SettingValue as_value(Vec3 triple) { return Numbers{triple.x, triple.y, triple.z}; }
 
 class CrowdPage : public DirectorPage {
@@ -73,12 +71,17 @@ class CrowdPage : public DirectorPage {
                                    count(instances().prototype_of(member()).baked.clips));
     for (const std::string& name : with_names(with_names({}, own.types), own.features)) text += name;
     for (const Colouring& colouring : own.colourings) text += std::to_string(colouring.palette.size());
+    for (const RegionRule& rule : own.region_rules) text += std::to_string(rule.palette.size());
+    for (const std::string& name : region_names()) text += name;
+    for (const MemberState& state : own.states) text += state.name + state.clip;
+    for (const Transition& transition : own.transitions) text += kTriggerNames[static_cast<int>(transition.trigger)];
+    text += editor_.modes.colour_region;
     return text;
   }
 
   void fill(Form& form, const Feature& /*feature*/) override {
     if (!is_built()) return;
-    const std::vector<std::string> sections{"members", "bounds", "features", "looks", "motion"};
+    const std::vector<std::string> sections{"members", "bounds", "features", "looks", "motion", "states"};
     add_chooser(form, "crowd_section", "Show", sections, section_);
     switch (static_cast<CrowdSection>(index_of(sections, section_))) {
       case CrowdSection::members:
@@ -88,10 +91,13 @@ class CrowdPage : public DirectorPage {
       case CrowdSection::features:
         return fill_features(form);
       case CrowdSection::looks:
+        fill_regions(form);
         fill_colours(form);
         return fill_accessories(form);
       case CrowdSection::motion:
         return fill_motion(form);
+      case CrowdSection::states:
+        return add_state_fields(form, commands_);
     }
   }
 
@@ -127,12 +133,19 @@ class CrowdPage : public DirectorPage {
           [this](const SettingValue& value, Phase) {
             change_member(Phase::whole, "set_member", {{"type", argument_for(value)}});
           });
+    if (instances().members[member()].build >= 0)
+      form.add(
+          Setting::choice("member_build", "Build", build_names(), "Of this member"),
+          [this] { return std::string(kBuilds[std::max(instances().members[member()].build, 0)].name); },
+          [this](const SettingValue& value, Phase) {
+            change_member(Phase::whole, "set_member", {{"build", argument_for(value)}});
+          });
     const std::vector<Trait>& traits = instances().variants_of(member()).traits;
     for (int t = 0; t < count(traits); ++t) add_slider(form, traits[t], t);
   }
 
   void add_slider(Form& form, const Trait& trait, int index) {
-    const double reach = trait.kind <= Trait::Kind::proportion ? 0.5 : 2;
+    const double reach = trait.kind <= Trait::Kind::proportion ? 0.8 : 2;
     auto* value = new NumberField({-reach, reach}, [this, name = trait.name](double number, Phase phase) {
       change_member(phase, "set_member_trait", {{"trait", name}, {"value", number}});
     });
@@ -150,7 +163,7 @@ class CrowdPage : public DirectorPage {
   }
 
   void fill_bounds(Form& form) {
-    add_crowd_settings(form, {"distribution", "variety", "correlation"});
+    add_crowd_settings(form, {"builds", "distribution", "variety", "correlation"});
     form.add(row({short_button("learn_members", "Learn"), short_button("learn_models", "From models…"),
                   short_button("forget_learnt", "Forget")}));
     add_chooser(form, "crowd_type", "Type", with_names({"all"}, variation().types), type_);
@@ -182,7 +195,7 @@ class CrowdPage : public DirectorPage {
 
   void add_bounds(Form& form, const Trait& trait) {
     const auto current = [=, this] { return bounds_in(trait, variation(), find_by_name(variation().types, type_)); };
-    const double reach = trait.kind <= Trait::Kind::proportion ? 0.5 : 2;
+    const double reach = trait.kind <= Trait::Kind::proportion ? 0.8 : 2;
     QWidget* ends = row({});
     for (const auto end : {&Bounds::low, &Bounds::high}) {
       auto* field = new NumberField({-reach, reach}, [=, this](double value, Phase phase) {
@@ -244,7 +257,21 @@ class CrowdPage : public DirectorPage {
                   button("Remove its set", "Every feature of the same set", [=] { remove(true); })}));
   }
 
+  std::vector<std::string> region_names() const {
+    std::vector<std::string> names;
+    for (const auto& variants : instances().variant_sets) names = with_names(names, variants->regions);
+    return names;
+  }
+
+  void fill_regions(Form& form) {
+    add_crowd_settings(form, {"colours"});
+    if (region_names().empty()) return;
+    add_chooser(form, "crowd_colour_region", "Region", region_names(), editor_.modes.colour_region);
+    add_colour_region_fields(form, commands_);
+  }
+
   void fill_colours(Form& form) {
+    form.add(heading("Whole materials"));
     std::vector<std::string> materials;
     for (const auto& variants : instances().variant_sets) {
       for (const BakedScene::Mesh& mesh : variants->prototype->baked.meshes)
@@ -258,11 +285,6 @@ class CrowdPage : public DirectorPage {
     const auto edit = [this](Phase phase, const char* key, const Argument& value) {
       change(phase, "set_colours", {{"material", material_}, {key, value}});
     };
-    const auto edit_palette = [=](Phase phase, const std::function<void(std::vector<Vec3>&)>& how) {
-      std::vector<Vec3> palette = current().palette;
-      how(palette);
-      edit(phase, "palette", argument_for(palette));
-    };
     form.add(
         Setting::number("tint", "Tint", 0, 0, 1, "", "How much lighter, darker or warmer a member may be"),
         [=] { return current().tint; },
@@ -272,24 +294,9 @@ class CrowdPage : public DirectorPage {
                         "Most members get it, in several sizes; it needs UVs"),
         [=] { return std::string(kPatternNames[static_cast<int>(current().pattern)]); },
         [=](const SettingValue& value, Phase phase) { edit(phase, "pattern", argument_for(value)); });
-    for (int c = 0; c < count(current().palette); ++c)
-      form.add(
-          Setting::colour("palette", fmt::format("Colour {}", c + 1), {0, 0, 0}, "Each member takes one"),
-          [=] { return as_value(current().palette[c]); },
-          [=](const SettingValue& value, Phase phase) {
-            edit_palette(phase, [&](std::vector<Vec3>& palette) { palette[c] = as_triple(value); });
-          });
-    form.add(row({button("Add colour", "To the palette",
-                         [=] {
-                           edit_palette(Phase::whole, [](std::vector<Vec3>& palette) {
-                             palette.push_back(0.55F +
-                                               0.3F * cos(Vec3(0, 2, 4) + 2.4F * static_cast<float>(count(palette))));
-                           });
-                         }),
-                  button("Remove colour", "The last one", [=] {
-                    edit_palette(Phase::whole,
-                                 [](std::vector<Vec3>& palette) { palette.resize(std::max(count(palette) - 1, 0)); });
-                  })}));
+    add_palette_fields(
+        form, "palette", [=] { return current().palette; },
+        [=](const std::vector<Vec3>& palette, Phase phase) { edit(phase, "palette", argument_for(palette)); });
   }
 
   void fill_accessories(Form& form) {
@@ -308,13 +315,13 @@ class CrowdPage : public DirectorPage {
       connect(group, &QLineEdit::returnPressed, this, [=, this] {
         change(Phase::whole, "add_accessory", {{"mesh", mesh}, {"group", group->text().toStdString()}});
       });
-      form.add(row({group, button("Remove", "It becomes a plain mesh again",
+      form.add(row({group, button("Take off", "It becomes a plain mesh again",
                                   [=, this] { change(Phase::whole, "remove_accessory", {{"mesh", mesh}}); })}));
     }
   }
 
   void fill_motion(Form& form) {
-    add_crowd_settings(form, {"layout", "columns", "spacing", "seconds", "speed_range", "stopping"});
+    add_crowd_settings(form, {"layout", "columns", "spacing", "seconds", "speed_range", "stopping", "own_clips"});
     form.add(row({short_button("crowd_region", "Region"), short_button("add_swarm", "Steer as a swarm")}));
     form.add(row({short_button("export_members", "Export each…"), short_button("export_engine", "For an engine…")}));
     const std::vector<std::string> clips = with_names({"automatic"}, instances().prototype_of(member()).baked.clips);

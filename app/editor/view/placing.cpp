@@ -21,6 +21,18 @@ std::optional<Placed> ground_under(Editor& editor, ViewContents& contents, const
   return Placed{{intersection(ray, {Vec3(0), kY}), kY}};
 }
 
+void give_to_colour_region(Editor& editor, const Crowd& crowd, Vec3 place, float radius) {
+  Modes& modes = editor.modes;
+  const std::string region = modes.placing == Placing::colour_region
+                                 ? modes.colour_region
+                                 : fmt::format("region_{}", count(crowd.variation->region_dabs) + 1);
+  const Arguments dab{{"region", region}, {"place", argument_for(place)}, {"radius", static_cast<double>(radius)}};
+  editor.perform("paint_colour_region", on_feature(crowd.id, dab), [&modes, region](const Outcome&) {
+    modes.colour_region = region;
+    modes.tool = Tool::move;
+  });
+}
+
 }  // namespace
 
 Drag placing_stroke(Editor& editor, ViewContents& contents, const Camera& camera) {
@@ -69,6 +81,9 @@ Drag feature_stroke(Editor& editor, ViewContents& contents, const Camera& camera
     const float radius = modes.brush.radius * editor.scene().size();
     if (modes.tool == Tool::place) {
       if (!hit || phase != Phase::start) return;
+      if (modes.placing != Placing::feature)
+        return give_to_colour_region(editor, *crowd, hit->position,
+                                     modifiers.testFlag(Qt::ControlModifier) ? radius : 0);
       const Arguments feature{{"mesh", Ids{{editor.scene().meshes[hit->mesh].id}}},
                               {"place", argument_for(hit->position)},
                               {"radius", static_cast<double>(radius)}};

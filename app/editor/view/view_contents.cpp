@@ -63,8 +63,7 @@ ViewContents::ViewContents(Editor& editor) : editor_(editor) {
 std::vector<std::shared_ptr<const InstanceSet>> ViewContents::instance_sets() const {
   const Modes& modes = editor_.modes;
   std::vector<std::shared_ptr<const InstanceSet>> shown = shown_instance_sets(editor_.document(), editor_.scene());
-  const bool shapes_base =
-      modes.tool == Tool::feature || (modes.tool == Tool::place && modes.placing == Placing::feature);
+  const bool shapes_base = modes.tool == Tool::feature || (modes.tool == Tool::place && is_on_skin(modes.placing));
   // Another clip is the base's own, to be watched and keyed on the base.
   std::erase_if(shown, [&](const auto& instances) {
     return modes.step < WorkStep::animate || shapes_base ||

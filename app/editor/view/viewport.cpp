@@ -193,7 +193,7 @@ void Viewport::press_left(Qt::KeyboardModifiers modifiers) {
   } else if (tool == Tool::place && editor_.modes.placing == Placing::limb_end) {
     click_ = [this] { mark_limb_under(editor_, contents_, camera_.ray_through(pressed_at_)); };
   } else if (tool == Tool::place) {
-    drag_ = (editor_.modes.placing == Placing::feature ? feature_stroke : placing_stroke)(editor_, contents_, camera_);
+    drag_ = (is_on_skin(editor_.modes.placing) ? feature_stroke : placing_stroke)(editor_, contents_, camera_);
     click_ = [this, stroke = drag_, modifiers] {
       stroke(Phase::start, pressed_at_, modifiers);
       stroke(Phase::end, pressed_at_, modifiers);

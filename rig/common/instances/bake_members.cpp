@@ -8,26 +8,43 @@
 namespace pinion {
 namespace {
 
-// Expressions are carried by the features' fields, so points that met in the base's expression still meet.
-std::vector<Shared<Morph>> carried_morphs(const Variants& variants, const Member& member, int mesh) {
-  const Deformer& base = *variants.prototype->baked.meshes[mesh].deformer;
-  std::vector<Shared<Morph>> morphs = base.morphs();
+std::vector<Shared<Morph>> fitted_morphs(const Variants& variants, const Member& member, int mesh) {
+  std::vector<Shared<Morph>> morphs = variants.prototype->baked.meshes[mesh].deformer->morphs();
   for (Shared<Morph>& morph : morphs) {
     for (MorphTarget& target : morph.edit()) {
-      for (int i = 0; i < count(target.vertices); ++i) {
-        const int vertex = target.vertices[i];
-        const Vec3 from = base.mesh().positions[vertex], to = from + target.offsets[i];
-        for (int t = 0; t < count(variants.traits); ++t) {
-          const auto& field = variants.traits[t].field;
-          if (field && member.values[t] != 0)
-            target.offsets[i] += (field(mesh, vertex, to) - field(mesh, vertex, from)) * member.values[t];
-        }
-        target.offsets[i] *= member.size;
-      }
+      target = fitted_target(variants, member, mesh, std::move(target));
+      for (Vec3& offset : target.offsets) offset *= member.size;
     }
   }
   return morphs;
 }
+
+// Slots that share a map share the picture that is made from it.
+class MemberMaterials {
+ public:
+  MemberMaterials(const Variants& variants, const Member& member)
+      : variants_(variants), member_(member), dyes_(variants.dyes_of(member)) {}
+
+  Material of(int mesh, int slot) {
+    const Look look = look_of(variants_, member_, dyes_, mesh, slot);
+    Material material = variants_.paints[mesh][slot].variants[look.variant];
+    if (look.map != nullptr || look.colour != Vec3(material.colour))
+      material.name += fmt::format("_{:03}", member_.number);
+    material.colour = {look.colour, material.colour.a};
+    if (look.map == nullptr) return material;
+    Image& picture = pictures_[look.map];
+    if (picture.empty())
+      picture = {fmt::format("{}_{}.png", material.name, count(pictures_)), encode_png(dyed_picture(*look.map, dyes_))};
+    material.maps[Material::colour_map] = picture;
+    return material;
+  }
+
+ private:
+  const Variants& variants_;
+  const Member& member_;
+  std::vector<Dye> dyes_;
+  std::map<const DyeMap*, Image> pictures_;
+};
 
 std::shared_ptr<const Deformer> shaped(const Variants& variants, const Member& member, int mesh) {
   const std::shared_ptr<const Deformer>& base = variants.prototype->baked.meshes[mesh].deformer;
@@ -49,7 +66,7 @@ std::shared_ptr<const Deformer> shaped(const Variants& variants, const Member& m
           rotation_between(before[own.corner_vertices[c]], after[own.corner_vertices[c]]) * own.corner_normals[c];
   }
   for (Vec3& position : own.positions) position *= member.size;
-  return std::make_shared<Deformer>(std::move(own), base->weights(), carried_morphs(variants, member, mesh),
+  return std::make_shared<Deformer>(std::move(own), base->weights(), fitted_morphs(variants, member, mesh),
                                     base->split());
 }
 
@@ -150,8 +167,9 @@ bool has_room_for_base_clips(std::span<const std::shared_ptr<const InstanceSet>>
   constexpr double kMostKeys = 8e6;
   double keys = 0;
   for (const auto& instances : instance_sets) {
-    const BakedScene& base = instances->variant_sets.front()->prototype->baked;
-    for (const BakedScene::Clip& clip : base.clips)
+    const Prototype& prototype = *instances->variant_sets.front()->prototype;
+    const BakedScene& base = prototype.baked;
+    for (const BakedScene::Clip& clip : std::span(base.clips).first(prototype.own_clips()))
       keys += static_cast<double>(clip.seconds * frames_per_second) * count(base.nodes) * count(instances->members);
   }
   return keys < kMostKeys;
@@ -207,6 +225,7 @@ BakedScene member_at_rest(const InstanceSet& instances, int member) {
     baked.nodes[n].local = pose.local[n];
     baked.nodes[n].rests_at_zero = !variants.traits.empty();
   }
+  MemberMaterials materials(variants, own);
   for (int m = 0; m < count(base.meshes); ++m) {
     if (!instances.wears(member, m)) continue;
     BakedScene::Mesh& mesh = baked.meshes.emplace_back(base.meshes[m]);
@@ -215,12 +234,7 @@ BakedScene member_at_rest(const InstanceSet& instances, int member) {
       mesh.inverse_binds[j] = member_inverse_bind(variants, own, m, j);
       for (int column = 0; column < 3; ++column) mesh.inverse_binds[j][column] /= own.size;
     }
-    for (int slot = 0; slot < count(mesh.materials); ++slot) {
-      const Look look = look_of(variants, own, m, slot);
-      Material& material = mesh.materials[slot] = variants.paints[m][slot].variants[look.variant];
-      if (look.colour != Vec3(material.colour)) material.name += fmt::format("_{:03}", own.number);
-      material.colour = {look.colour, material.colour.a};
-    }
+    for (int slot = 0; slot < count(mesh.materials); ++slot) mesh.materials[slot] = materials.of(m, slot);
   }
   return baked;
 }

@@ -17,6 +17,12 @@ ClipPlayer::ClipPlayer(std::shared_ptr<const Variants> variants)
     for (int node = prototype_.node(joint_id(body, body.parts.front(), 0)); node >= 0; node = prototype_.parents[node])
       carriers_.insert(carriers_.begin(), node);
   }
+  for (const Part& part : body.parts) {
+    if (part.kind != PartKind::arm || !has_ik(part)) continue;
+    const Arm arm{prototype_.node(joint_id(body, part, part.ik_first)),
+                  prototype_.node(joint_id(body, part, part.ik_first + 1)), part.side == Side::left ? 1.F : -1.F};
+    if (arm.shoulder >= 0 && arm.elbow >= 0 && prototype_.parents[arm.shoulder] >= 0) arms_.push_back(arm);
+  }
   for (const Trait& trait : variants_->traits) {
     float gain = 0, total = 1e-20F;
     for (const ReachingLeg& leg : legs_) {
@@ -63,6 +69,20 @@ void ClipPlayer::sample(Playing playing, bool in_place, MemberPose& base) const 
   if (in_place && !carriers_.empty()) base.local[carriers_.front()].translation -= paces_[playing.clip].drift * seconds;
 }
 
+// A broad member's arms would sink into its sides, so those that hang are swung out.
+void ClipPlayer::clear_arms(const Member& member, const MemberPose& base, MemberPose& pose) const {
+  float room = 0;
+  for (int t = 0; t < count(member.values); ++t) room += variants_->traits[t].arm_room * member.values[t];
+  if (room <= 0) return;
+  for (const Arm& arm : arms_) {
+    const int above = prototype_.parents[arm.shoulder];
+    const Vec3 along = unit_or(origin_of(base.world[arm.elbow]) - origin_of(base.world[arm.shoulder]), kY);
+    const Vec3 forward = conjugate(rotation_of(prototype_.rest_worlds[above])) * (prototype_.body.frame.rotation * kZ);
+    Quat& rotation = pose.local[arm.shoulder].rotation;
+    rotation = angleAxis(arm.side * room * saturate(-along.y), forward) * rotation;
+  }
+}
+
 void ClipPlayer::adapt(const Member& member, MemberPose& base, const Relief& relief, MemberPose& pose) const {
   const float stride = stride_of(member);
   std::array<Vec3, 8> homes{};
@@ -82,18 +102,23 @@ void ClipPlayer::adapt(const Member& member, MemberPose& base, const Relief& rel
   pose.shares = base.shares;
   if (legs_.empty()) return;
 
+  clear_arms(member, base, pose);
   update_worlds(prototype_, pose);
   std::array<Vec3, 8> targets{};
+  std::array<Quat, 8> tilts{};
   float drop = 0;
   for (int l = 0; l < legs; ++l) {
     const ReachingLeg& leg = legs_[l];
     Vec3 ball = homes[l] + (origin_of(base.world[leg.ball]) - origin_of(prototype_.rest_worlds[leg.ball])) * stride;
-    if (relief) ball.y += relief(ball);
-    targets[l] = ball + origin_of(pose.world[leg.ankle]) - origin_of(pose.world[leg.ball]);
-    // Only a foot near the floor is worth stooping for.
+    // Only a foot near the floor follows its slope, or is worth stooping for.
     const float height =
         (origin_of(base.world[leg.ball]).y - origin_of(prototype_.rest_worlds[leg.ball]).y) / leg.length;
-    drop = std::max(drop, shortfall(leg, pose.world, targets[l], kY) * saturate(2 - 12 * height));
+    const float nearness = saturate(2 - 12 * height);
+    const Footing footing = relief ? relief(ball) : Footing();
+    ball.y += footing.height;
+    tilts[l] = relief ? rotation_between(kY, unit_or(mix(kY, footing.normal, nearness), kY)) : Quat(1, 0, 0, 0);
+    targets[l] = ball + tilts[l] * (origin_of(pose.world[leg.ankle]) - origin_of(pose.world[leg.ball]));
+    drop = std::max(drop, shortfall(leg, pose.world, targets[l], kY) * nearness);
   }
   if (drop > 0) {
     const int hips = carriers_.back(), above = prototype_.parents[hips];
@@ -102,7 +127,7 @@ void ClipPlayer::adapt(const Member& member, MemberPose& base, const Relief& rel
     update_worlds(prototype_, pose);
   }
   for (int l = 0; l < legs; ++l)
-    reach_for(legs_[l], prototype_.parents, pose.world, targets[l], rotation_of(pose.world[legs_[l].ankle]),
+    reach_for(legs_[l], prototype_.parents, pose.world, targets[l], tilts[l] * rotation_of(pose.world[legs_[l].ankle]),
               pose.local);
 }
 
@@ -130,9 +155,12 @@ void ClipPlayer::play_in_place(const Member& member, Playing first, Playing seco
 BakedScene member_with_clips(const InstanceSet& instances, int member) {
   BakedScene baked = member_at_rest(instances, member);
   const Prototype& prototype = instances.prototype_of(member);
-  for (int c = 0; c < count(prototype.baked.clips); ++c)
+  for (int c = 0; c < prototype.own_clips(); ++c)
     baked.clips.push_back(*adapted_clip(instances, member, prototype.baked.clips[c].name, {}));
-
+  if (const int idle = prototype.generated_idle(instances.members[member].seed); idle >= 0) {
+    baked.clips.push_back(*adapted_clip(instances, member, prototype.baked.clips[idle].name, {}));
+    baked.clips.back().name = "idle";
+  }
   return baked;
 }
 

@@ -13,8 +13,12 @@ class ClipPlayer {
     int clip = -1;  // none: at rest
     float seconds = 0;
   };
-  // How high the ground is under a place in the member's own world.
-  using Relief = std::function<float(Vec3)>;
+  // The ground under a place in the member's own world.
+  struct Footing {
+    float height = 0;
+    Vec3 normal = kY;
+  };
+  using Relief = std::function<Footing(Vec3)>;
 
   explicit ClipPlayer(std::shared_ptr<const Variants> variants);
 
@@ -35,19 +39,27 @@ class ClipPlayer {
     Vec3 velocity{0};
   };
 
+  struct Arm {
+    int shoulder;
+    int elbow;
+    float side;  // 1 for the left
+  };
+
   Pace pace_of(int clip) const;
   void sample(Playing playing, bool in_place, MemberPose& base) const;
   void adapt(const Member& member, MemberPose& base, const Relief& relief, MemberPose& pose) const;
+  void clear_arms(const Member& member, const MemberPose& base, MemberPose& pose) const;
 
   std::shared_ptr<const Variants> variants_;
   const Prototype& prototype_;
   std::vector<ReachingLeg> legs_;
+  std::vector<Arm> arms_;
   std::vector<int> carriers_;        // the hips, and the nodes above them from the top
   std::vector<float> stride_gains_;  // for each trait
   std::vector<Pace> paces_;
 };
 
-// A member as a character of its own, with every clip of its prototype adapted to it.
+// A member as a character of its own, with every clip of its base adapted to it, and any generated idle.
 BakedScene member_with_clips(const InstanceSet& instances, int member);
 
 }  // namespace pinion

@@ -140,18 +140,40 @@ void member_palette(const Variants& variants, const Member& member, int mesh, co
     palette.matrices[j] = pose.world[joints[j]] * member_inverse_bind(variants, member, mesh, j);
 }
 
-Look look_of(const Variants& variants, const Member& member, int mesh, int slot) {
+MorphTarget fitted_target(const Variants& variants, const Member& member, int mesh, MorphTarget target) {
+  const std::vector<Vec3>& positions = variants.prototype->baked.meshes[mesh].deformer->mesh().positions;
+  for (int i = 0; i < count(target.vertices); ++i) {
+    const int vertex = target.vertices[i];
+    const Vec3 from = positions[vertex];
+    const Vec3 to = from + target.offsets[i];
+    for (int t = 0; t < count(variants.traits); ++t) {
+      const auto& field = variants.traits[t].field;
+      if (field && member.values[t] != 0)
+        target.offsets[i] += (field(mesh, vertex, to) - field(mesh, vertex, from)) * member.values[t];
+    }
+  }
+  return target;
+}
+
+Look look_of(const Variants& variants, const Member& member, std::span<const Dye> dyes, int mesh, int slot) {
   const Variants::Paint& paint = variants.paints[mesh][slot];
   const Material& material = paint.variants.front();
   Look look{0, Vec3(material.colour)};
+  if (paint.map && (paint.region < 0 || dyes[paint.region].mark_strength > 0))
+    look = {0, Vec3(1), paint.map.get()};
+  else if (paint.region >= 0)
+    look.colour = shaded(dyes[paint.region].colour, shade_of(look.colour, variants.regions[paint.region].colour));
   if (paint.tint == 0 && paint.palette.empty() && count(paint.variants) == 1) return look;
+
   // By the material's name, so that a face and a hand of one skin agree.
   const auto chance = [&](const char* what) { return hashed_unit(member.seed, material.name + what); };
   look.variant = static_cast<int>(chance("/pattern") * static_cast<float>(count(paint.variants)));
   if (!paint.palette.empty())
     look.colour = paint.palette[static_cast<int>(chance("/palette") * static_cast<float>(count(paint.palette)))];
-  const Vec3 hue(chance("/red"), chance("/green"), chance("/blue"));
-  look.colour *= exp(paint.tint * (3 * (chance("/light") - 0.6F) + (hue - 0.5F)));
+  constexpr Vec3 kWarmer{0.4F, 0, -0.4F};
+  const Vec3 hue = paint.tints_hue ? Vec3(chance("/red"), chance("/green"), chance("/blue")) - 0.5F
+                                   : kWarmer * (chance("/red") - 0.5F);
+  look.colour *= exp(paint.tint * (3 * (chance("/light") - 0.6F) + hue));
   look.colour /= std::max({look.colour.r, look.colour.g, look.colour.b, 1.F});
   return look;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rig/common/instances/dye.h"
 #include "rig/common/instances/prototype.h"
 #include "rig/common/instances/variation.h"
 
@@ -16,7 +17,20 @@ struct Trait {
   std::vector<std::vector<Vec3>> binds;  // for each mesh and joint, how the joint moves in the mesh; may be empty
   std::vector<MorphTarget> shapes;       // for each mesh
   std::function<Vec3(int mesh, int vertex, Vec3 place)> field;  // the offset of a vertex, were it at that place
+  float arm_room = 0;  // radians that hanging arms swing out at a value of 1, to clear the body
 };
+
+// A part of a character that takes one colour, such as its skin or a garment.
+struct ColourRegion {
+  std::string name;
+  RegionRole role = RegionRole::fixed;
+  Vec3 colour{0};  // its mean on the base character, linear
+  Marks marks = Marks::automatic;
+  std::vector<Vec3> palette;  // linear; empty for the role's own
+  int matches = -1;           // an earlier region that has its colour on the base character
+};
+
+struct Member;
 
 // A prototype with the ways that it may vary.
 struct Variants {
@@ -29,6 +43,10 @@ struct Variants {
     std::vector<Material> variants;
     std::vector<Vec3> palette;  // linear
     float tint = 0;
+    bool tints_hue = true;  // or else only lightness and warmth
+    // A material of one colour is of one region. One with a picture, or with room for marks, has a map.
+    int region = -1;
+    std::shared_ptr<const DyeMap> map;
   };
 
   std::shared_ptr<const Prototype> prototype;
@@ -36,6 +54,13 @@ struct Variants {
   std::vector<std::vector<Level>> levels;  // for each mesh, the finest first
   std::vector<std::vector<Paint>> paints;  // for each mesh and slot
   std::vector<int> accessories;            // for each mesh, its bit of `Member::worn`, or -1
+  std::vector<ColourRegion> regions;
+  // For each region. Empty if there are none.
+  std::function<std::vector<Dye>(const Member&)> choose_dyes;
+
+  std::vector<Dye> dyes_of(const Member& member) const {
+    return choose_dyes ? choose_dyes(member) : std::vector<Dye>();
+  }
 };
 // With no variation and one level of detail.
 Variants plain_variants(std::shared_ptr<const Prototype> prototype);
@@ -44,7 +69,10 @@ struct Member {
   int number = 0;  // from 1
   int variants = 0;
   int type = 0;
+  int build = -1;
   float size = 1;
+  float age = 0;      // from 0 for a young adult to 1
+  float variety = 1;  // how far its colours go from the base character's
   std::uint64_t seed = 0;
   std::uint64_t worn = 0;
   std::vector<float> values;  // for each of the set of variants's traits
@@ -126,11 +154,17 @@ std::vector<Vec3> instances_outline(const InstanceSet& instances, float seconds)
 Mat4 member_inverse_bind(const Variants& variants, const Member& member, int mesh, int joint);
 void member_palette(const Variants& variants, const Member& member, int mesh, const MemberPose& pose, Palette& palette);
 
+// One of a mesh's morph targets, carried by the traits' fields, so that points which met in the base's expression still
+// meet. It is for the mesh before the member's `size`.
+MorphTarget fitted_target(const Variants& variants, const Member& member, int mesh, MorphTarget target);
+
 struct Look {
   int variant;
-  Vec3 colour;  // in place of the material's own
+  Vec3 colour;                  // in place of the material's own
+  const DyeMap* map = nullptr;  // if any, it makes the picture that takes the place of the material's own
 };
-Look look_of(const Variants& variants, const Member& member, int mesh, int slot);
+// `dyes` are the member's.
+Look look_of(const Variants& variants, const Member& member, std::span<const Dye> dyes, int mesh, int slot);
 
 // The steps that every population has.
 Assembly build_population(const Population& population, const BuildContext& context);

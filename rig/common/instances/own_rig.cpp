@@ -58,6 +58,8 @@ void reshape_mesh(MeshItem& item, const BakedScene::Mesh& base, const BakedScene
   if (count(from) != count(item.mesh->positions))
     throw Error("a member with less detail cannot get its own rig; set export.detail to 1");
   item.materials = own.materials;
+  if (item.mesh->corner_uvs.empty() && item.mesh->corner_vertices == own.deformer->mesh().corner_vertices)
+    item.mesh.edit().corner_uvs = own.deformer->mesh().corner_uvs;
   // A rigid mesh on a joint was moved into the world when it was baked, so it only grows.
   const bool was_moved = item.skin.empty() && !base.joints.empty();
   std::vector<Vec3>& positions = item.mesh.edit().positions;

@@ -121,10 +121,11 @@ Document creature_alone(const Document& document, const Scene& scene, const std:
 }
 
 std::shared_ptr<const Prototype> prototype_of(const Simulation& simulation, const std::vector<Id>& meshes,
-                                              MakeWalk make_walk, const std::vector<MeshItem>& worn) {
+                                              MakeWalk make_walk, const std::vector<MeshItem>& worn, bool keeps_clips) {
   Document alone = creature_alone(simulation.document, simulation.scene, meshes);
   if (alone.setup.meshes.empty()) throw Error("'{}' has no mesh to make members of", simulation.feature.name);
   const bool walks = make_walk != nullptr;
+  const bool is_still = walks && !keeps_clips;
   const Body* body = body_of(alone, "");
   const Body roles = body != nullptr ? *body : Body();
   const int root = simulation.scene.node(root_control_id(roles));
@@ -139,14 +140,15 @@ std::shared_ptr<const Prototype> prototype_of(const Simulation& simulation, cons
     (own != nullptr ? *own : alone.setup.meshes.emplace_back()) = mesh;
   }
 
-  const std::string key = fmt::format("{}/figure/{}/{}", alone.setup.meshes.front().id, walks, count(worn));
+  const std::string key =
+      fmt::format("{}/figure/{}/{}/{}", alone.setup.meshes.front().id, walks, is_still, count(worn));
   return simulation.cache.simulations.get(key, std::pair(alone, scale), [&] {
     BuildCache cache{simulation.cache.features, simulation.cache.meshes};
     const auto scene = build(alone, cache);
     Notes ignored;
     Prototype prototype{.source = alone,
                         .baked = bake(hung_as_built(alone, *scene), *scene,
-                                      {.still_at_seconds = walks ? std::optional(0.F) : std::nullopt}, ignored),
+                                      {.still_at_seconds = is_still ? std::optional(0.F) : std::nullopt}, ignored),
                         .body = roles,
                         .extents = measure_skin_extents(roles, *scene),
                         .scale = scale};

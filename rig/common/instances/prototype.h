@@ -16,8 +16,14 @@ struct Prototype {
   Body body;                // with no parts if it has no skeleton
   SkinExtents extents;
   Box bounds;
-  float scale = 1;  // that its root control was given
+  float scale = 1;          // that its root control was given
+  int generated_idles = 0;  // so many of the last clips are a crowd's own, for a creature that has no idle
 
+  int own_clips() const { return count(baked.clips) - generated_idles; }
+  // The generated idle of the member with that seed; -1 if there are none.
+  int generated_idle(std::uint64_t seed) const {
+    return generated_idles == 0 ? -1 : own_clips() + static_cast<int>(seed % generated_idles);
+  }
   int node(const Id& id) const { return nodes.contains(id) ? nodes.at(id) : -1; }
   // A mesh that is not skinned goes by its own node.
   std::span<const int> joints_of(int mesh) const {
@@ -36,11 +42,12 @@ std::vector<Id> whole_creature(const Document& document, const Scene& scene, con
 // A document of that creature alone, at its own place, with its rig, wings, coats and clips.
 Document creature_alone(const Document& document, const Scene& scene, const std::vector<Id>& meshes);
 
-// `make_walk`, if given, readies the creature to be posed by a gait, so that its clips are not needed. `worn` meshes
-// are added to it.
+// `make_walk`, if given, gives the creature a gait. Unless it `keeps_clips`, that is to pose it, and it has none.
+// `worn` meshes are added to it.
 using MakeWalk = void (*)(Document&);
 std::shared_ptr<const Prototype> prototype_of(const Simulation& simulation, const std::vector<Id>& meshes,
-                                              MakeWalk make_walk, const std::vector<MeshItem>& worn = {});
+                                              MakeWalk make_walk, const std::vector<MeshItem>& worn = {},
+                                              bool keeps_clips = false);
 
 // Writes a clip's values at a moment over `locals` and, for each mesh, `shares`.
 void sample_baked(const BakedScene::Clip& clip, float seconds, std::span<Transform> locals,

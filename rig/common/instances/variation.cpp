@@ -5,6 +5,9 @@
 namespace pinion {
 
 auto names(Pattern /*pattern*/) { return kPatternNames; }
+auto names(RegionRole /*role*/) { return kRegionRoleNames; }
+auto names(Marks /*marks*/) { return kMarksNames; }
+auto names(Transition::Trigger /*trigger*/) { return kTriggerNames; }
 
 void fields(Individual& individual, Fields& f) {
   f("removed", individual.removed);
@@ -12,6 +15,7 @@ void fields(Individual& individual, Fields& f) {
   f("like", individual.like);
   f("type", individual.type);
   f("clip", individual.clip);
+  f("build", individual.build);
   f("values", individual.values);
   if (f.validating() && (individual.like < 0 || individual.like > kMostMembers)) throw Error("a member is damaged");
 }
@@ -61,6 +65,35 @@ void fields(Colouring& colouring, Fields& f) {
   f("pattern", colouring.pattern);
 }
 
+void fields(RegionRule& rule, Fields& f) {
+  f("name", rule.name);
+  f("role", rule.role);
+  f("marks", rule.marks);
+  f("palette", rule.palette);
+}
+
+void fields(RegionDab& dab, Fields& f) {
+  f("region", dab.region);
+  f("place", dab.place);
+  f("radius", dab.radius);
+}
+
+void fields(MemberState& state, Fields& f) {
+  f("name", state.name);
+  f("clip", state.clip);
+}
+
+void fields(Transition& transition, Fields& f) {
+  f("from", transition.from);
+  f("to", transition.to);
+  f("trigger", transition.trigger);
+  f("seconds", transition.seconds);
+  f("place", transition.place);
+  f("radius", transition.radius);
+  f("near", transition.near);
+  f("chance", transition.chance);
+}
+
 void fields(Learnt::Shape& shape, Fields& f) {
   f.ids("mesh", shape.mesh);
   f("morph", shape.morph);
@@ -81,9 +114,13 @@ void fields(Variation& variation, Fields& f) {
   f("features", variation.features);
   f("accessories", variation.accessories);
   f("colourings", variation.colourings);
+  f("region_rules", variation.region_rules);
+  f("region_dabs", variation.region_dabs);
   f("learnt", variation.learnt);
   f("clips", variation.clips);
   f("rest_clip", variation.rest_clip);
+  f("states", variation.states);
+  f("transitions", variation.transitions);
   if (f.validating() && count(variation.accessories) > kMostAccessories)
     throw Error("a crowd can have {} accessories at most", kMostAccessories);
 }

@@ -67,6 +67,52 @@ struct Colouring {
   bool operator==(const Colouring&) const = default;
 };
 
+// What a region of the character's colours is, which decides the colours that it may take.
+enum class RegionRole { automatic, skin, hair, iris, cloth, leather, trim, coat, marking, fixed };
+inline constexpr std::array kRegionRoleNames{"automatic", "skin", "hair", "iris",    "cloth",
+                                             "leather",   "trim", "coat", "marking", "fixed"};
+enum class Marks { automatic, none, spots, stripes, patches };
+inline constexpr std::array kMarksNames{"automatic", "none", "spots", "stripes", "patches"};
+
+// The artist's word on one region.
+struct RegionRule {
+  std::string name;
+  RegionRole role = RegionRole::automatic;
+  Marks marks = Marks::automatic;
+  std::vector<Vec3> palette;  // sRGB; empty for the role's own
+  bool operator==(const RegionRule&) const = default;
+};
+
+// Gives the surface about a place to a region, which may be a new one.
+struct RegionDab {
+  std::string region;
+  Vec3 place{0};
+  float radius = 0;  // 0 takes the whole patch of one colour
+  bool operator==(const RegionDab&) const = default;
+};
+
+// Something that members do, such as "cheer". "idle", "walk" and "run" need none.
+struct MemberState {
+  std::string name;
+  std::string clip;
+  bool operator==(const MemberState&) const = default;
+};
+
+// When a member goes from one state to another.
+struct Transition {
+  enum class Trigger { time, zone, neighbour };
+  std::string from;  // empty: any other
+  std::string to;
+  Trigger trigger = Trigger::time;
+  float seconds = 0;  // for which the trigger must hold
+  Vec3 place{0};      // of a zone
+  float radius = 0;   // of a zone, or within which a neighbour counts; 0 suits the members
+  std::string near;   // the state that the neighbour is in; empty for `to`
+  float chance = 1;   // the share of members that heed it
+  bool operator==(const Transition&) const = default;
+};
+inline constexpr std::array kTriggerNames{"time", "zone", "neighbour"};
+
 // A normal distribution over traits: the means, plus each factor times its own standard normal number.
 struct Learnt {
   // A main way in which example meshes differ. It is a trait of that name.
@@ -88,9 +134,13 @@ struct Variation {
   std::vector<ShapeFeature> features;
   std::vector<Accessory> accessories;
   std::vector<Colouring> colourings;
+  std::vector<RegionRule> region_rules;
+  std::vector<RegionDab> region_dabs;
   Learnt learnt;
   std::vector<std::string> clips;  // that members choose from; empty for the setting's choice
   std::string rest_clip;           // that members blend into when they stop
+  std::vector<MemberState> states;
+  std::vector<Transition> transitions;
   bool operator==(const Variation&) const = default;
 };
 
@@ -101,6 +151,7 @@ struct Individual {
   int like = 0;  // above 0, it is a copy of the member of that number
   std::string type;
   std::string clip;
+  std::string build;
   TraitValues values;  // set by hand, and so kept when it is re-rolled
   bool operator==(const Individual&) const = default;
 };
