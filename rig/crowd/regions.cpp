@@ -253,6 +253,7 @@ class RegionFinder {
       if (g != coat && groups_[g].off_ends >= kLeastMarking * survey_.seen) common.push_back(g);
     }
     std::vector<int> nearest;
+    nearest.reserve(groups_.size());
     for (const Group& group : groups_)
       nearest.push_back(
           std::ranges::min(common, {}, [&](int g) { return colour_difference(groups_[g].colour, group.colour); }));

@@ -140,10 +140,10 @@ void WindowTests::crowd_is_shaped_directed_and_exported() {
   artist.click(artist.find("palette_add"), {8, 8});
   QVERIFY(artist.viewport.grabFramebuffer() != plain);
   artist.choose("crowd_colour_region", "skin");
-  artist.choose("region_marks", "spots");
-  QCOMPARE(variation().region_rules.at(0).marks, Marks::spots);
+  artist.choose("region_marks", "none");
+  QCOMPARE(variation().region_rules.at(0).marks, Marks::none);
   artist.click_button("New region");
-  artist.click(artist.viewport, chest);
+  artist.click(artist.viewport, artist.pixel_of(Vec3(0.1F, 0.4F, 0)));
   QCOMPARE(variation().region_dabs.at(0).region, editor.modes.colour_region);
   // The button that takes the whole crowd away says so.
   for (const QPushButton* each : artist.window.findChildren<QPushButton*>())

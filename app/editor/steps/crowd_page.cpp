@@ -71,7 +71,8 @@ class CrowdPage : public DirectorPage {
                                    count(instances().prototype_of(member()).baked.clips));
     for (const std::string& name : with_names(with_names({}, own.types), own.features)) text += name;
     for (const Colouring& colouring : own.colourings) text += std::to_string(colouring.palette.size());
-    for (const RegionRule& rule : own.region_rules) text += std::to_string(rule.palette.size());
+    const RegionRule* rule = find_by_name(own.region_rules, editor_.modes.colour_region);
+    text += std::to_string(rule != nullptr ? count(rule->palette) : 0);
     for (const std::string& name : region_names()) text += name;
     for (const MemberState& state : own.states) text += state.name + state.clip;
     for (const Transition& transition : own.transitions) text += kTriggerNames[static_cast<int>(transition.trigger)];

@@ -186,7 +186,10 @@ void Viewport::press_left(Qt::KeyboardModifiers modifiers) {
       editor_.changed(kModes);
     };
   }
-  if (find_by_id(editor_.scene().markers, hovered_) != nullptr && modifiers == Qt::NoModifier && tool < Tool::paint) {
+  // A face is covered with markers, which would take every click that is meant for its colours.
+  const bool takes_markers =
+      tool < Tool::paint && (tool != Tool::place || editor_.modes.placing < Placing::colour_region);
+  if (find_by_id(editor_.scene().markers, hovered_) != nullptr && modifiers == Qt::NoModifier && takes_markers) {
     editor_.select({hovered_});
     drag_ = marker_drag(editor_, contents_, camera_, hovered_);
     click_ = nullptr;
