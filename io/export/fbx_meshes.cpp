@@ -190,6 +190,9 @@ class Materials {
                                         {Material::emission_map, "EmissiveColor"}}) {
       if (!material.maps[map].empty()) objects_.connect(texture_for(material.maps[map]), id, property);
     }
+    if (const Image& image = material.maps[Material::colour_map];
+        material.alpha == AlphaMode::cut_out && !image.empty())
+      objects_.connect(texture_for(image), id, "TransparentColor");
     return id;
   }
 

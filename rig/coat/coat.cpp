@@ -12,8 +12,9 @@ constexpr float kGustTravel = 9, kFlutter = 0.6F;
 // Of the body's length: the soft edge of the stretch that the dials act on.
 constexpr float kDialEdge = 0.1F;
 
-// Radians above the skin to which another part can press a feather; any lower, and neighbours would flicker.
-constexpr float kFlattest = 0.03F;
+// Radians above the skin. Another part presses a feather down to its own lift, within these: any lower, and neighbours
+// would flicker. So a sleek coat at rest costs no search for what is over it.
+constexpr float kFlattest = 0.03F, kSleek = 0.17F;
 
 constexpr float kFullRaise = 1.1F, kFullRuffle = 0.45F, kWavesAlongBody = 1.5F;
 
@@ -120,8 +121,9 @@ void place_patch(const Coat& coat, const Coat::Patch& patch, std::span<const Vec
       bend += Vec2(std::tanh(push.y) * (push.y > 0 ? 1 : std::clamp(feather.lift, 0.F, 1.F)), std::tanh(push.x));
     }
     if (coat.links == 1) turn += Vec3(bend, 0);
-    if (forces.headroom != nullptr && turn.x > slope + kFlattest)
-      turn.x = std::clamp(forces.headroom->steepest(moved.translation, frame, reach), slope + kFlattest, turn.x);
+    const float pressed = std::clamp(feather.lift, kFlattest, kSleek) + slope;
+    if (forces.headroom != nullptr && turn.x > pressed)
+      turn.x = std::clamp(forces.headroom->steepest(moved.translation, frame, reach), pressed, turn.x);
     placed[f] = {moved.translation, frame * turn_by(-turn.x, turn.y, turn.z), scale * feather.size,
                  bend * Vec2(-1, 1) / std::max(static_cast<float>(coat.links - 1), 1.F), feather.colour};
   });

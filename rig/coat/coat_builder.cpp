@@ -46,6 +46,11 @@ class CoatBuilder {
                   index_of(setting_for("coat.export").choices, settings_.choice("coat.export"))),
               .most_helpers = settings_.integer("coat.helpers")} {
     roots_ = find_roots(feature_, growth_, layout_, out.notes);
+    if (groom.anatomy.parts.empty() && settings_.on("coat.follow_anatomy"))
+      out.notes.push_back(
+          fmt::format("'{}' knows no parts of a creature, so it is even all over; if it is on one, use Read the "
+                      "anatomy (coat_anatomy)",
+                      groom.name));
     coat_.spacing = roots_.spacing;
     add_pieces();
     for (int skin = 0; skin < count(growth_.skins()); ++skin) add_patch(skin);

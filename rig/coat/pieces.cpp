@@ -113,7 +113,7 @@ Mesh make_piece(PieceKind kind) {
   Mesh mesh{{Vec3(0)}};
   switch (kind) {
     case PieceKind::feather:
-      add_blade(mesh, {{0.2F, 0.36F, 0.014F}, {0.6F, 0.5F, 0.014F}, {1, 0.36F, -0.028F}}, 0.05F, false);
+      add_blade(mesh, {{0.2F, 0.36F, 0.014F}, {0.6F, 0.5F, 0.014F}, {1, 0.28F, -0.028F}}, 0.05F, false);
       soften_normals(mesh, 0.05F, 0.55F);
       break;
     case PieceKind::round_scale:
@@ -134,7 +134,7 @@ Mesh make_piece(PieceKind kind) {
       add_strands(mesh);
       break;
     case PieceKind::fur:
-      add_blade(mesh, {{0.4F, 0.46F, 0.025F}, {1, 0.42F, -0.035F}}, 0.08F, false);
+      add_blade(mesh, {{0.45F, 0.5F, 0.025F}, {1, 0.28F, -0.035F}}, 0.08F, false);
       soften_normals(mesh, 0.15F, 0.2F);
   }
   return mesh;

@@ -1,3 +1,4 @@
+#include <QLineEdit>
 #include <QPushButton>
 
 #include "app/editor/panels/key_view.h"

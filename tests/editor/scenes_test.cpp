@@ -7,6 +7,7 @@
 #include "rig/wing/wing.h"
 #include "tests/editor/artist.h"
 #include "tests/editor/window_tests.h"
+#include "tests/support/fixtures.h"
 
 using namespace pinion;
 using namespace pinion::test;

@@ -82,6 +82,7 @@ TEST_CASE("Exports hold the coat where the viewport shows it", "[coats]") {
   const Snapshot exported = open_file(folder / name);
   CHECK(std::ranges::count(exported.scene->nodes, NodeKind::joint, &Node::kind) ==
         4 + (way == "joints" ? 60 * links : 0));
+  CHECK(find_by_name(exported.scene->meshes, "coat")->materials.at(0).alpha == AlphaMode::cut_out);
   const SurfaceQuery coat(exported_coat(exported, kBent));
   for (const Placement& feather : placed(creature, kBent)) {
     REQUIRE(coat.nearest(feather.position)->distance < tolerance * creature.scene->size());

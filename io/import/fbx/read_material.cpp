@@ -43,6 +43,7 @@ Material read_material(const Object& source, const FilePath& path, std::map<cons
                     : property == "NormalMap"     ? Material::normal_map
                     : property == "EmissiveColor" ? Material::emission_map
                                                   : -1;
+    if (texture != nullptr && property == "TransparentColor") material.alpha = AlphaMode::cut_out;
     if (texture == nullptr || map < 0) continue;
     // A picture is embedded once, in the first video that names it.
 
