@@ -195,7 +195,8 @@ class BareSkinFinder {
     for (int s = 0; s < count(shares); ++s) shares[s] = test(s) ? 1 : 0;
     survey_.blur(shares, 2);
     std::vector<bool> flags;
-    for (const float share : shares) flags.push_back(share > 0.5F);
+    flags.reserve(shares.size());
+ for (const float share : shares) flags.push_back(share > 0.5F);
     return flags;
   }
 

@@ -22,12 +22,6 @@ constexpr float kShadeVariation = 0.7F;
 constexpr float kShadingMadeUp = 1.2F;
 constexpr int kObstacles = 1500;
 
-const GrowthSurface& required_skin(const Groom& groom, const GrowthSurface& growth) {
-  if (growth.surface().mesh().triangles.empty())
-    throw Error("'{}' has no skin to grow on; remove it first", groom.name);
-  return growth;
-}
-
 class CoatBuilder {
  public:
   CoatBuilder(const Groom& groom, const BuildContext& context)
@@ -36,7 +30,7 @@ class CoatBuilder {
         values_(resolved_settings(groom)),
         settings_(values_),
         growth_(groom, context),
-        layout_(groom, context, required_skin(groom, growth_)),
+        layout_(groom, context, growth_),
         kind_(static_cast<PieceKind>(index_of(setting_for("coat.kind").choices, settings_.choice("coat.kind")))),
         coat_{.id = feature_.id,
               .name = feature_.name,

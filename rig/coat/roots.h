@@ -8,7 +8,8 @@ namespace pinion {
 // What a coat's settings make of the anatomy. One that does not follow the anatomy is the same everywhere.
 class CoatLayout {
  public:
-  CoatLayout(const Groom& groom, const BuildContext& context, const GrowthSurface& surface);
+  // Throws if there is no skin.
+ CoatLayout(const Groom& groom, const BuildContext& context, const GrowthSurface& surface);
 
   const BodyMap* map() const { return map_.get(); }
   BodyMap::Place at(const SurfacePoint& point) const { return map_ ? map_->at(surface_, point) : BodyMap::Place(); }

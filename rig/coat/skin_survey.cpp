@@ -71,7 +71,8 @@ std::vector<bool> find_inside_out(const GrowthSurface& growth, const SkinSurvey&
         sky_seen(growth, sample.place, -sample.normal) - sky_seen(growth, sample.place, sample.normal) - kClearlyMore;
   }
   std::vector<bool> flags;
-  for (const float vote : votes) flags.push_back(vote > 0);
+  flags.reserve(votes.size());
+ for (const float vote : votes) flags.push_back(vote > 0);
   return flags;
 }
 
