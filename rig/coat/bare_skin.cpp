@@ -196,7 +196,7 @@ class BareSkinFinder {
     survey_.blur(shares, 2);
     std::vector<bool> flags;
     flags.reserve(shares.size());
- for (const float share : shares) flags.push_back(share > 0.5F);
+    for (const float share : shares) flags.push_back(share > 0.5F);
     return flags;
   }
 

@@ -118,7 +118,7 @@ void BodyMap::map_flow(const ModelledAnatomy& anatomy, const std::optional<HeadS
       anatomy.parts.empty() ? back
                             : unit_or(anatomy.parts.front().guides.front() - anatomy.parts.front().guides.back(), back);
   std::vector<Vec3> flows;
- flows.reserve(places_.size());
+  flows.reserve(places_.size());
   for (const SkinSample& sample : survey_.samples)
     flows.push_back(unit_or(flow_of_part(sample, anatomy, tailwards), back));
   for (const int s : head ? head->samples : std::vector<int>()) {

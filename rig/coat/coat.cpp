@@ -168,7 +168,7 @@ void place_coat(const Coat& coat, const Scene& scene, const Playback& playback, 
                 std::span<const DeformedMesh> meshes, std::vector<Placement>& placed) {
   const CoatDials dials = dials_of(coat, scene, pose);
   std::vector<CoatDials> beneath;
- beneath.reserve(coat.beneath.size());
+  beneath.reserve(coat.beneath.size());
   for (const auto& other : coat.beneath) beneath.push_back(dials_of(*other, scene, pose));
   std::vector<Vec3> pushes;
   std::optional<Headroom> headroom;

@@ -68,7 +68,8 @@ bool has_heavy_tail(const Body& body, const TriangleMesh& surface) {
 
 // No fur is green.
 bool is_mostly_green(const std::vector<MeshItem>& meshes) {
-  constexpr float kGreener = 1.2F;  // than it is red, in sRGB
+  // In sRGB: olive is only this much greener than it is red, and teal may be this much bluer than it is green.
+  constexpr float kGreener = 1.05F, kBluer = 1.2F;
   float balance = 0;
   for (const MeshItem& item : meshes) {
     const std::vector<MaterialPainter> painters(item.materials.begin(), item.materials.end());
@@ -83,7 +84,7 @@ bool is_mostly_green(const std::vector<MeshItem>& meshes) {
         const float area =
             length(area_normal(mesh.positions, {mesh.corner_vertices[each[0]], mesh.corner_vertices[each[1]],
                                                 mesh.corner_vertices[each[2]]}));
-        balance += colour.g > kGreener * colour.r && kGreener * colour.g > colour.b ? area : -area;
+        balance += colour.g > kGreener * colour.r && kBluer * colour.g > colour.b ? area : -area;
       }
     }
   }

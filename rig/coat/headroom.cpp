@@ -27,7 +27,7 @@ bool is_wing_over(const Coat& coat, const Scene& scene, int mesh) {
 
 Headroom::Headroom(const Coat& coat, const Scene& scene, std::span<const DeformedMesh> meshes) {
   std::vector<std::span<const Vec3>> skins;
- skins.reserve(coat.skins.size());
+  skins.reserve(coat.skins.size());
   for (const Id& skin : coat.skins) skins.emplace_back(meshes[scene.mesh(skin)].positions);
   float area = 0;
   for (const auto& [skin, point] : coat.obstacles) {

@@ -240,8 +240,9 @@ class RootFinder {
 
 CoatLayout::CoatLayout(const Groom& groom, const BuildContext& context, const GrowthSurface& surface)
     : surface_(surface) {
-  if (surface.surface().mesh().triangles.empty()) throw Error("'{}' has no skin to grow on; remove it first", groom.name);
- const SettingValues values = resolved_settings(groom);
+  if (surface.surface().mesh().triangles.empty())
+    throw Error("'{}' has no skin to grow on; remove it first", groom.name);
+  const SettingValues values = resolved_settings(groom);
   const Settings settings(values);
   if (settings.on("coat.follow_anatomy") && !groom.anatomy.parts.empty()) map_ = BodyMap::of(groom, context, surface);
   cover_ = settings.choice("coat.cover");

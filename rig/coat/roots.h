@@ -9,7 +9,7 @@ namespace pinion {
 class CoatLayout {
  public:
   // Throws if there is no skin.
- CoatLayout(const Groom& groom, const BuildContext& context, const GrowthSurface& surface);
+  CoatLayout(const Groom& groom, const BuildContext& context, const GrowthSurface& surface);
 
   const BodyMap* map() const { return map_.get(); }
   BodyMap::Place at(const SurfacePoint& point) const { return map_ ? map_->at(surface_, point) : BodyMap::Place(); }

@@ -72,7 +72,7 @@ std::vector<bool> find_inside_out(const GrowthSurface& growth, const SkinSurvey&
   }
   std::vector<bool> flags;
   flags.reserve(votes.size());
- for (const float vote : votes) flags.push_back(vote > 0);
+  for (const float vote : votes) flags.push_back(vote > 0);
   return flags;
 }
 

@@ -92,6 +92,7 @@ TEST_CASE("The default coat suits the creature", "[coats][models]") {
                                                                       {"zoo/rat.fbx", "fur"},
                                                                       {"creatures/fox.glb", "fur"},
                                                                       {"zoo/raptor.fbx", "scale"},
+                                                                      {"zoo/crocodile.glb", "scale"},
                                                                       {"zoo/cobra.fbx", "scale"},
                                                                       {"zoo/shark.glb", "round_scale"}}));
   CAPTURE(file);

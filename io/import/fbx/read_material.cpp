@@ -36,8 +36,8 @@ Material read_material(const Object& source, const FilePath& path, std::map<cons
   Material material{.name = source.name.empty() ? "material" : source.name,
                     .colour = {is_finite(colour) ? glm::clamp(colour, 0.F, 1.F) : Vec3(0.6F), 1}};
   const Object* colours = nullptr;
- const Object* opacity = nullptr;
- for (const auto& [linked, property] : source.children) {
+  const Object* opacity = nullptr;
+  for (const auto& [linked, property] : source.children) {
     const std::vector<const Object*> layers = linked->children_of("Texture");
     const Object* texture = linked->type() == "Texture" ? linked : layers.empty() ? nullptr : layers.front();
     const int map = property == "DiffuseColor" || property.ends_with("baseColor") || property.ends_with("TEX_color_map")
@@ -46,7 +46,7 @@ Material read_material(const Object& source, const FilePath& path, std::map<cons
                     : property == "EmissiveColor" ? Material::emission_map
                                                   : -1;
     if (property == "TransparentColor") opacity = texture;
- if (map == Material::colour_map) colours = texture;
+    if (map == Material::colour_map) colours = texture;
     if (texture == nullptr || map < 0) continue;
     // A picture is embedded once, in the first video that names it.
 
@@ -57,7 +57,7 @@ Material read_material(const Object& source, const FilePath& path, std::map<cons
     material.maps[map] = known != images.end() ? known->second : images[texture] = image_of(*texture, path, notes);
   }
   if (colours != nullptr && opacity == colours) material.alpha = AlphaMode::cut_out;
- // A texture replaces the colour instead of being tinted by it.
+  // A texture replaces the colour instead of being tinted by it.
   if (!material.maps[Material::colour_map].empty()) material.colour = Vec4(1);
   return material;
 }
