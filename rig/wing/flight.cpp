@@ -70,7 +70,8 @@ class FlightPoser {
       for (int bone = 0; bone < 3; ++bone) {
         if (bone > 0 && wing.guides[bone] == wing.guides[0]) continue;
         // The shoulder's lift counts from level, however the wing was modelled.
-        const Quat lift = bone == 0 ? angleAxis(bones[0].x - wing.dihedral, kZ) : angleAxis(bones[bone].x, -wing.back);
+        const Quat lift =
+            bone == 0 ? angleAxis(bones[0].x - wing.dihedral, wing.hinge) : angleAxis(bones[bone].x, -wing.back);
         turn(*wing.part, wing.guides[bone],
              sided(lift * angleAxis(bones[bone].z, out) * angleAxis(bones[bone].y, wing.normal)),
              sided(wing.unfurled[bone]));

@@ -15,6 +15,7 @@ struct Flyer {
     float dihedral = 0;           // radians above level, when spread
     Vec3 back = -kZ;              // along its chord
     Vec3 normal = kY;
+    Vec3 hinge = kZ;  // of the shoulder
     // How `unfurl` turns those three bones from their rest pose.
     std::array<Quat, 3> unfurled{Quat(1, 0, 0, 0), Quat(1, 0, 0, 0), Quat(1, 0, 0, 0)};
   };

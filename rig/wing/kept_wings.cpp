@@ -158,6 +158,7 @@ class KeptWingsBuilder {
     const Vec3 shoulder = skeleton.on_bone(skeleton.shoulder, 0).at(spread);
     Flyer::Wing& flying = flyer_.wings.emplace_back(
         Flyer::Wing{skeleton.part, {skeleton.shoulder, skeleton.elbow, skeleton.wrist}, skeleton.excess_dihedral()});
+    flying.hinge = wing.hinge;
     for (int k = 0; k < 3; ++k) flying.unfurled[k] = skeleton.bones[flying.guides[k]].spread;
     flyer_.wing_length = wing.skin.length;
     flyer_.span = 2 * (wing.skin.length + std::abs(shoulder.x));

@@ -72,7 +72,7 @@ Id add_kept_wings(Document& document, const Scene& scene, const Id& body, const 
 }
 
 // Feathers take their starting values from the model only when they are new, so they are made anew in its place.
-Id change_to_feathers(Document& document, const Scene& scene, const Wings old, SettingValues settings, Notes& notes) {
+Id change_to_feathers(Document& document, const Scene& scene, const Wings& old, SettingValues settings, Notes& notes) {
   settings.insert(old.settings.begin(), old.settings.end());
   Document fresh = document;
   fresh.setup.features.remove(old.id);

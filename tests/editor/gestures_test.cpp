@@ -208,6 +208,21 @@ void WindowTests::wing_panel_changes_feathers() {
   QCOMPARE(artist.editor.workspace().step_count(), 4);
 }
 
+void WindowTests::wing_panel_changes_the_kind() {
+  Artist artist;
+  artist.click_button("Hawk");
+  const auto has = [&](const char* joint) { return artist.editor.scene().node(joint) >= 0; };
+  artist.choose("wing.kind", "membrane");
+  QVERIFY(artist.editor.scene().mesh("wing/membrane_L") >= 0);
+  QVERIFY(!has("wing/wing_finger_4_1_L"));
+  artist.type_number(artist.find("wing.membrane.fingers"), "4");
+  QVERIFY(has("wing/wing_finger_4_1_L"));
+  artist.press("Ctrl+Z");
+  artist.press("Ctrl+Z");
+  QVERIFY(artist.editor.scene().mesh("wing/membrane_L") < 0);
+  QVERIFY(artist.find("wing.preset").isEnabled());
+}
+
 void WindowTests::coat_is_added_groomed_and_posed() {
   ArtistWithSausage artist;
   const QImage bare = artist.viewport.grabFramebuffer();

@@ -19,6 +19,7 @@ class WindowTests : public QObject {
   void guides_are_dragged_and_weights_painted();
   void a_fit_is_coloured_typed_marked_and_read_again();
   void wing_panel_changes_feathers();
+  void wing_panel_changes_the_kind();
   void coat_is_added_groomed_and_posed();
   void spider_walks_a_drawn_path_and_swarms();
   void the_view_keeps_a_walker_in_sight();

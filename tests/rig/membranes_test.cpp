@@ -173,6 +173,15 @@ TEST_CASE("Membranes grow on made-up walkers, and keep their length", "[membrane
   CHECK(measures.at(kWingsFolded).width < 0.6F * measures.at(kWingsSpread).width);
 }
 
+TEST_CASE("Membranes of made-up bats, wyverns and dragons fold and fly", "[membranes]") {
+  const int seed = GENERATE(4, 5, 15, 20, 21, 31);
+  const GeneratedCreature made = generate_creature(seed);
+  CAPTURE(seed, made.plan);
+  const KeptWingMeasures measures(given_wings(bare_creature(made.mesh), {"wing.kind=membrane"}));
+  for (const std::string clip : {"fold", "flap"}) CHECK(measures.worst_in(clip).stretched_share <= 0.04F);
+  CHECK(measures.at(kWingsFolded).width < 0.5F * measures.at(kWingsSpread).width);
+}
+
 TEST_CASE("Membranes are saved, exported as plain joints, flown, changed and removed", "[membranes]") {
   Snapshot flyer = grown_flyer();
   const TemporaryFolder folder;

@@ -32,12 +32,15 @@ KeptWingMeasures::KeptWingMeasures(const Snapshot& creature) : creature_(creatur
     const int hips = std::max(index_of(item.skin.joints, joint_id(body, body.parts.front(), 0)), 0);
     const Mat4 placement = scene.rest_worlds[skin.joints[hips]] * scene.instance.identity.inverse_binds[m][hips];
     std::vector<bool> wing_joints;
+    wing_joints.reserve(item.skin.joints.size());
     for (const Id& joint : item.skin.joints) wing_joints.push_back(moves_with_wing(scene, body, joint));
     for (const int v : skin.deformer->split().source_vertices) {
       modelled.push_back(transform_point(placement, item.mesh->positions[v]));
       float weight = 0;
       for (const Influence& each : item.skin.empty() ? VertexWeights() : (*item.skin.weights)[v])
         weight += each.weight > 0 && wing_joints[each.joint] ? each.weight : 0;
+      if (item.skin.empty() || scene.name_of(item.skin.joints[(*item.skin.weights)[v][0].joint]) != "scenery")
+        creature_vertices_.push_back(count(of_wing));
       of_wing.push_back(weight > 0.5F);
     }
   }
@@ -88,8 +91,9 @@ KeptWingMeasures::Figures KeptWingMeasures::at(const Cursor& cursor) const {
     if (crossed[e] && !edge.is_rooted) ++figures.crossing_edges;
   }
   const Plane middle = first<Body>(creature_.document).mirror_plane();
-  const auto [right, left] = std::ranges::minmax(places, {}, [&](Vec3 place) { return middle.height(place); });
-  figures.width = middle.height(left) - middle.height(right);
+  const auto across = [&](int v) { return middle.height(places[v]); };
+  const auto [right, left] = std::ranges::minmax(creature_vertices_, {}, across);
+  figures.width = across(left) - across(right);
   return figures;
 }
 

@@ -29,6 +29,7 @@ class KeptWingMeasures {
   std::vector<bool> crossings(std::span<const Vec3> places) const;
 
   Snapshot creature_;
+  std::vector<int> creature_vertices_;  // all but a floor's
   std::vector<int> welded_;
   std::vector<Edge> edges_;
   std::vector<Triangle> body_;

@@ -16,15 +16,16 @@ BodyHull::BodyHull(const WingSkeleton& skeleton, const WingSkin& skin)
     : radii_(kRings),
       rear_(skeleton.bones[skeleton.shoulder].start.z - kReachBehind * skin.length),
       step_((kReachBehind + kReachAhead) * skin.length / (kRings - 1)) {
-  const auto of_other_wing = [&](int v) {
+  // The other wing, and what is no part of the body.
+  const auto is_apart = [&](int v) {
     const WingSkeleton::Joint& joint = skeleton.joints[skin.vertices[v].weights[0].joint];
-    return joint.role == PartKind::wing && joint.bone < 0;
+    return joint.role == PartKind::prop || (joint.role == PartKind::wing && joint.bone < 0);
   };
   for (const Triangle& triangle : skin.triangles) {
     const auto of_wing = [&](int v) {
       return skin.vertices[v].is_wing() && (skin.vertices[v].on_arm > 0.5F || skin.vertices[v].wing == 1);
     };
-    if (std::ranges::all_of(triangle, of_wing) || std::ranges::any_of(triangle, of_other_wing)) continue;
+    if (std::ranges::all_of(triangle, of_wing) || std::ranges::any_of(triangle, is_apart)) continue;
     // A corner's place, and whether it is the wing's.
     const auto corner = [&](int k) { return Vec4(skin.vertices[triangle[k]].spread, of_wing(triangle[k]) ? 1 : 0); };
     const Vec4 a = corner(0), b = corner(1), c = corner(2);

@@ -10,9 +10,9 @@ namespace {
 
 // An edge longer than the first is eased towards the second, in its modelled length.
 constexpr float kEasedAbove = 1.16F, kEasedTo = 1.08F;
-constexpr int kMostEasingRounds = 60;
+constexpr int kMostEasingRounds = 100;
 // A dense mesh would take long to finish, and stops after this many edges.
-constexpr int kMostEasings = 150000;
+constexpr int kMostEasings = 250000;
 
 class WeightEaser {
  public:
@@ -24,14 +24,14 @@ class WeightEaser {
     for (const WingSkin::Vertex& vertex : skin.vertices) places.push_back(vertex.place);
     welded_ = weld(places, skin.triangles).vertex;
     points_.resize(label_count(welded_));
+    const auto moves = [&](int v) { return skin.vertices[v].on_arm > 0 || skin.vertices[v].wing > 0; };
     std::set<std::array<int, 2>> sides;
     for (const Triangle& triangle : skin.triangles) {
-      const bool moves = std::ranges::any_of(triangle, [&](int v) { return skin.vertices[v].on_arm > 0.5F; });
-      for (int k = 0; k < 3 && (moves || skin.is_wing(triangle)); ++k) {
+      for (int k = 0; k < 3 && std::ranges::any_of(triangle, moves); ++k) {
         const int from = welded_[triangle[k]], to = welded_[triangle[(k + 1) % 3]];
         if (from != to) sides.insert({std::min(from, to), std::max(from, to)});
         points_[from].place = places[triangle[k]];
-        points_[from].moves = skin.vertices[triangle[k]].on_arm > 0 || skin.vertices[triangle[k]].wing > 0;
+        points_[from].moves = moves(triangle[k]);
         if (points_[from].posed.empty()) set(points_[from], weights[triangle[k]], -1);
       }
     }

@@ -24,6 +24,7 @@ struct KeptWing {
   float clearance = 0;  // metres of air between the wing and the body
 
   std::vector<CarriedPoint> root;  // of a grown wing: its line along the body, from the shoulder backwards
+  Vec3 hinge = kZ;                 // that it beats about
   BoneFold fold;
   Sheet sheet;
   std::vector<float> flesh;  // for each vertex, how much it is the arm's own and stays on its bones; empty for none

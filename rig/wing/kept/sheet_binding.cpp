@@ -105,7 +105,7 @@ void SheetBinding::ease(const Relaxation& relaxation) {
   for (const Vec2 pose : kEasedPoses) {
     wing_.fold.turns_at(skeleton, {.fold = pose.x}, turns);
     for (int b = skeleton.shoulder; b < count(turns) && pose.y != 0; ++b)
-      turns[b] = angleAxis(pose.y - skeleton.excess_dihedral(), kZ) * turns[b];
+      turns[b] = angleAxis(pose.y - skeleton.excess_dihedral(), wing_.hinge) * turns[b];
     Motions& motions = poses.emplace_back(skeleton.motions(turns));
     wing_.sheet.pose(motions, {.fold = pose.x}, frames);
     add_knot_motions(wing_.sheet, frames, motions);

@@ -119,10 +119,17 @@ void find_roles(WingSkeleton& wing, const Body& body, const Assembly& nodes) {
     for (int g = 0; g < count(part.guides) && part.kind != PartKind::digit; ++g)
       roles[joint_id(body, part, g)] = part.kind;
   }
+  // What hangs from no part is scenery, such as a floor, unless it carries the trunk.
+  std::vector<Id> over_trunk;
+  for (const Node* above = nodes.find(wing.joints[WingSkeleton::kChest].id); above != nullptr;
+       above = nodes.find(above->parent))
+    over_trunk.push_back(above->id);
   for (WingSkeleton::Joint& joint : wing.joints) {
     const Node* above = nodes.find(joint.id);
     while (above != nullptr && !roles.contains(above->id)) above = nodes.find(above->parent);
-    if (above != nullptr) joint.role = roles.at(above->id);
+    joint.role = above != nullptr                 ? roles.at(above->id)
+                 : contains(over_trunk, joint.id) ? PartKind::spine
+                                                  : PartKind::prop;
   }
 }
 

@@ -10,8 +10,8 @@
 namespace pinion::kept {
 namespace {
 
-// A grown wing's length: the greater of these, in the spine's length and the creature's size.
-constexpr float kWingOverSpine = 2, kWingOverSize = 0.62F;
+// A grown wing's length: the greater of these, in the spine's length and the skeleton's size.
+constexpr float kWingOverSpine = 2, kWingOverSize = 0.66F;
 // Its shoulder, elbow, wrist, knuckle and tip, in that length and the trunk's axes.
 constexpr std::array kArmGuides{Vec3(0), Vec3(0.19F, 0.07F, -0.05F), Vec3(0.44F, 0.14F, 0.13F),
                                 Vec3(0.73F, 0.15F, 0.13F), Vec3(1, 0.11F, 0.01F)};
@@ -28,8 +28,11 @@ void add_membrane_arms(const Document& document, const Scene& scene, Body& body)
   const Transform frame = trunk_frame(body);
   const Path back(spine.guides);
   const SurfaceQuery surface(rest_surface(meshes_of(document, body), scene));
-  const float length =
-      std::max(kWingOverSpine * back.length(), kWingOverSize * bounds_of(surface.mesh().positions).diagonal());
+  Box skeleton;
+  for (const Part& part : body.parts) {
+    for (const Vec3 guide : part.guides) skeleton.add(guide);
+  }
+  const float length = std::max(kWingOverSpine * back.length(), kWingOverSize * skeleton.diagonal());
   const Ray outward{back.at_share(kShoulderOnSpine), frame.rotation * normalize(kShoulderWay)};
   const std::optional<SurfaceHit> skin = surface.cast(outward);
   const Vec3 shoulder = outward.at(skin ? 0.95F * skin->distance : 0.05F * length);

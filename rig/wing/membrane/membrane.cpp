@@ -11,6 +11,7 @@ constexpr float kShortestSpar = 0.1F;
 constexpr float kRibSpacing = 0.13F;  // along the arm
 constexpr float kThickestArm = 0.03F;
 constexpr float kNearBone = 0.03F;  // skin this near to a bone, seen from above, shows how thick it is
+constexpr float kSteepestHinge = radians(35.F);
 // A finger that points farther forward is a thumb.
 constexpr float kThumbHeading = radians(-45.F);
 // Shares of a panel's width: how deep its pleat is when gathered, and how far it bellies at a billow of 1.
@@ -161,6 +162,11 @@ std::vector<int> spar_fingers(const KeptWing& wing) {
 void shape_membrane(KeptWing& wing, const Body& body, const Settings& settings) {
   wing.spars = spar_fingers(wing);
   if (wing.root.empty()) wing.root = root_of(wing);
+  // It beats about its root, as seen from the side, or each stroke would pull the trailing edge from the body.
+  const Motions spread = wing.skeleton->spread_motions();
+  const Vec3 along_root = wing.skeleton->on_bone(wing.skeleton->shoulder, 0).at(spread) - wing.root.back().at(spread);
+  const float pitch = std::clamp(std::atan2(along_root.y, along_root.z), -kSteepestHinge, kSteepestHinge);
+  wing.hinge = {0, std::sin(pitch), std::cos(pitch)};
   if (wing.flesh.empty()) wing.flesh = flesh_of(wing);
   const Panels panels(*wing.skeleton, wing.spars, wing.root);
   wing.sheet = SheetLayer(wing, panels, settings.number("wing.membrane.pleats")).sheet;
