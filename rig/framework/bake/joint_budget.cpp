@@ -3,6 +3,7 @@
 #include "core/parallel.h"
 #include "rig/framework/bake/blend_fit.h"
 #include "rig/framework/bake/game_feathers.h"
+#include "rig/framework/bake/restructure.h"
 
 namespace pinion {
 namespace {
@@ -82,6 +83,12 @@ struct Feather {
   std::vector<double> costs;  // of following each node alone
 };
 
+// A feather's first joint, or its second, which alone shows how it flexes.
+bool may_be_kept(const BakedScene& baked, int node) {
+  const BakedScene::Node& own = baked.nodes[node];
+  return own.carrier_inverse_bind || (own.feather && own.parent >= 0 && baked.nodes[own.parent].carrier_inverse_bind);
+}
+
 std::vector<Feather> feathers_of(const BakedScene& baked, const Motions& motions) {
   std::map<int, Feather> by_root;
   for (int m = 0; m < count(baked.meshes); ++m) {
@@ -103,11 +110,12 @@ std::vector<Feather> feathers_of(const BakedScene& baked, const Motions& motions
       const Point point(baked.meshes[feather.mesh],
                         feather.vertices[i * (count(feather.vertices) - 1) / (kSamples - 1)], motions);
       for (int n = 0; n < count(baked.nodes); ++n) {
-        const bool may_stay =
-            motions.moves_feathers(n) && (!baked.nodes[n].feather || baked.nodes[n].carrier_inverse_bind);
+        const bool may_stay = motions.moves_feathers(n) && (!baked.nodes[n].feather || may_be_kept(baked, n));
         feather.costs[n] += may_stay ? point.shared_error(motions, n, n) : kInfinity;
       }
     }
+    // Squared again, so that the few feathers that would stray far get joints before the many that stray a little.
+    for (double& cost : feather.costs) cost *= cost;
   });
   return feathers;
 }
@@ -124,7 +132,7 @@ std::vector<bool> choose_joints(const BakedScene& baked, std::span<const Feather
     if (!baked.nodes[n].feather) keep(n);
   }
   const auto gain = [&](int node) {
-    double sum = kept[node] || !baked.nodes[node].carrier_inverse_bind ? -kInfinity : 0;
+    double sum = kept[node] || !may_be_kept(baked, node) ? -kInfinity : 0;
     for (int f = 0; f < count(feathers); ++f) sum += std::max(least[f] - feathers[f].costs[node], 0.0);
     return sum;
   };
@@ -163,6 +171,18 @@ std::vector<int> joints_for(const BakedScene& baked, const Feather& feather, con
     near.erase(near.begin() + best);
   }
   return joints;
+}
+
+// A second joint that is kept without its first takes that one's place.
+void hang_from_kept(BakedScene& baked, const std::vector<bool>& kept) {
+  std::vector<int> orphans;
+  for (int n = 0; n < count(kept); ++n) {
+    if (kept[n] && baked.nodes[n].parent >= 0 && !kept[baked.nodes[n].parent]) orphans.push_back(n);
+  }
+  change_poses(baked, [&](int, int, std::vector<Transform>& locals) {
+    for (const int n : orphans) locals[n] = followed_by(locals[n], locals[baked.nodes[n].parent]);
+  });
+  for (const int n : orphans) baked.nodes[n].parent = baked.nodes[baked.nodes[n].parent].parent;
 }
 
 void drop_nodes(BakedScene& baked, const std::vector<bool>& kept) {
@@ -232,6 +252,7 @@ void fit_joint_budget(BakedScene& baked, int joints, int influences, float model
   std::vector<BakedScene::Mesh*> merged;
   for (auto& [m, own] : weights) rebind(*merged.emplace_back(&baked.meshes[m]), std::move(own), motions);
   make_game_feathers(merged);
+  hang_from_kept(baked, kept);
   drop_nodes(baked, kept);
   notes.push_back(
       fmt::format("{} feathers share {} fan joints; they stray by {:.2f}% of the model's size on average and {:.1f}% "
