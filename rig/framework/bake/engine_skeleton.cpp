@@ -48,20 +48,38 @@ constexpr int kLastFrame = 1 << 30;
 }  // namespace
 
 std::vector<int> shearing_joints(const BakedScene& baked) {
+  constexpr float kEven = 0.005F;
   std::vector<bool> has_children(baked.nodes.size());
   for (const BakedScene::Node& node : baked.nodes) {
     if (node.parent >= 0) has_children[node.parent] = true;
   }
-  std::vector<int> joints;
-  const auto is_uneven = [](Vec3 scale) { return unevenness(scale) > 0.005F; };
-  for (int n = 0; n < count(baked.nodes); ++n) {
-    const auto stretches = [&](const BakedScene::Clip& clip) {
-      return std::ranges::any_of(clip.nodes[n].scale.values, is_uneven);
+  const auto most_uneven = [&](int n) {
+    Vec3 worst = baked.nodes[n].local.scale;
+    for (const BakedScene::Clip& clip : baked.clips) {
+      for (const Vec3 scale : clip.nodes[n].scale.values) worst = unevenness(scale) > unevenness(worst) ? scale : worst;
+    }
+    return worst;
+  };
+  // A leaf that only turns about the stretched axis, as a feather's second joint does, is scaled alike by every
+  // program.
+  const auto turns_with = [&](int n, Vec3 scale) {
+    const auto keeps = [&](Quat turn) {
+      const Vec3 probe(0.3F, 0.5F, 0.8F);
+      return distance(turn * (scale * probe), scale * (turn * probe)) < 1e-4F * length(scale);
     };
-    if (baked.nodes[n].joint && has_children[n] &&
-        (is_uneven(baked.nodes[n].local.scale) || std::ranges::any_of(baked.clips, stretches)))
-      joints.push_back(n);
+    const auto in_clip = [&](const BakedScene::Clip& clip) {
+      return std::ranges::all_of(clip.nodes[n].rotation.values, keeps);
+    };
+    return !has_children[n] && keeps(baked.nodes[n].local.rotation) && std::ranges::all_of(baked.clips, in_clip);
+  };
+  std::vector<int> joints;
+  for (int n = 0; n < count(baked.nodes); ++n) {
+    const int parent = baked.nodes[n].parent;
+    if (parent < 0 || !baked.nodes[parent].joint || contains(joints, parent)) continue;
+    const Vec3 scale = most_uneven(parent);
+    if (unevenness(scale) > kEven && !(baked.nodes[n].feather && turns_with(n, scale))) joints.push_back(parent);
   }
+  std::ranges::sort(joints);
   return joints;
 }
 
