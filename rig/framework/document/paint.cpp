@@ -2,7 +2,17 @@
 
 namespace pinion {
 
-MaterialPainter::MaterialPainter(const Material& material) : tint_(material.colour) {
+namespace {
+
+template <class Value>
+Value at_corners(const std::vector<Value>& values, const Triangle& corners, Vec3 barycentric) {
+  return values[corners[0]] * barycentric.x + values[corners[1]] * barycentric.y + values[corners[2]] * barycentric.z;
+}
+
+}  // namespace
+
+MaterialPainter::MaterialPainter(const Material& material)
+    : opaque_(material.alpha == AlphaMode::opaque), tint_(material.colour) {
   try {
     if (const Image& map = material.maps[Material::colour_map]; !map.empty())
       pixels_ = decode_image(*map.bytes, map.name);
@@ -11,17 +21,25 @@ MaterialPainter::MaterialPainter(const Material& material) : tint_(material.colo
   }
 }
 
+const std::uint8_t* MaterialPainter::texel_at(const Mesh& mesh, const Triangle& corners, Vec3 barycentric) const {
+  if (pixels_.rgba.empty() || mesh.corner_uvs.empty()) return nullptr;
+  const glm::ivec2 size(pixels_.width, pixels_.height);
+  const Vec2 uv = fract(at_corners(mesh.corner_uvs, corners, barycentric));
+  const glm::ivec2 pixel = clamp(glm::ivec2(uv * Vec2(size)), glm::ivec2(0), size - 1);
+  return &pixels_.rgba[4 * static_cast<std::size_t>(pixel.y * size.x + pixel.x)];
+}
+
 Vec3 MaterialPainter::colour_at(const Mesh& mesh, const Triangle& corners, Vec3 barycentric) const {
-  const auto between = [&](const auto& values) {
-    return values[corners[0]] * barycentric.x + values[corners[1]] * barycentric.y + values[corners[2]] * barycentric.z;
-  };
-  Vec3 colour =
-      pow(tint_ * (mesh.corner_colours.empty() ? Vec3(1) : Vec3(between(mesh.corner_colours))), Vec3(1 / 2.2F));
-  if (pixels_.rgba.empty() || mesh.corner_uvs.empty()) return colour;
-  const glm::ivec2 size(pixels_.width, pixels_.height),
-      pixel = clamp(glm::ivec2(fract(between(mesh.corner_uvs)) * Vec2(size)), glm::ivec2(0), size - 1);
-  for (int k = 0; k < 3; ++k) colour[k] *= static_cast<float>(pixels_.rgba[4 * (pixel.y * size.x + pixel.x) + k]) / 255;
-  return colour;
+  const Vec3 painted =
+      mesh.corner_colours.empty() ? Vec3(1) : Vec3(at_corners(mesh.corner_colours, corners, barycentric));
+  const Vec3 colour = pow(tint_ * painted, Vec3(1 / 2.2F));
+  const std::uint8_t* texel = texel_at(mesh, corners, barycentric);
+  return texel == nullptr ? colour : colour * (Vec3(texel[0], texel[1], texel[2]) / 255.F);
+}
+
+bool MaterialPainter::is_cut_out(const Mesh& mesh, const Triangle& corners, Vec3 barycentric) const {
+  const std::uint8_t* texel = opaque_ ? nullptr : texel_at(mesh, corners, barycentric);
+  return texel != nullptr && texel[3] < 128;
 }
 
 }  // namespace pinion
