@@ -16,13 +16,21 @@ build/pinion example bedroom -o "$work/bedroom.pinion"
 build/pinion render "$work/bedroom.pinion" --time 2 --samples 32 -o "$work/bedroom.png"
 build/pinion render "$work/hawk.pinion" --clip flap --time 0.067 --size 960x720 --samples 16 -o "$work/hawk.png"
 convert "$work"/{hawk,bedroom}.png -resize x480 +append -quality 90 docs/pictures/title.jpg
-for seconds in 0 0.9 2; do
-  for view in top side back; do
-    build/pinion render "$work/hawk.pinion" --clip fold --time $seconds --view $view --size 560x340 -o "$work/fold_${seconds}_$view.png"
-    folds+=("$work/fold_${seconds}_$view.png")
+folds=()
+for bird in "" zoo/crow/model.gltf creatures/white_eagle.glb zoo/pigeon.glb; do
+  project=$work/hawk.pinion
+  if [[ -n $bird ]]; then
+    project=$work/bird.pinion
+    build/pinion export "${PINION_MODELS:-../shared/assets}/$bird" -o "$work/bird.obj"
+    build/pinion wing "$work/bird.obj" -o "$project"
+  fi
+  for moment in 0:top 0.9:top 0.9:back 2:top 2:side 2:back; do
+    folds+=("$work/fold_${#folds[@]}.png")
+    build/pinion render "$project" --clip fold --time "${moment%:*}" --view "${moment#*:}" --samples 0 --size 700x600 -o "${folds[-1]}"
   done
 done
-montage "${folds[@]}" -tile 3x -geometry +2+2 -quality 88 docs/pictures/fold.jpg
+mogrify -fuzz 2% -trim "${folds[@]}"
+montage "${folds[@]}" -background '#525a66' -tile 6x -geometry 260x210+6+6 -quality 88 docs/pictures/fold.jpg
 for seconds in 0 0.133 0.3; do
   build/pinion render "$work/hawk.pinion" --clip flap --time $seconds --size 560x380 -o "$work/flap_$seconds.png"
   flaps+=("$work/flap_$seconds.png")

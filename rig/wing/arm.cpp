@@ -3,6 +3,9 @@
 namespace pinion {
 namespace {
 
+// The shoulder's thickness in the forearm's, and how far along the arm it has come down to that.
+constexpr float kShoulderSwell = 2.6F, kSwellEnd = 1.2F;
+
 Quat between(Quat from, Quat to, float fraction) {
   return normalize(from * (1 - fraction) + to * (dot(from, to) < 0 ? -fraction : fraction));
 }
@@ -40,6 +43,14 @@ float Arm::length() const {
   float sum = 0;
   for (int bone = 0; bone < bone_count(); ++bone) sum += distance(joints[bone], joints[bone + 1]);
   return sum;
+}
+
+float Arm::radius_at(float along) const { return radius * mix(kShoulderSwell, 1.F, smoothstep(0.F, kSwellEnd, along)); }
+
+PosedArm PosedArm::at_rest(const Arm& arm) {
+  PosedArm posed;
+  posed.set(arm, std::vector<Motion>(arm.bone_count()));
+  return posed;
 }
 
 void PosedArm::set(const Arm& arm, std::span<const Motion> bones) {

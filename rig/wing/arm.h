@@ -34,6 +34,8 @@ struct Arm {
   Vec3 normal_at(float along) const { return cross(outward(along), back); }
   float along_nearest(Vec3 point) const;
   float length() const;
+  // The flesh swells towards the shoulder, and so fills the root of the wing.
+  float radius_at(float along) const;
 };
 
 // The same arm in a pose. Feathers turn with the mean of the bones on either side of the nearest joints, which is what
@@ -43,6 +45,7 @@ struct PosedArm {
   std::array<Quat, 4> turns{};
   float scale = 1;
 
+  static PosedArm at_rest(const Arm& arm);
   void set(const Arm& arm, std::span<const Motion> bones);
   Quat turn_at(float along) const;
 };

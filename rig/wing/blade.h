@@ -21,6 +21,10 @@ struct BladeForm {
     return {length * by, x_low * by, x_high * by,  bow * by,        camber / by,
             above * by,  below * by, longest_face, widest_face * by};
   }
+  // With its vanes drawn together, which curls them.
+  BladeForm narrowed(float by) const {
+    return {length, x_low * by, x_high * by, bow, camber / square(by), above, below, longest_face, widest_face * by};
+  }
   BladeForm mirrored() const { return {length, -x_high, -x_low, bow, camber, above, below, longest_face, widest_face}; }
 };
 

@@ -98,9 +98,15 @@ Contact::Contact(const Slab& upper, const Slab& lower, const ContactRules& rules
               column = 2 * smaller(upper.half_width(), lower.half_width());
   const float along_lower =
       lower.curve - upper.curve * square(to_lower_[2].z) - upper.form.camber * square(to_lower_[0].z);
-  const float bulge = larger(larger(curve_along(to_lower_[2]) - upper.curve, along_lower), 0) * square(row) / 4 +
-                      larger(curve_along(to_lower_[0]) - upper.form.camber, 0) * square(column) / 4;
+  // A feather that lies askew also has its crest, between its edges, under a flatter line of the upper.
+  const float across_lower =
+      lower.form.camber - upper.form.camber * square(to_lower_[0].x) - upper.curve * square(to_lower_[2].x);
+  const float across = larger(larger(curve_along(to_lower_[0]) - upper.form.camber, 0) * square(column) / 4,
+                              across_lower * square(smaller(lower.half_width(), upper.length / 2)));
+  const float bulge =
+      larger(larger(curve_along(to_lower_[2]) - upper.curve, along_lower), 0) * square(row) / 4 + across;
   margin_ = lower.form.above + upper.form.below + bulge + rules.gap;
+
   // Feathers nearly at right angles have no upper and lower.
   const float alike = to_lower_[1].y;
   facing_ = 1 / larger(alike, kLeastAlike);
@@ -111,6 +117,7 @@ PINION_WIDE_VECTORS Lanes Contact::bound(const LanePoints& grid) const {
   const LanePoints points = transformed(grid, to_lower_, origin_);
   const float per_length = 1 / lower_.length, margin = margin_ + 0.5F * (margin_ - rules_.gap);
   Lanes rises;
+
   for (int p = 0; p < kLanes; ++p)
     rises[p] = (margin + lower_.height(points.x[p], points.z[p] * per_length) - points.y[p]) * facing_;
   return rises;

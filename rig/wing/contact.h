@@ -59,6 +59,7 @@ class Contact {
   Mat3 to_lower_;
   Vec3 origin_;  // the upper's quill, in the lower's frame
   float margin_;
+
   float facing_;
   float unrelated_;
 };

@@ -8,11 +8,13 @@
 namespace pinion {
 namespace {
 
-constexpr std::array<const char*, Fan::kDials> kDialNames{"fold",     "spread", "flex_tip", "flex_middle",
-                                                          "flex_end", "twist",  "alula",    "layering"};
+constexpr std::array<const char*, Fan::kDials> kDialNames{
+    "fold", "spread", "flex_tip", "flex_middle", "flex_end", "twist", "alula", "layering", "wind", "gust", "cup"};
 constexpr std::array kMainNames{"tip", "middle", "end"};
 constexpr std::array kMainAlongs{2.9F, 1.9F, 0.9F};
 constexpr float kFlexLimit = 1.3F;
+// The camber that the blendshape "cup" adds, times the wing's length.
+constexpr float kFullCup = 3;
 
 // Of three handles at 0, ½ and 1.
 Vec3 shares_at(float place) {
@@ -44,6 +46,18 @@ void transform_item(MeshItem& item, const Mat4& matrix) {
   for (MorphItem& morph : item.morphs) transform_morph(morph.targets.edit(), matrix);
 }
 
+Mesh textured_feather(const LaidFeather& laid, const FeatherAtlas::Row& row) {
+  const auto in_cell = [&](Mesh mesh, const std::vector<FeatherAtlas::Cell>& cells) {
+    const FeatherAtlas::Cell& cell = cells[(laid.number - 1) % count(cells)];
+    for (Vec2& uv : mesh.corner_uvs) uv = mix(cell.low, cell.high, uv);
+    return mesh;
+  };
+  const Mesh plain = make_feather(laid.shape);
+  Mesh feather = in_cell(plain, row.upper);
+  if (!row.lower.empty()) append_mesh(feather, in_cell(underside_of(plain), row.lower));
+  return feather;
+}
+
 // So that the artist's meshes can join ours.
 void match_attributes(Mesh& mesh) {
   if (mesh.corner_normals.empty()) {
@@ -57,20 +71,14 @@ void match_attributes(Mesh& mesh) {
 
 }  // namespace
 
-float closed_half_width(const Layout& tail) {
-  float widest = 0;
-  for (const LaidFeather& feather : tail.feathers)
-    widest = std::max(widest, std::abs(feather.seat.folded.offset.x) + 0.6F * feather.shape.width);
-  return widest;
-}
-
 FanBuilder::FanBuilder(const BuildContext& context, const WingAnatomy& anatomy, const WingAnatomy::Wing* wing,
-                       const Layout& layout, const Fold* fold)
+                       const Layout& layout, const Fold* fold, const FeatherAtlas& atlas)
     : feature_(dynamic_cast<const Wings&>(context.feature)),
       body_(context.input_as<Body>()),
       anatomy_(anatomy),
       layout_(layout),
       fold_(fold),
+      atlas_(atlas),
       side_(wing != nullptr ? wing->part->side : Side::centre),
       control_(wing != nullptr ? wing_control_id(feature_, side_) : tail_control_id(feature_)) {
   fan_.is_tail = wing == nullptr;
@@ -80,6 +88,8 @@ FanBuilder::FanBuilder(const BuildContext& context, const WingAnatomy& anatomy, 
     bones_.push_back(wing != nullptr ? joint_id(body_, *wing->part, wing->part->ik_first + bone)
                                      : joint_id(body_, *anatomy.tail.part, anatomy.tail.joint));
   }
+  fan_.full_cup = kFullCup / layout.length;
+  if (fold != nullptr) fan_.folded_width = fold->feather_width();
   const auto nearest = [&](const std::function<float(const LaidFeather&)>& miss) -> const LaidFeather& {
     return layout.feathers[best_index(count(layout.feathers), [&](int f) { return -miss(layout.feathers[f]); })];
   };
@@ -119,7 +129,8 @@ FanBuilder::FanBuilder(const BuildContext& context, const WingAnatomy& anatomy, 
 // Each level of control stands at its own distance from the feather, so that none hides another.
 void FanBuilder::add_handle(const std::string& name, const LaidFeather& near, bool main) {
   Seat seat = near.seat;
-  if (fold_ != nullptr) fold_->seat(seat, *near.group, {near.shape.length});
+  if (fold_ != nullptr)
+    seat.folded = seat.pose_for(fan_.arm, fold_->folded_arm(), fold_->blade_of(near, {near.shape.length}));
   fan_.handles.push_back({seat});
   handles_.push_back({name + "_ctl" + suffix_of(side_), main, near.shape.length});
 }
@@ -134,18 +145,22 @@ void FanBuilder::add_feather(LaidFeather laid, const LaidFeather* original) {
     transform_item(item, to_matrix({.scale = Vec3(laid.shape.length)}));
     match_attributes(item.mesh.edit());
   } else {
-    item.mesh = make_feather(laid.shape);
+    item.mesh = textured_feather(laid, atlas_.rows.at(laid.group->name));
   }
   const bool flipped = fan_.is_tail && laid.side == Side::right;
   if (flipped) transform_item(item, to_matrix({.scale = {-1, 1, 1}}));
   const BladeForm form = measure_form(*item.mesh);
-  if (fold_ != nullptr) fold_->seat(laid.seat, *laid.group, form);
+  if (fold_ != nullptr)
+    laid.seat.folded = laid.seat.pose_for(fan_.arm, fold_->folded_arm(), fold_->blade_of(laid, form));
   laid.seat.spread.turn *= angleAxis(radians(flipped ? tweak.turn_degrees : -tweak.turn_degrees), kY);
   fan_.feathers.push_back(
       {.seat = laid.seat,
        .form = form,
        .spread_radians = laid.spread_radians,
        .flex_gain = std::min(laid.shape.length / laid.flight_length, 1.F) * (1 - laid.seat.with_body),
+       .wind_gain = laid.group->role == FeatherGroup::Role::covert && laid.group->kind != FeatherKind::under
+                        ? 1 - 0.5F * std::min(laid.shape.length / laid.flight_length, 1.F)
+                        : 0,
        .alula = laid.group->name == "alula",
        .flexes_by_shape = !item.morphs.empty()});
   pieces_.push_back({original, std::move(item)});
@@ -176,6 +191,9 @@ void FanBuilder::add_main_control(Assembly& out) const {
   if (fan_.is_tail) return dial("flex", 0, -kFlexLimit, kFlexLimit, "Curves the tail up or down");
   for (const char* name : {"flex_tip", "flex_middle", "flex_end"})
     dial(name, 0, -kFlexLimit, kFlexLimit, "Curves the shafts up or down: 1 is 45° at the feather's tip");
+  dial("cup", 0, 0, 1, "Curls each feather's vanes down from its shaft");
+  dial("wind", 0, 0, 1, "Lifts the coverts, in gusts");
+  dial("gust", 0, -1e6F, 1e6F, "Where the gusts are: each rise of 1 sends one along the wing");
   dial("alula", 0, 0, 1, "Lifts the alula");
   dial("coupling", 0, 0, 1, "How much the wrist closes with the elbow");
   dial("scale", 1, 0.05F, 20, "The size of this wing alone");
@@ -183,7 +201,7 @@ void FanBuilder::add_main_control(Assembly& out) const {
       {fmt::format("Wrist coupling{}", side_ == Side::left ? " left" : " right"), {control_, "coupling"}, body_.id});
 }
 
-void FanBuilder::add_to_mesh(MeshItem& mesh, int feather, const Mat4& placement, const Material& material) const {
+void FanBuilder::add_to_mesh(MeshItem& mesh, int feather, const Mat4& placement) const {
   MeshItem piece = pieces_[feather].item;
   const int first_vertex = count(mesh.mesh->positions), joint = 2 * feather;
   for (const Vec3 position : piece.mesh->positions) {
@@ -194,8 +212,15 @@ void FanBuilder::add_to_mesh(MeshItem& mesh, int feather, const Mat4& placement,
                                        : t > 0.5F ? VertexWeights{second, first}
                                                   : VertexWeights{first, second});
   }
+  for (int v = 0; v < count(piece.mesh->positions) && !fan_.is_tail; ++v) {
+    const float fall = fan_.full_cup * square(piece.mesh->positions[v].x);
+    if (fall == 0) continue;
+    MorphTarget& cup = mesh.morphs.front().targets.edit()[0];
+    cup.vertices.push_back(first_vertex + v);
+    cup.offsets.push_back(transform_vector(placement, -kY * fall));
+  }
   transform_item(piece, placement);
-  if (piece.materials.empty()) piece.materials = {material};
+  if (piece.materials.empty()) piece.materials = {atlas_.material};
   std::vector<int>& slots = piece.mesh.edit().polygon_slots;
   slots.resize(piece.mesh->polygon_count());
   std::vector<int> new_slots;
@@ -218,12 +243,24 @@ void FanBuilder::add_to_mesh(MeshItem& mesh, int feather, const Mat4& placement,
   }
 }
 
-std::function<Fan(const Scene&)> FanBuilder::add_to(Assembly& out, std::span<const Blade> at_rest,
-                                                    const Material& material) {
+void FanBuilder::drive_shapes(Assembly& out, const MeshItem& mesh) const {
+  for (const MorphItem& morph : mesh.morphs) {
+    const ChannelKey shape{mesh.id, morph.name};
+    if (morph.name == "cup") {
+      out.drive({control_, "cup"}, shape, 1.F);
+      continue;
+    }
+    const float way = morph.name.starts_with("flex_up") ? kFlexLimit : -kFlexLimit;
+    const std::string flex = fan_.is_tail ? "flex" : "flex" + morph.name.substr(morph.name.rfind('_'));
+    out.drive({control_, flex}, shape,
+              Curve({{0, 0, Interpolation::linear}, {way, kFlexLimit, Interpolation::linear}}));
+  }
+}
+
+std::function<Fan(const Scene&)> FanBuilder::add_to(Assembly& out, std::span<const Blade> at_rest) {
   add_main_control(out);
   const ChannelKey detail{control_, "detail"};
-  PosedArm rest;
-  rest.set(fan_.arm, std::vector<Motion>(bones_.size()));
+  const PosedArm rest = PosedArm::at_rest(fan_.arm);
   std::vector<Id> ids;
   for (int h = 0; h < count(handles_); ++h) {
     const auto& [name, main, size] = handles_[h];
@@ -247,6 +284,7 @@ std::function<Fan(const Scene&)> FanBuilder::add_to(Assembly& out, std::span<con
   }
   const std::string mesh_name = fan_.is_tail ? "feathers_tail" : std::string("feathers") + suffix_of(side_);
   MeshItem mesh{.id = feature_.id + "/" + mesh_name, .name = mesh_name};
+  if (!fan_.is_tail) mesh.morphs.push_back({"cup", Morph(1)});
   for (int f = 0; f < count(pieces_); ++f) {
     const LaidFeather& laid = *pieces_[f].laid;
     const auto name = [&](const char* what) {
@@ -284,15 +322,13 @@ std::function<Fan(const Scene&)> FanBuilder::add_to(Assembly& out, std::span<con
     append(ids, std::array{control, joint.parent, joint.id});
     append(mesh.skin.joints, std::array{joint.parent, joint.id});
     out.add(std::move(joint));
-    add_to_mesh(mesh, f, to_matrix({place.translation, place.rotation, {fan_.mirror ? -1 : 1, 1, 1}}), material);
+    add_to_mesh(mesh, f, to_matrix({place.translation, place.rotation, {fan_.mirror ? -1 : 1, 1, 1}}));
   }
-  for (const MorphItem& morph : mesh.morphs) {
-    const float way = morph.name.starts_with("flex_up") ? kFlexLimit : -kFlexLimit;
-    const std::string flex = fan_.is_tail ? "flex" : "flex" + morph.name.substr(morph.name.rfind('_'));
-    out.drive({control_, flex}, {mesh.id, morph.name},
-              Curve({{0, 0, Interpolation::linear}, {way, kFlexLimit, Interpolation::linear}}));
+
+  if (!pieces_.empty()) {
+    drive_shapes(out, mesh);
+    out.meshes.push_back(std::move(mesh));
   }
-  if (!pieces_.empty()) out.meshes.push_back(std::move(mesh));
 
   return [fan = fan_, ids = std::move(ids), bones = bones_, control = control_](const Scene& scene) {
     Fan linked = fan;

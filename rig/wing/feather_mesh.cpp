@@ -5,15 +5,13 @@
 namespace pinion {
 namespace {
 
-constexpr std::array kLongRings{0.F, 0.07F, 0.16F, 0.28F, 0.41F, 0.54F, 0.66F, 0.78F, 0.88F, 0.945F, 0.985F, 1.F};
-constexpr std::array kShortRings{0.F, 0.14F, 0.34F, 0.55F, 0.74F, 0.88F, 0.965F, 1.F};
-// From the outer edge to the inner one. The three in the middle of the first are the raised shaft.
-constexpr std::array kLongColumns{-1.F, -0.5F, -0.05F, 0.F, 0.04F, 0.5F, 1.F};
-constexpr std::array kShortColumns{-1.F, -0.4F, 0.4F, 1.F};
-
-bool is_long(FeatherKind kind) {
-  return kind == FeatherKind::primary || kind == FeatherKind::secondary || kind == FeatherKind::tail;
-}
+// Flat faces cut the corners of a curved feather, and each layer of a stack must rise by that much: so they are even.
+constexpr std::array kLongRings{0.F,   0.08F, 0.17F, 0.26F, 0.35F,  0.44F,  0.53F,
+                                0.62F, 0.71F, 0.8F,  0.88F, 0.945F, 0.985F, 1.F};
+constexpr std::array kShortRings{0.F, 0.18F, 0.36F, 0.55F, 0.73F, 0.88F, 0.965F, 1.F};
+// From the outer edge to the inner one.
+constexpr std::array kLongColumns{-1.F, -0.5F, 0.F, 0.34F, 0.67F, 1.F};
+constexpr std::array kShortColumns{-1.F, -0.35F, 0.15F, 0.58F, 1.F};
 
 // As a share of the widest.
 float width_at(const FeatherShape& shape, float t) {
@@ -51,10 +49,10 @@ Mesh make_feather(const FeatherShape& shape) {
     const float width = shape.width * width_at(shape, t);
     for (const float column : columns) {
       const float x = column * width * (column < 0 ? shape.outer_share : 1 - shape.outer_share);
-      const float shaft = column == 0 ? 0.0001F * shape.length * (1 - t) : 0;
-      mesh.positions.emplace_back(x, shape.bow * square(shape.length) * t * (1 - t) - shape.camber * x * x + shaft,
+
+      mesh.positions.emplace_back(x, shape.bow * square(shape.length) * t * (1 - t) - shape.camber * x * x,
                                   t * shape.length);
-      uvs.emplace_back((static_cast<float>(shape.kind) + 0.5F + 0.47F * column) / kFeatherKinds, mix(0.01F, 0.99F, t));
+      uvs.emplace_back(0.5F + 0.5F * column, t);
       // Shaded rounder than it is, so that each feather reads as one.
       normals.push_back(normalize(Vec3(0.22F * column, 1, 0.12F * (2 * t - 1))));
     }
@@ -70,6 +68,22 @@ Mesh make_feather(const FeatherShape& shape) {
     mesh.corner_normals.push_back(normals[v]);
   }
   return mesh;
+}
+
+Mesh underside_of(const Mesh& feather) {
+  constexpr float kThickness = 0.0004F;  // of its length: enough for a depth buffer to tell the two sides apart
+  Mesh lower = feather;
+  const Vec3 drop = kY * (kThickness * bounds_of(feather.positions).high.z);
+  for (Vec3& position : lower.positions) position -= drop;
+  for (Vec3& normal : lower.corner_normals) normal = -normal;
+  // Each quad keeps its first corner, and so its diagonal: cut the other way, it would pass through the upper side.
+  for (int quad = 0; quad < lower.polygon_count(); ++quad) {
+    const int second = lower.polygon_starts[quad] + 1, fourth = second + 2;
+    std::swap(lower.corner_vertices[second], lower.corner_vertices[fourth]);
+    std::swap(lower.corner_normals[second], lower.corner_normals[fourth]);
+    std::swap(lower.corner_uvs[second], lower.corner_uvs[fourth]);
+  }
+  return lower;
 }
 
 Mat4 feather_placement(const Mesh& mesh, const std::string& name) {

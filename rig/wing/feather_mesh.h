@@ -18,15 +18,15 @@ struct FeatherShape {
   float camber = 0.4F;  // and the vanes by camber · x²
 };
 
+// Its texture coordinates fill the unit square.
 Mesh make_feather(const FeatherShape& shape);
+// The same surface just beneath, facing down.
+Mesh underside_of(const Mesh& feather);
 
 // What brings an artist's feather, in any orientation and size, to this frame at a length of 1.
 // Throws, naming it, if it has no area.
 Mat4 feather_placement(const Mesh& mesh, const std::string& name);
 
 BladeForm measure_form(const Mesh& mesh);
-
-// One two-sided material for all kinds of feather, from the `wing.colour` settings.
-Material feather_material(const Settings& settings);
 
 }  // namespace pinion

@@ -5,6 +5,9 @@
 #include "rig/framework/scene/scene.h"
 #include "rig/wing/fan_builder.h"
 #include "rig/wing/flight.h"
+#include "rig/wing/grown_wings.h"
+#include "rig/wing/leading_edge.h"
+#include "rig/wing/settling.h"
 
 namespace pinion {
 namespace {
@@ -63,6 +66,17 @@ void link_arm(const Wings& feature, const Body& body, const WingAnatomy& anatomy
       });
 }
 
+// A tail feather as a deep block, so that the wings' tips lie above or beside it, and never slip beneath.
+void add_keel(const Blade& blade, TriangleMesh& trunk) {
+  const BladeForm& form = blade.form;
+  for (const float x : {form.x_low, form.x_high}) {
+    const Vec3 quill = blade.quill + blade.chord * Vec3(x, form.bow / 4, 0), along = blade.chord * kZ * form.length;
+    const Vec3 down = -kY * (form.length / 2);
+    trunk.add(std::array{quill, quill + along, quill + along + down, quill + down},
+              std::vector<Triangle>{{0, 1, 2}, {0, 2, 3}});
+  }
+}
+
 class WingBuilder {
  public:
   WingBuilder(const Wings& wings, const BuildContext& context)
@@ -73,18 +87,22 @@ class WingBuilder {
         values_(resolved_settings(context.feature)),
         settings_(values_),
         anatomy_(body_, context.meshes, context.earlier),
+        atlas_(feather_atlas(wings, settings_)),
         tail_(lay_out_tail(anatomy_.tail, settings_)) {
     const std::string& sides = settings_.choice("wing.sides");
     anatomy_.keep_wings([&](Side side) { return sides == "both" || (sides == "left") == (side == Side::left); });
     slim_body();
-    if (!tail_.feathers.empty()) add_fan(nullptr, tail_, nullptr);
+    add_tail();
     layouts_.reserve(anatomy_.wings.size());
     for (const WingAnatomy::Wing& wing : anatomy_.wings) add_wing(wing);
     if (std::ranges::all_of(plumage_.fans, &Fan::is_tail))
       throw Error("wing.sides and the groups' counts leave no feather on either wing");
     add_feathers();
+    for (int w = 0; w < count(layouts_); ++w)
+      add_leading_edge(wings_, body_, anatomy_, anatomy_.wings[w], layouts_[w], skin_material(), out);
     add_master_control();
     add_flight_clips(context, anatomy_, layouts_.front(), settings_, out);
+    add_gusts();
   }
 
   Assembly out;
@@ -92,20 +110,43 @@ class WingBuilder {
  private:
   void slim_body() {
     const float amount = settings_.number("wing.slim");
-    const std::vector<Vec3> positions = slimmed_positions(anatomy_, amount, !tail_.feathers.empty());
+    hollow_flanks(anatomy_, settings_);
+    std::vector<Vec3> positions = slimmed_positions(anatomy_, amount, !tail_.feathers.empty());
+    if (is_bird(body_) && amount > 0) press_flanks(anatomy_, positions, settings_);
     out.meshes = slimmed_meshes(anatomy_, positions, amount, body_, context_.meshes, context_.earlier);
-    plumage_.trunk = std::make_shared<Trunk>(trunk_of(anatomy_, positions));
+    trunk_surface_ = trunk_surface(anatomy_, positions);
+    for (int v = 0; v < count(positions); ++v) positions[v] += anatomy_.flesh[v].yields;
+    pressed_surface_ = trunk_surface(anatomy_, positions);
+    plumage_.trunk = std::make_shared<Trunk>(trunk_surface_);
   }
 
   void add_fan(const WingAnatomy::Wing* wing, const Layout& layout, const Fold* fold) {
-    const FanBuilder& builder = builders_.emplace_back(context_, anatomy_, wing, layout, fold);
-    plumage_.fans.push_back(builder.fan());
-    plumage_.fans.back().ground = {wing != nullptr ? plumage_.trunk.get() : nullptr,
-                                   settings_.number("wing.fold.clearance") * layout.length, closed_half_width(tail_),
-                                   anatomy_.tail.root.translation.z, layout.feather_size};
+    FanBuilder& builder = builders_.emplace_back(context_, anatomy_, wing, layout, fold, *atlas_);
+    Fan& fan = builder.fan();
+    const float clearance = settings_.number("wing.fold.clearance") * layout.length;
+    fan.ground = {.trunk = wing != nullptr ? plumage_.trunk.get() : nullptr,
+                  .folded_trunk = plumage_.folded_trunk.get(),
+                  .clearance = clearance,
+                  .size = layout.feather_size};
+    if (wing != nullptr) {
+      settle_wing(fan, *fold, closed_tail_);
+    } else {
+      closed_tail_ = settle_tail(fan, *plumage_.trunk);
+    }
+    plumage_.fans.push_back(fan);
     std::vector<Mat4>& from_rests = plumage_.from_rests.emplace_back();
     for (const Id& bone : builder.bones())
       from_rests.push_back(inverse_affine(out.rest_world(bone)) * to_matrix(anatomy_.frame));
+  }
+
+  void add_tail() {
+    if (!tail_.feathers.empty()) add_fan(nullptr, tail_, nullptr);
+    for (const Blade& blade : closed_tail_) {
+      add_keel(blade, trunk_surface_);
+      add_keel(blade, pressed_surface_);
+    }
+    plumage_.folded_trunk = std::make_shared<Trunk>(pressed_surface_);
+    plumage_.trunk = std::make_shared<Trunk>(trunk_surface_);
   }
 
   void add_wing(const WingAnatomy::Wing& wing) {
@@ -113,51 +154,59 @@ class WingBuilder {
     if (layout.feathers.empty())
       return out.notes.push_back(
           fmt::format("'{}' has no feathers: every group's count is 0, or its sides leave it out", wing.part->id));
-    const auto fold =
-        std::make_shared<const Fold>(wing.arm, *plumage_.trunk, layout, closed_half_width(tail_), settings_);
+    const auto fold = std::make_shared<const Fold>(anatomy_, wing.arm, *plumage_.folded_trunk, layout, settings_);
     add_fan(&wing, layout, fold.get());
     link_arm(wings_, body_, anatomy_, wing, fold, out);
+    for (const MeshItem& mesh : out.meshes) {
+      if (const std::string shape = press_shape_name(wing.part->side); find_by_name(mesh.morphs, shape) != nullptr)
+        out.drive({wing_control_id(wings_, wing.part->side), "fold"}, {mesh.id, shape},
+                  Curve({{kFullFold * kSeatStart, 0, Interpolation::bezier}, {kFullFold, 1, Interpolation::bezier}}));
+    }
     if (wing.length > 0) return;
     MeshItem& arm = out.meshes.emplace_back(arm_mesh(anatomy_, wing, body_));
     arm.name = std::string("wing_arm") + suffix_of(wing.part->side);
     arm.id = context_.feature.id + "/" + arm.name;
-    arm.materials = {{.name = "wing_arm", .colour = Vec4(pow(settings_.vector("wing.colour.covert"), Vec3(2.2F)), 1)}};
+    arm.materials = {skin_material()};
+  }
+
+  Material skin_material() const {
+    return {.name = "wing_arm", .colour = Vec4(pow(settings_.vector("wing.colour.covert"), Vec3(2.2F)), 1)};
+  }
+
+  // So that a wind needs no keys of its own in these clips.
+  void add_gusts() {
+    constexpr float kGustsASecond = 2;
+    for (Clip& clip : out.clips) {
+      const float gusts = std::max(std::round(kGustsASecond * clip.seconds), 1.F);
+      for (const WingAnatomy::Wing& wing : anatomy_.wings) {
+        clip.curves.edit()[{wing_control_id(wings_, wing.part->side), "gust"}] =
+            Curve({{0, 0, Interpolation::linear}, {clip.seconds, gusts, Interpolation::linear}});
+      }
+    }
   }
 
   Id chest() const { return out.find(joint_id(body_, *anatomy_.wings[0].part, 0))->parent; }
 
   void add_feathers() {
-    const Material material = feather_material(settings_);
     const std::vector<std::vector<Blade>> at_rest = plumage_.at_rest();
     std::vector<std::function<Fan(const Scene&)>> fans;
     fans.reserve(builders_.size());
-    for (int f = 0; f < count(builders_); ++f) fans.push_back(builders_[f].add_to(out, at_rest[f], material));
+    for (int f = 0; f < count(builders_); ++f) fans.push_back(builders_[f].add_to(out, at_rest[f]));
     plumage_.frame_in_chest = inverse_affine(out.rest_world(chest())) * to_matrix(anatomy_.frame);
     out.linkers.emplace_back([plumage = plumage_, fans, chest = chest()](const Scene& scene, Rig& rig) {
       Plumage linked = plumage;
       linked.chest = scene.node(chest);
       for (int f = 0; f < count(fans); ++f) {
         linked.fans[f] = fans[f](scene);
-        linked.fans[f].ground = plumage.fans[f].ground;
       }
       rig.add_operation("the feathers", std::move(linked));
     });
   }
 
   void add_master_control() {
-    const auto& feature = wings_;
-    const Id control = wing_control_id(feature, Side::centre);
     const float size = 0.09F * layouts_.front().length, z = anatomy_.wings[0].arm.joints[0].z;
     const Transform place = offset_by(anatomy_.frame, {{0, plumage_.trunk->section(z).high.y + 2.2F * size, z}});
-    out.add_control(control, "wings_ctl", chest(), place, ControlShape::cross, size, Side::centre).free_channels = 0;
-    out.attributes.push_back(
-        {{control, "fold"}, 0, 0, kFullFold, "Folds both wings and closes the tail: 0 is spread and 10 is folded"});
-    for (const Id& each :
-         {wing_control_id(feature, Side::left), wing_control_id(feature, Side::right), tail_control_id(feature)}) {
-      if (out.find(each) != nullptr)
-        out.drive({control, "fold"}, {each, "fold"},
-                  Curve({{0, 0, Interpolation::linear}, {kFullFold, kFullFold, Interpolation::linear}}));
-    }
+    add_both_wings_control(wings_, chest(), place, size, out);
   }
 
   const BuildContext& context_;
@@ -166,7 +215,12 @@ class WingBuilder {
   SettingValues values_;
   Settings settings_;
   WingAnatomy anatomy_;
+  std::shared_ptr<const FeatherAtlas> atlas_;
   Layout tail_;
+  std::vector<Blade> closed_tail_;
+  TriangleMesh trunk_surface_;
+  TriangleMesh pressed_surface_;
+
   std::vector<Layout> layouts_;
   std::vector<FanBuilder> builders_;
   Plumage plumage_;

@@ -31,6 +31,9 @@ constexpr float kTuckedFold = 3.5F;
 // Tail lengths over wing lengths, past which a creature is a dragon and not a bird.
 constexpr float kLongestBirdTail = 1.2F;
 
+// Of its flex upwards: a shaft is arched to bear that load, and gives less the other way.
+constexpr float kDownwardFlex = 0.5F;
+
 constexpr int kLeastFramesInBeat = 12;
 
 // Pennycuick's (1996) cruising frequency, from mass, span and wing area.
@@ -256,7 +259,8 @@ void add_flight_clips(const BuildContext& context, const Flyer& flyer, const Set
   add_clip("glide", 2, true, 8, glide_at);
   add_clip("flex", 2, true, 8, [](FlightPoser& poser, float fraction) {
     for (float late = 0; const char* name : {"flex_tip", "flex_middle", "flex_end"}) {
-      poser.dial(name, std::sin(2 * kPi * fraction) * (1 - late));
+      const float load = std::sin(2 * kPi * fraction);
+      poser.dial(name, load * (1 - late) * mix(kDownwardFlex, 1.F, (1 + load) / 2));
       late += 0.25F;
     }
     poser.dial("billow", std::sin(2 * kPi * fraction));

@@ -1,85 +1,106 @@
 #include "rig/wing/fold.h"
 
+#include "core/animation/path.h"
+
 namespace pinion {
 namespace {
 
-// Down the shell, in its heights: the elbow, the wrist and the tip of the hand.
-constexpr std::array kJointPlaces{-0.5F, 0.35F, 0.5F};
-constexpr float kFoldedUnderwingScale = 0.2F;
+// Degrees round the trunk from its top, of the folded wing's lower edge: on the flank, and on the back.
+constexpr float kEdgeOnFlank = 115, kEdgeOnBack = 60;
+// In the wing's length: the tightest that feathers curl.
+constexpr float kLeastRadius = 0.085F;
+// Of the shell's camber, what the feathers take on, since the outer layers lie on a wider curve; and the least of its
+// width that a feather keeps.
+constexpr float kWrap = 0.8F, kNarrowestFolded = 0.55F;
+// Round the shell: the elbow, the wrist and the tip of the hand;
+constexpr std::array kJointRounds{0.5F, 0.75F, 0.7F};
+// the feathers of the shoulder, the elbow, the wrist and the hand's tip;
+constexpr std::array kFeatherRounds{0.2, 0.34, 0.82, 1.0};
+// the outermost feather that lies over the back; and the wing's foremost place.
+constexpr float kBackOuter = 0.36F, kFrontRound = 0.68F;
+// In the folded wing's length: the flight feathers' quills at the wrist, which leave room for the coverts in front;
+constexpr float kWristQuills = 0.15F;
+// those at the elbow, at the most;
+constexpr float kElbowQuills = 0.27F;
+// the tips of the innermost secondaries, behind which only primaries show;
+constexpr float kTertialTips = 0.72F;
+// how far the front falls back from the wrist, at the midline and at the lower edge, which rounds it;
+constexpr float kFrontAtMidline = 0.12F, kFrontAtEdge = 0.12F;
+// and how far behind the front the stack starts to dive into the breast, and how deep it goes.
+constexpr float kNoseLength = 0.22F, kNoseDepth = 0.04F;
+// Along the arm: where the longest primary grows.
+constexpr float kLongestPrimaryAlong = 2.7F;
+// In the arm's radius: how far under the shell its bones lie, in the body's own plumage.
+constexpr float kBoneDepth = 1.5F;
+// In radians: each feather is turned on its shaft, like a tile.
+constexpr float kFoldedRoll = 0.03F;
+// In radians: the most that a folded shaft arches, from its quill to its chord.
+constexpr float kMostArch = 0.16F;
+// From the bones (0) to the leading edge (1): rows ahead of this dive into the breast.
+constexpr float kFrontRows = 0.2F;
+// In radians: how far the tips rise on their way in, so that they come down on the tail and not through it.
+constexpr float kTipArc = 0.15F;
+// Above 1, the short rows in front close up more than the long ones behind.
+constexpr float kRowBunching = 1.25F;
+
+FoldedShell::Extent folded_extent(const WingAnatomy& anatomy, const Arm& arm, const Trunk& trunk, const Layout& layout,
+                                  const Settings& settings) {
+  const float hand = distance(arm.joints[2], arm.joints.back());
+  // A long wing on a small trunk would otherwise reach up the neck, and an upright creature's into its shoulders.
+  const float ahead =
+      anatomy.upright ? 0 : std::min(kWristAhead * layout.length, trunk.section(arm.joints[0].z).high.x);
+  return {.front_z = arm.joints[0].z + ahead,
+          .tail_z = anatomy.tail.part != nullptr ? anatomy.tail.root.translation.z : trunk.rear_z(),
+          .length = std::max({hand + layout.primary_length + ahead / 2, layout.chord / (kTertialTips - kWristQuills)}),
+          .feather_width = kNarrowestFolded * layout.primary_width,
+          .least_radius = kLeastRadius * layout.length,
+          .edge_angle = radians((anatomy.upright ? kEdgeOnBack : kEdgeOnFlank) - settings.number("wing.fold.height")),
+          .tip_raise = settings.number("wing.fold.tips") * layout.primary_width};
+}
 
 }  // namespace
 
-Fold::Fold(const Arm& arm, const Trunk& trunk, const Layout& layout, float tail_half_width, const Settings& settings)
-    : arm_(arm), camber_(layout.camber), tip_raise_(settings.number("wing.fold.tips")) {
-  fit_shell(trunk, layout, tail_half_width, radians(settings.number("wing.fold.height")));
-  const std::array rest{arm.joints[0], arm.joints[1], arm.joints[2], arm.joints.back()};
-  const Vec3 normal = shell_.rotation * kY;
-  plane_ = shell_.rotation * conjugate(look_along(arm.back, arm.normal));
-  Vec3 joint = rest[0];
-  Quat above = plane_;
-  for (int bone = 0; bone < 3; ++bone) {
-    const Vec3 next =
-        reach_shell(joint, distance(rest[bone], rest[bone + 1]), kJointPlaces[bone] * height_, bone == 1 ? -1 : 1);
-    const Quat turn = look_along(next - joint, normal) * conjugate(look_along(rest[bone + 1] - rest[bone], arm.normal));
-    Quat& bend = bends_[bone] = conjugate(above) * turn;
-    // The elbow closes forwards and the wrist backwards, even if the other way round is shorter.
-    const float about_normal = dot(Vec3(bend.x, bend.y, bend.z), arm.normal) * (bone == 1 ? -1.F : 1.F);
-    if ((bone > 0 && std::abs(bend.w) < 0.5F ? about_normal : bend.w) < 0) bend = -bend;
-    above = turn;
-    joint = next;
-  }
+Fold::Fold(const WingAnatomy& anatomy, const Arm& arm, const Trunk& trunk, const Layout& layout,
+           const Settings& settings)
+    : arm_(arm),
+      shell_(trunk, folded_extent(anatomy, arm, trunk, layout, settings)),
+      feather_width_(std::clamp(std::sqrt(2 * shell_.radius() * layout.camber / kWrap), kNarrowestFolded, 1.F)),
+      primary_length_(layout.primary_length),
+      chord_(layout.chord) {
+  bend_arm();
   std::vector<Motion> motions;
   motions_at(1, 1, motions);
   folded_.set(arm, motions);
 }
 
-// It touches the upper flank where the body is widest, and curves in towards the tail as far as the body lets it.
-void Fold::fit_shell(const Trunk& trunk, const Layout& layout, float tail_half_width, float raise) {
-  const float shoulder_z = arm_.joints[0].z, length = layout.length;
-  const float z = std::clamp(trunk.widest_z(), shoulder_z - 0.25F * length, shoulder_z - 0.1F * length);
-  const Box section = trunk.section(z);
-  const float half_height = std::clamp(section.extent().y / 2, 0.06F * length, 0.2F * length);
-  // The wing leans onto a plump body's back. On a slender one it stands upright, or its lower edge would jut out.
-  const float tilt = radians(mix(5.F, 27.F, smoothstep(0.095F, 0.13F, section.high.x / length))) + raise;
-
-  height_ = std::min(0.85F * half_height, 0.14F * length);
-  end_ =
-      std::max(z - shoulder_z + distance(arm_.joints[2], arm_.joints.back()) + layout.primary_length, 0.25F * length);
-  const float y = std::min(section.high.y, arm_.joints[0].y + 0.8F * half_height) - half_height * (0.68F - raise);
-  shell_ = {{section.high.x, y, z}, look_along(-kZ, {std::cos(tilt), std::sin(tilt), 0})};
-  const auto deepest = [&](float from, float to) {
-    float depth = -0.5F * length;
-    for (int u = 0; u <= 12; ++u) {
-      for (int v = -3; v <= 3; ++v)
-        depth = std::max(
-            depth,
-            trunk.depth(on_shell({mix(from, to, static_cast<float>(u) / 12), height_ * static_cast<float>(v) / 4}),
-                        shell_.rotation * kY, 0));
-    }
-    return depth;
-  };
-  curve_ = std::max(section.high.x - tail_half_width, 0.F) / square(end_);
-  for (int round = 0; round < 12 && deepest(0, end_) > deepest(0, 0) + 0.01F * length; ++round) curve_ *= 0.85F;
-  shell_.translation += shell_.rotation * kY * std::max(deepest(z - shoulder_z, end_), -0.5F * section.high.x);
+void Fold::bend_arm() {
+  const std::array rest{arm_.joints[0], arm_.joints[1], arm_.joints[2], arm_.joints.back()};
+  const Vec3 normal = unit_or(flattened(shell_.normal_at(shell_.place(0.3F * shell_.extent().length, 0.65F)), kZ), kX);
+  plane_ = look_along(-kZ, normal) * conjugate(look_along(arm_.back, arm_.normal));
+  Vec3 joint = rest[0];
+  Quat above = plane_;
+  for (int bone = 0; bone < 3; ++bone) {
+    const float way = bone == 1 ? -1 : 1;
+    const Vec3 next = reach_shell(joint, distance(rest[bone], rest[bone + 1]), kJointRounds[bone], way);
+    const Quat turn =
+        look_along(next - joint, normal) * conjugate(look_along(rest[bone + 1] - rest[bone], arm_.normal));
+    Quat& bend = bends_[bone] = conjugate(above) * turn;
+    // The elbow closes forwards and the wrist backwards, even if the other way round is shorter.
+    const float about_normal = dot(Vec3(bend.x, bend.y, bend.z), arm_.normal) * way;
+    if ((bone > 0 && std::abs(bend.w) < 0.5F ? about_normal : bend.w) < 0) bend = -bend;
+    above = turn;
+    joint = next;
+  }
 }
 
-Vec3 Fold::on_shell(Vec2 place) const {
-  return shell_.translation +
-         shell_.rotation * Vec3(-place.y, -curve_ * square(place.x) - camber_ * square(place.y), place.x);
-}
-
-Vec2 Fold::place_of(Vec3 point) const {
-  const Vec3 local = conjugate(shell_.rotation) * (point - shell_.translation);
-  return {local.z, -local.x};
-}
-
-// The bones lie just under the shell, in the body's own plumage.
-Vec3 Fold::reach_shell(Vec3 from, float length, float down, float way) const {
-  float near = 0, far = length;
+// The end of a bone that starts at `from` and points backwards (`way` 1) or forwards (-1).
+Vec3 Fold::reach_shell(Vec3 from, float length, float round, float way) const {
   const auto goal = [&](float behind) {
-    return on_shell({place_of(from).x + way * behind, down}) - shell_.rotation * kY * arm_.radius;
+    const FoldedShell::Place place = shell_.place(shell_.extent().front_z - from.z + way * behind, round);
+    return shell_.at(place) - shell_.normal_at(place) * (kBoneDepth * arm_.radius);
   };
-  for (int round = 0; round < 20; ++round)
+  float near = 0, far = length;
+  for (int halving = 0; halving < 20; ++halving)
     (distance(goal((near + far) / 2), from) < length ? near : far) = (near + far) / 2;
   return from + normalize(goal(std::max(near, 0.5F * length)) - from) * length;
 }
@@ -87,7 +108,8 @@ Vec3 Fold::reach_shell(Vec3 from, float length, float down, float way) const {
 void Fold::turns_at(float fraction, std::vector<Quat>& turns) const {
   const auto part_of = [](Quat turn, float part) { return angleAxis(angle(turn) * part, axis(turn)); };
   const float closed = mix(fraction, std::sin(fraction * kPi / 2), 0.7F);
-  Quat turn = slerp(Quat(1, 0, 0, 0), plane_, smoothstep(0.2F, 1.F, fraction));
+  const float arc = kTipArc * std::sin(kPi * square(square(fraction)));
+  Quat turn = angleAxis(arc, kX) * slerp(Quat(1, 0, 0, 0), plane_, smoothstep(0.2F, 1.F, fraction));
   turns.clear();
   for (int bone = 0; bone < arm_.bone_count(); ++bone) {
     if (bone < 3) turn *= part_of(bends_[bone], closed);
@@ -106,25 +128,58 @@ void Fold::motions_at(float fraction, float scale, std::vector<Motion>& motions)
   }
 }
 
-void Fold::seat(Seat& seat, const FeatherGroup& group, BladeForm form) const {
-  // The underwing is out of sight by then, and at full size would add a third to the stack.
-  const float scale = group.kind == FeatherKind::under ? kFoldedUnderwingScale : 1;
-  form = form.scaled(scale);
-  const Transform base = seat.base(arm_, folded_);
-  Vec2 start = place_of(base.translation);
-  start.x -= 2 * arm_.radius * seat.lead;
-  start.y = std::clamp(start.y, -(0.6F + group.over_back) * height_, 0.6F * height_);
-  // All point at one place beyond the wing's tip.
-  const Vec2 way = normalize(Vec2(2 * end_ + form.length / 2, -(0.2F + tip_raise_) * height_) - start),
-             middle = start + way * (form.length / 2);
-  const Vec3 quill = on_shell(start), tip = on_shell(start + way * form.length);
-  const Vec3 normal = shell_.rotation * normalize(Vec3(-2 * camber_ * middle.y, 1, 2 * curve_ * middle.x));
-  const float arch = 4 * dot(on_shell(middle) - (quill + tip) / 2.F, normal);
-  // The rows in front slope down to the breast, and the scapulars over towards the back.
-  const Quat lean = angleAxis(-0.01F * square(seat.lead), kX) * angleAxis(-radians(1.F) - 0.7F * group.over_back, kZ);
-  const Quat back = conjugate(base.rotation);
-  seat.folded = {back * (quill - base.translation), back * look_along(tip - quill, normal) * lean,
-                 (form.bow - arch) / form.length, scale};
+float Fold::front_at(float round) const {
+  const float fallen_back = round < kFrontRound ? kFrontAtMidline * square(1 - round / kFrontRound)
+                                                : kFrontAtEdge * square((round - kFrontRound) / (1 - kFrontRound));
+  return fallen_back * shell_.extent().length;
+}
+
+// The arm's Z, drawn on the shell: the hand runs back along the lower edge, and the forearm up and back from the wrist.
+Fold::Spot Fold::quill_spot(const LaidFeather& feather) const {
+  const float length = shell_.extent().length, along = feather.seat.along;
+  const float round = feather.group->over_back ? kBackOuter * feather.share : sample_evenly(kFeatherRounds, along / 3);
+  const float wrist = kWristQuills * length, front = front_at(round);
+  const float on_hand = std::min((along - 2) / (kLongestPrimaryAlong - 2), 1.F);
+  const float elbow = std::min(kTertialTips * length - chord_, kElbowQuills * length);
+  const float on_bone =
+      along > 2 ? mix(wrist, length - primary_length_, on_hand) : mix(elbow, wrist, std::abs(along - 1));
+  const float behind_coverts = std::max(on_bone, front + wrist);
+  // The underwing keeps from the front and from the tail, which it would hold the wing off.
+  if (feather.group->kind == FeatherKind::under)
+    return {std::min(behind_coverts, std::max(elbow, front + wrist)), round};
+  const float on_edge = mix(front, behind_coverts, smoothstep(2.F, 3.F, along));
+  return {mix(on_edge, behind_coverts, std::pow(1 - feather.seat.lead, kRowBunching)), round};
+}
+
+Blade Fold::blade_of(const LaidFeather& feather, const BladeForm& form) const {
+  const Spot spot = quill_spot(feather);
+  // The inner vane stays on its own side of the midline.
+  const auto place_at = [&](float behind_quill) {
+    const float back = spot.back + behind_quill;
+    const float clear_of_midline = shell_.place(back, 0).angle + feather_width_ * form.x_high / shell_.radius();
+    return FoldedShell::Place{back, std::max(shell_.place(back, spot.round).angle, clear_of_midline)};
+  };
+
+  // Stacking lifts all the feathers, and so brings the sunken front rows up to the skin.
+  const bool in_front = feather.group->kind != FeatherKind::under && feather.seat.lead > kFrontRows;
+  const auto sunk_at = [&](FoldedShell::Place place) {
+    const float length = shell_.extent().length;
+    const float into_nose = std::max(1 - (place.back - front_at(spot.round)) / (kNoseLength * length), 0.F);
+    return in_front ? kNoseDepth * length * square(into_nose) : 0;
+  };
+  const auto point_at = [&](FoldedShell::Place place) {
+    return shell_.at(place) - shell_.normal_at(place) * (sunk_at(place));
+  };
+  const FoldedShell::Place start = place_at(0);
+  const Vec3 quill = point_at(start);
+  const FoldedShell::Place end = place_at(square(form.length) / distance(quill, point_at(place_at(form.length))));
+
+  const FoldedShell::Place middle{(start.back + end.back) / 2, (start.angle + end.angle) / 2};
+  const Vec3 tip = point_at(end);
+  const Quat chord = look_along(tip - quill, shell_.normal_at(middle));
+  const float arch = 4 * dot(point_at(middle) - (quill + tip) / 2.F, chord * kY);
+  const float bend = (form.bow - arch) / form.length;
+  return {form, quill, chord * angleAxis(-kFoldedRoll, kZ), std::max(bend, -kMostArch)};
 }
 
 }  // namespace pinion

@@ -7,9 +7,11 @@
 
 namespace pinion {
 
-// Which outline and which stripe of the texture a feather gets.
+// Which outline and colour a feather gets.
 enum class FeatherKind { primary, secondary, covert, small, under, tail };
-inline constexpr int kFeatherKinds = 6;
+inline bool is_long(FeatherKind kind) {
+  return kind == FeatherKind::primary || kind == FeatherKind::secondary || kind == FeatherKind::tail;
+}
 
 // A row of feathers. Places along the arm run from 0 at the shoulder, by 1 at the elbow and 2 at the wrist, to 3.
 struct FeatherGroup {
@@ -26,10 +28,11 @@ struct FeatherGroup {
   double end;
   Numbers lengths;
   Numbers fan_degrees;
-  float lead = 0;        // from the bones (0) to the leading edge (1)
-  float height = 1;      // of the quill above the bones, in the arm's half-thickness
-  float tip_height = 1;  // the same for the tip, above the flight feather's arch
-  float over_back = 0;   // how far above the folded wing it lies, in that wing's height
+  float lead = 0;          // from the bones (0) to the leading edge (1)
+  float height = 1;        // of the quill above the bones, in the arm's half-thickness
+  float tip_height = 1;    // the same for the tip, above the flight feather's arch
+  bool over_back = false;  // it grows from the back, and closes over that as the wing folds
+  double width = 1;
 
   std::string key(const char* setting) const { return "wing." + name + "." + setting; }
 };

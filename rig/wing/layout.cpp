@@ -26,6 +26,17 @@ constexpr float kSlotsStart = 0.3F, kSlotsFull = 0.65F;
 // Of the rump's width: where the tail's quills stand. Then, of the spread tail, the closed one's width and fan.
 constexpr float kQuillSpread = 0.6F, kClosedTailWidth = 0.8F, kClosedTailFan = 0.05F;
 
+// Feathers within this share of the wing's length from its root stay partly with the body, the innermost by this much.
+constexpr float kRootReach = 0.4F, kRootWithBody = 0.55F;
+// In the trunk's half width: how near the midline a feather's tip may lie.
+constexpr float kNearestMidline = 0.7F;
+
+// Along the arm: where the wing has left the slope of the back.
+constexpr float kRootTwist = 1.5F;
+
+// Along the arm: how far beyond its quill the middle of a feather is, if it points straight out.
+constexpr float kFanReach = 1.2F;
+
 constexpr int kStations = 12;
 constexpr std::array kFlightGroups{"humeral", "tertial", "secondary", "primary"};
 
@@ -38,6 +49,9 @@ bool grows_on(const Settings& settings, const FeatherGroup& group, Side side) {
   return sides == "both" || sides == (side == Side::left ? "left" : "right");
 }
 
+// A feather that points outwards lies over another part of the arm than its quill does, and takes that part's slope.
+float along_beneath(float along, float fan) { return std::min(along + kFanReach * std::max(std::sin(fan), 0.F), 3.F); }
+
 // The flight feathers as curves along the arm, whatever their count.
 class Outline {
  public:
@@ -49,8 +63,7 @@ class Outline {
 
   Outline(const WingAnatomy::Wing& wing, const Settings& settings) : wing_(wing), arm_(wing.arm), settings_(settings) {
     const float follow = wing.length > 0 ? settings.number("wing.follow_model") : 0;
-    length = wing.length > 0 ? wing.length
-                             : distance(arm_.joints.front(), arm_.joints.back()) / settings.number("wing.arm_share");
+    length = wing.full_length(settings);
     const Vec3 hand = arm_.joints.back() - arm_.joints[2];
     const float hand_fan =
         std::clamp(std::atan2(dot(hand, arm_.outward(3)), dot(hand, arm_.back)) + radians(kAheadOfHand),
@@ -91,7 +104,7 @@ class Outline {
 
   float feather_size() const { return (at(1.5F).length + at(2.6F).length) / 2; }
   Vec3 direction(float along, float fan) const {
-    return arm_.back * std::cos(fan) + arm_.outward(along) * std::sin(fan);
+    return arm_.back * std::cos(fan) + arm_.outward(along_beneath(along, fan)) * std::sin(fan);
   }
   Vec3 tip_of(const Station& station) const {
     return arm_.place(station.along) + direction(station.along, station.fan) * station.length;
@@ -267,6 +280,7 @@ class RowMaker {
     Outline::Station flight;
     Vec3 quill;
     Vec3 tip;
+    Vec3 normal;
   };
 
   static float gap_between(const Spot& here, const Spot& other) {
@@ -284,9 +298,14 @@ class RowMaker {
             : outline_.of_group(flight ? group_.name : group_.covers, fraction);
     const float fan =
         station.fan + (own_place ? radians(sample_evenly(settings_.numbers(group_.key("fan")), fraction)) : 0);
-    const Vec3 way = outline_.direction(station.along, fan), normal = arm.normal_at(station.along);
+    const Vec3 normal = arm.normal_at(along_beneath(station.along, fan));
     Vec3 edge = arm.place(station.along, group_.lead) - arm.back * (2 * arm.radius * group_.lead);
     edge.x += 0.5F * std::max(wing_.flank - edge.x, 0.F);  // clear of the other wing, however deep the shoulder lies
+    Vec3 way = outline_.direction(station.along, fan);
+    way.x = std::max(way.x, (std::min(kNearestMidline * wing_.flank, edge.x) - edge.x) / station.length);
+    // The root follows the back down, or daylight would show beneath it.
+    way.y = mix(way.y, std::min(way.y, -wing_.back_fall), 1 - smoothstep(0.F, kRootTwist, station.along));
+    way = normalize(way);
     float length = station.length * (flight ? 1 : sample_evenly(settings_.numbers(group_.key("length")), fraction));
     if (own_place) length += 0.5F * std::max(dot(arm.place(station.along) - edge, way), 0.F);
     // Each row is part of the arch of the flight feather that it lies on; those in front slope down to close the
@@ -294,10 +313,11 @@ class RowMaker {
     const float bow = 4 * settings_.number("wing.feather.bow") / outline_.feather_size(),
                 behind = dot(edge - arm.place(station.along), way);
     const auto arch = [&](float z) { return bow * z * (station.length - z); };
-    const Vec3 quill = edge + normal * (arm.radius * group_.height + arch(std::max(behind, 0.F)));
+    const Vec3 quill = edge + normal * (arm.radius_at(station.along) * group_.height + arch(std::max(behind, 0.F)));
     return {station, quill,
             edge + way * length +
-                normal * (arm.radius * group_.tip_height + arch(std::clamp(behind + length, 0.F, station.length)))};
+                normal * (arm.radius * group_.tip_height + arch(std::clamp(behind + length, 0.F, station.length))),
+            normal};
   }
 
   LaidFeather feather(int index, std::span<const float> fractions, const Layout& layout) const {
@@ -307,13 +327,15 @@ class RowMaker {
     const float along = here.flight.along, length = distance(here.quill, here.tip);
     const Vec3 way = (here.tip - here.quill) / length;
     // Feathers that lie on the back stay there when the arm is raised.
-    const float on_back = 1 - smoothstep(0.F, 0.4F * layout.length, std::min(here.quill.x, here.tip.x) - wing_.flank);
+    const Vec3 shoulder = wing_.arm.joints[0], out = wing_.arm.outward(0);
+    const float from_root = std::min(dot(here.quill - shoulder, out), dot(here.tip - shoulder, out));
+    const float on_back = 1 - smoothstep(0.F, kRootReach * layout.length, from_root);
     LaidFeather feather{
         &group_,
         index + 1,
         fraction,
         wing_.part->side,
-        {along, group_.lead, 0.5F * on_back},
+        {along, group_.lead, kRootWithBody * on_back},
         shape_for(group_, length, std::max(gap_between(here, before), gap_between(here, after)), layout, settings_),
         here.flight.length,
         0.3F * (here.flight.fan - radians(12.F))};
@@ -323,7 +345,7 @@ class RowMaker {
           0.5F * settings_.number("wing.feather.slots") * smoothstep(kSlotsStart, kSlotsFull, fraction);
     }
     feather.seat.spread = {here.quill - wing_.arm.place(along, group_.lead),
-                           look_along(way, mix(wing_.arm.normal_at(along), flattened(kY, wing_.arm.back), on_back)) *
+                           look_along(way, mix(here.normal, flattened(kY, wing_.arm.back), on_back)) *
                                angleAxis(-radians(settings_.number("wing.roll")), kZ)};
     return feather;
   }
@@ -344,6 +366,13 @@ Layout lay_out_wing(const WingAnatomy::Wing& wing, const Settings& settings) {
   for (const FeatherGroup& group : feather_groups()) {
     if (group.role != FeatherGroup::Role::tail && grows_on(settings, group, wing.part->side))
       RowMaker(wing, outline, group, settings).add_to(layout);
+  }
+  layout.chord = outline.at(1).length;
+  layout.primary_width = kNarrowestFlight * layout.primary_length;
+  for (const LaidFeather& feather : layout.feathers) {
+    if (feather.group->name != "primary") continue;
+    layout.primary_length = std::max(layout.primary_length, feather.shape.length);
+    layout.primary_width = std::max(layout.primary_width, feather.shape.width);
   }
   return layout;
 }

@@ -12,7 +12,6 @@ struct Seat {
     Vec3 offset{0};  // from the place on the arm, before the arm's turn there
     Quat turn{1, 0, 0, 0};
     float bend = 0;
-    float scale = 1;
   };
   float along = 0;
   float lead = 0;
@@ -25,6 +24,12 @@ struct Seat {
     const Quat turn = posed.turn_at(along);
     return {mix(arm.place(posed.joints, along, lead), arm.place(along, lead), with_body),
             with_body > 0 ? slerp(turn, Quat(1, 0, 0, 0), with_body) : turn};
+  }
+  // The pose that puts a feather just there, on this pose of the arm.
+  Pose pose_for(const Arm& arm, const PosedArm& posed, const Blade& blade) const {
+    const Transform on_arm = base(arm, posed);
+    const Quat back = conjugate(on_arm.rotation);
+    return {back * (blade.quill - on_arm.translation), back * blade.chord, blade.bend};
   }
 };
 
@@ -47,7 +52,9 @@ struct Layout {
   float length = 0;                   // from the shoulder to the tip
   float area = 0;
   float feather_size = 0;
-  float primary_length = 0;
+  float primary_length = 0;  // of the longest
+  float primary_width = 0;
+  float chord = 0;  // the length of the innermost secondary
   // Neighbours nest only if they curve alike, so all share these: a vane falls by camber · x², and a shaft by bow · z².
   float camber = 0;
   float bow = 0;

@@ -8,7 +8,12 @@ namespace {
 
 // The chord's turn that gives 45° at the tip.
 constexpr float kBendForFullFlex = 0.417F;
-constexpr Fan::Dials kRestDials{0, 0, 0, 0, 0, 0, 0, 1};
+// In radians: the most that the tail lifts the folded wings, and how far for each radian that it swings under them.
+constexpr float kMostTailLift = 0.4F, kLiftForSwing = 2.5F;
+// In a full wind: the radians by which a covert's chord rises, at the crest of a gust and in its trough,
+constexpr float kCrestLift = 0.3F, kTroughLift = 0.1F;
+// and the gusts that are on the wing at once, from its root to its tip and from front to back.
+constexpr float kGustsAlong = 1.7F, kGustsAcross = 0.6F;
 
 Motion motion_of(const Mat4& matrix) {
   const Transform parts = decompose(matrix);
@@ -18,13 +23,23 @@ Motion motion_of(const Mat4& matrix) {
 
 Quat small_turn(Vec3 angles) { return angles == Vec3(0) ? Quat(1, 0, 0, 0) : from_euler(angles, RotationOrder::zxy); }
 
-void start_stack(Stack& stack, const Fan& fan, float fold, float scale, std::span<const Blade> tail) {
-  Stack::Ground ground = fan.ground;
-  ground.size *= scale;
-  ground.firmness = fan.is_tail ? 0 : seat_share(fold / kFullFold);
+float wind_lift(const Fan::Feather& feather, const Fan::Dials& values) {
+  const float strength = values[Fan::wind] * feather.wind_gain;
+  if (strength == 0) return 0;
+  const float wave = values[Fan::gust] - kGustsAlong * feather.seat.along / 3 + kGustsAcross * feather.seat.lead;
+  return strength * mix(kTroughLift, kCrestLift, square(std::sin(kPi * wave)));
+}
 
-  stack.start(ground);
-  for (const Blade& blade : tail) stack.add(fan.mirror ? mirrored(blade) : blade);
+// The radians by which a raised or swung tail lifts the folded wing that lies on it, about the shoulder.
+float lift_by_tail(const Fan& wing, float fold, std::span<const Blade> tail) {
+  if (tail.empty()) return 0;
+  const auto pitch_of = [&](Vec3 place) {
+    return std::atan2(place.y - wing.arm.joints[0].y, wing.arm.joints[0].z - place.z);
+  };
+  const Vec3 tip = tail_tip(tail);
+  const float raised = std::max(pitch_of(tip) - pitch_of(wing.closed_tail_tip), 0.F);
+  const float swung = std::abs(tip.x - wing.closed_tail_tip.x) / distance(tip, wing.arm.joints[0]);
+  return seat_share(fold / kFullFold) * std::min(raised + kLiftForSwing * swung, kMostTailLift);
 }
 
 // Poses one fan, and writes its nodes.
@@ -36,7 +51,7 @@ class FanPoser {
     fan_ = &fan;
     now_ = &now;
     Fan::Dials dials{};
-    for (int d = 0; d < Fan::kDials; ++d) dials[d] = fan.dials[d] < 0 ? kRestDials[d] : now.pose.channels[fan.dials[d]];
+    for (int d = 0; d < Fan::kDials; ++d) dials[d] = fan.dials[d] < 0 ? 0 : now.pose.channels[fan.dials[d]];
     motions_.clear();
     parents_.clear();
     turns_.clear();
@@ -55,7 +70,8 @@ class FanPoser {
       place.scale = Vec3(posed_.scale);
       write(handle.node, handle.seat, place);
     }
-    start_stack(stack_, fan, dials[Fan::fold], posed_.scale, tail);
+    lift_ = lift_by_tail(fan, dials[Fan::fold], tail);
+    fan.start_stack(stack_, dials[Fan::fold], posed_.scale, tail);
     for (const Fan::Feather& feather : fan.feathers) pose_feather(feather, dials);
   }
 
@@ -86,6 +102,9 @@ class FanPoser {
     Blade blade = fan_->wanted(feather, posed_, dials, turn);
     blade.quill += blade.chord * sided(triple(feather.control, kTranslate)) * posed_.scale;
     if (const float layering = dials[Fan::layering]; layering > 0) {
+      const Quat lift = angleAxis(layering * lift_, kX);
+      blade.quill = posed_.joints[0] + lift * (blade.quill - posed_.joints[0]);
+      blade.chord = lift * blade.chord;
       const Blade laid = stack_.lay(blade);
       blade = layering == 1 ? laid
                             : Blade{blade.form, mix(blade.quill, laid.quill, layering),
@@ -93,9 +112,11 @@ class FanPoser {
     }
     blades.push_back(blade);
     Transform place = blade.first_joint();
-    place.scale = Vec3(blade.form.length / feather.form.length);
-    write(feather.joint, feather.seat, place);
-    now_->pose.local[feather.control] = now_->pose.local[feather.joint];
+    place.scale = Vec3(posed_.scale);
+    write(feather.control, feather.seat, place);
+    Transform& joint = now_->pose.local[feather.joint];
+    joint = now_->pose.local[feather.control];
+    joint.scale.x *= blade.form.x_high / (feather.form.x_high * posed_.scale);
     if (feather.flexes_by_shape) blade.bend = 0;
     now_->pose.local[feather.second_joint] = blade.second_joint(feather.form.length);
   }
@@ -106,10 +127,34 @@ class FanPoser {
   std::vector<Motion> parents_;  // from the trunk's axes into each bone
   std::vector<Vec3> turns_;
   PosedArm posed_;
+  float lift_ = 0;
   Stack stack_;
 };
 
 }  // namespace
+
+Vec3 tail_tip(std::span<const Blade> tail) {
+  Vec3 mean(0);
+  for (const Blade& blade : tail)
+    mean += (blade.quill + blade.chord * kZ * blade.form.length) / static_cast<float>(count(tail));
+  return mean;
+}
+
+Fan::Dials Fan::dials_at(float fold_value) {
+  Dials values{};
+  values[fold] = fold_value;
+  values[layering] = 1;
+
+  return values;
+}
+
+void Fan::start_stack(Stack& stack, float fold_value, float scale, std::span<const Blade> tail) const {
+  Stack::Ground posed = ground;
+  posed.size *= scale;
+  posed.firmness = is_tail ? 0 : seat_share(fold_value / kFullFold);
+  stack.start(posed);
+  for (const Blade& blade : tail) stack.add(mirror ? mirrored(blade) : blade);
+}
 
 Transform Fan::placed(const Seat& seat, const PosedArm& posed, float fold_share) const {
   const float fraction = is_tail ? smoothstep(0.F, 0.45F, fold_share) : seat_share(fold_share);
@@ -122,25 +167,27 @@ Blade Fan::wanted(const Feather& feather, const PosedArm& posed, const Dials& va
   const float fold_share = values[fold] / kFullFold, folded = seat_share(fold_share), free = 1 - folded;
   const Transform place = placed(feather.seat, posed, fold_share);
   const float flex = free * feather.flex_gain * kBendForFullFlex *
-                     dot(feather.main_shares, Vec3(values[flex_tip], values[flex_middle], values[flex_end]));
+                         dot(feather.main_shares, Vec3(values[flex_tip], values[flex_middle], values[flex_end])) +
+                     wind_lift(feather, values);
   turn.y -= free * values[spread] * feather.spread_radians;
   turn.z -= free * radians(values[twist]) * feather.twist_gain;
   if (feather.alula) turn += values[alula] * Vec3(-0.35F, -0.3F, 0);
   // Flex leaves the shaft at the quill as it is, so the chord turns with it.
-  return {feather.form.scaled(posed.scale * mix(1.F, feather.seat.folded.scale, smoothstep(0.3F, 1.F, folded))),
-          place.translation, place.rotation * small_turn(turn - kX * flex), flex + folded * feather.seat.folded.bend};
+  BladeForm form = feather.form;
+  form.camber += values[cup] * full_cup;
+  return {form.narrowed(mix(1.F, folded_width, folded)).scaled(posed.scale), place.translation,
+          place.rotation * small_turn(turn - kX * flex), flex + folded * feather.seat.folded.bend};
 }
 
 std::vector<std::vector<Blade>> Plumage::at_rest() const {
   std::vector<std::vector<Blade>> all;
   for (const Fan& fan : fans) {
-    PosedArm posed;
-    posed.set(fan.arm, std::vector<Motion>(fan.arm.bone_count()));
+    const PosedArm posed = PosedArm::at_rest(fan.arm);
     Stack stack;
-    start_stack(stack, fan, 0, 1, !fan.is_tail && fans[0].is_tail ? all[0] : std::span<const Blade>());
+    fan.start_stack(stack, 0, 1, !fan.is_tail && fans[0].is_tail ? all[0] : std::span<const Blade>());
     std::vector<Blade>& blades = all.emplace_back();
     for (const Fan::Feather& feather : fan.feathers)
-      blades.push_back(stack.lay(fan.wanted(feather, posed, kRestDials, Vec3(0))));
+      blades.push_back(stack.lay(fan.wanted(feather, posed, Fan::dials_at(0), Vec3(0))));
   }
   return all;
 }

@@ -11,7 +11,7 @@ namespace pinion {
 // One wing's feathers, or the tail's.
 struct Fan {
   // The channels of its main control.
-  enum Dial { fold, spread, flex_tip, flex_middle, flex_end, twist, alula, layering, kDials };
+  enum Dial { fold, spread, flex_tip, flex_middle, flex_end, twist, alula, layering, wind, gust, cup, kDials };
   using Dials = std::array<float, kDials>;
 
   // A control that rides with the feathers and turns those near it.
@@ -28,6 +28,7 @@ struct Fan {
     float spread_radians = 0;
     float flex_gain = 1;
     float twist_gain = 0;
+    float wind_gain = 0;
     bool alula = false;
     bool flexes_by_shape = false;  // a blendshape bends it, so its joints do not
     int control = -1;
@@ -41,17 +42,27 @@ struct Fan {
   std::vector<Feather> feathers;  // the lowest first
   std::vector<Handle> handles;    // the main ones first
   Stack::Ground ground;
-  std::vector<int> bones;  // nodes
+  Vec3 closed_tail_tip{0};  // at rest
+  float full_cup = 0;       // the camber that the blendshape adds
+  float folded_width = 1;   // of each feather, in its spread width
+  std::vector<int> bones;   // nodes
   std::array<int, kDials> dials{};
 
+  // With nothing keyed but the fold.
+  static Dials dials_at(float fold_value);
+  void start_stack(Stack& stack, float fold_value, float scale, std::span<const Blade> tail) const;
   Transform placed(const Seat& seat, const PosedArm& posed, float fold_share) const;
   // Before stacking. `turn` is the sum of its handles' and its own control's angles, in radians.
   Blade wanted(const Feather& feather, const PosedArm& posed, const Dials& values, Vec3 turn) const;
 };
 
+// The mean of its feathers' tips.
+Vec3 tail_tip(std::span<const Blade> tail);
+
 // Poses every feather from the arms, the dials and the controls, and then stacks them.
 struct Plumage : Operation {
   std::shared_ptr<const Trunk> trunk;
+  std::shared_ptr<const Trunk> folded_trunk;
   int chest = -1;
   Mat4 frame_in_chest{1};
   std::vector<Fan> fans;                      // the tail first, since wings may lie on it

@@ -1,5 +1,7 @@
 #include "rig/common/anatomy/body.h"
 #include "rig/framework/scene/rest_shape.h"
+#include "rig/wing/flank.h"
+#include "rig/wing/fold.h"
 #include "rig/wing/wing_anatomy.h"
 
 namespace pinion {
@@ -9,12 +11,25 @@ namespace {
 constexpr float kArmChord = 1.5F, kArmDepth = 0.85F, kShoulderGirth = 1.1F, kTipGirth = 0.45F;
 // In the tail's length: the rump lies this far under the fan, and is drawn in to this.
 constexpr float kRumpUnderFan = 0.015F, kRumpLength = 0.5F;
+// A bird with no spread wings has a closed tail too, which can stay under the fan as its coverts.
+constexpr float kClosedRumpLength = 0.9F;
 // In the tail's half width: the rump's at its root and at its end.
 constexpr float kRumpRootWidth = 1.1F, kRumpEndWidth = 0.3F;
 
+// In the trunk's greatest half width: the least that it is drawn in to.
+constexpr float kNarrowestBack = 0.55F;
+// In the radius of the ellipse through the back and the flanks: how far out the skin may stay.
+constexpr float kRoundBack = 1.04F;
+
+// Of what the flank does: how far the sides of the rump yield to a folded wing.
+constexpr float kRumpYield = 0.6F;
+
+// In the trunk's half width.
+constexpr float kSharedRidge = 0.5F;
+
 // Half the flesh's chord and thickness, tapering to the hand.
 Vec2 girth_at(const Arm& arm, float along) {
-  return Vec2(kArmChord, kArmDepth) * (arm.radius * mix(kShoulderGirth, kTipGirth, along / 3));
+  return Vec2(kArmChord, kArmDepth) * (arm.radius_at(along) * mix(kShoulderGirth, kTipGirth, along / 3));
 }
 
 // Offsets from the bones are squeezed into the arm's girth, keeping their order, so no face turns over.
@@ -33,7 +48,8 @@ Vec3 on_slim_arm(const Arm& arm, Vec3 place) {
 
 // The root of a modelled wing would stay as a shelf along the body.
 Vec3 on_flank(const WingAnatomy& anatomy, const Arm& arm, Vec3 place) {
-  const float widest = std::max(anatomy.belly.section(place.z).high.x, 0.55F * anatomy.flank), start = 0.7F * widest;
+  const float widest = std::max(anatomy.belly.section(place.z).high.x, kNarrowestBack * anatomy.flank),
+              start = 0.7F * widest;
   if (place.x <= start) return place;
   const float squeezed = start + (widest - start) * std::tanh((place.x - start) / (widest - start));
   const float in_root = smoothstep(-0.6F, -0.1F, (place.y - arm.joints[0].y) / anatomy.flank + 0.4F) *
@@ -41,16 +57,35 @@ Vec3 on_flank(const WingAnatomy& anatomy, const Arm& arm, Vec3 place) {
   return {mix(place.x, squeezed, std::max(in_root, smoothstep(1.F, 1.1F, place.x / anatomy.flank))), place.y, place.z};
 }
 
+// What is left of it would stay as a corner between the back and the flank, and hold the folded wing off both.
+Vec3 on_round_back(const WingAnatomy& anatomy, const Arm& arm, Vec3 place) {
+  const Box spine = anatomy.midline.section(place.z);
+  const float half_width = std::max(anatomy.belly.section(place.z).high.x, kNarrowestBack * anatomy.flank);
+  const float half_height = std::clamp(spine.extent().y / 2, 0.5F * half_width, 1.5F * half_width);
+  const Vec3 middle(0, spine.high.y - half_height, place.z), offset = place - middle;
+  if (offset.x <= 0 || offset.y <= 0) return place;
+  const float outside = length(Vec2(offset.x / half_width, offset.y / half_height));
+  const float near_wing = 1 - smoothstep(0.4F, 0.9F, (place.z - arm.joints[0].z) / anatomy.flank);
+  return outside <= kRoundBack ? place : mix(place, middle + offset * (kRoundBack / outside), near_wing);
+}
+
 // The rump tapers away under the fan.
-Vec3 on_rump(const WingAnatomy::Tail& tail, Vec3 place) {
+Vec3 on_rump(const WingAnatomy::Tail& tail, float kept_length, Vec3 place) {
   Vec3 local = conjugate(tail.root.rotation) * (place - tail.root.translation);
   const float fraction = local.z / tail.length;
   if (fraction <= 0) return place;
   local.y = mix(local.y, std::min(local.y, -kRumpUnderFan * tail.length), smoothstep(0.F, 0.1F, fraction));
   const float widest = tail.half_width * mix(kRumpRootWidth, kRumpEndWidth, saturate(fraction));
   local.x = mix(local.x, local.x / std::sqrt(1 + square(local.x / widest)), smoothstep(0.F, 0.2F, fraction));
-  local.z *= kRumpLength;
+  local.z *= kept_length;
   return tail.root.translation + tail.root.rotation * local;
+}
+
+// `depth` is in the wing's length.
+Flank::Hollow hollow_for(const WingAnatomy::Wing& wing, float depth, const Settings& settings) {
+  const Arm& arm = wing.arm;
+  const float length = wing.full_length(settings);
+  return {arm.joints[0].z + kWristAhead * length, length - distance(arm.joints[0], arm.joints[2]), depth * length};
 }
 
 void add_arm_weights(WeightSum& sum, const Arm& arm, Vec3 place, float fraction,
@@ -68,7 +103,10 @@ class MeshSlimmer {
     item.skin.inverse_binds.clear();
     if (source.skin.empty())
       item.skin = {.joints = {source.carrier}, .weights = Weights(source.mesh->positions.size(), {{{0, 1}}})};
-    for (const Id& joint : std::vector(item.skin.joints)) off_the_wing_.push_back(joint_index(below_wing(joint)));
+    for (const Id& joint : std::vector(item.skin.joints)) {
+      off_the_wing_.push_back(joint_index(below_wing(joint)));
+      with_a_role_.push_back(joint_index(nearest_with_role(below_wing(joint))));
+    }
   }
 
   void slim(std::span<const WingAnatomy::SkinVertex> flesh, std::span<const Vec3> positions, float amount) {
@@ -82,7 +120,7 @@ class MeshSlimmer {
     const std::vector<Vec3> normals = smooth_normals(mesh.positions, vertex_triangles(mesh));
     for (int corner = 0; corner < count(mesh.corner_normals); ++corner) {
       const int v = mesh.corner_vertices[corner];
-      if (flesh[v].wing_weight > 0.5F)
+      if (flesh[v].wing_weight > 0.5F || flesh[v].sinks != Vec3(0))
         mesh.corner_normals[corner] = unit_or(mix(mesh.corner_normals[corner], normals[v], amount), normals[v]);
     }
     for (MorphItem& morph : item.morphs) {
@@ -90,6 +128,20 @@ class MeshSlimmer {
         for (int i = 0; i < count(target.vertices); ++i)
           target.offsets[i] *= 1 - amount * flesh[target.vertices[i]].wing_weight;
       }
+    }
+  }
+
+  void add_press_shapes(std::span<const WingAnatomy::SkinVertex> flesh, std::span<const Vec3> positions) {
+    for (const Side side : {Side::left, Side::right}) {
+      MorphTarget target;
+      for (int v = 0; v < count(flesh); ++v) {
+        // The two shapes share the ridge of the back, or each alone would leave a step there.
+        const float share = smoothstep(-kSharedRidge, kSharedRidge, sign_of(side) * positions[v].x / anatomy_.flank);
+        if (flesh[v].yields * share == Vec3(0)) continue;
+        target.vertices.push_back(v);
+        target.offsets.push_back(anatomy_.frame.rotation * flesh[v].yields * share);
+      }
+      if (!target.vertices.empty()) item.morphs.push_back({press_shape_name(side), Morph{target}});
     }
   }
 
@@ -110,13 +162,27 @@ class MeshSlimmer {
     return joint;
   }
 
+  // A folded wing's own joints have no role once a spread one has taken its place.
+  Id nearest_with_role(const Id& joint) const {
+    const std::vector<BodyBone> bones = bones_of(body_);
+    for (const Node* node = earlier_.find(joint); node != nullptr; node = earlier_.find(node->parent)) {
+      if (std::ranges::count(bones, node->id, &BodyBone::joint) > 0) return node->id;
+    }
+    return joint;
+  }
+
   VertexWeights rebound(const VertexWeights& old, const WingAnatomy::SkinVertex& flesh, Vec3 place, float amount) {
-    if (flesh.wing_weight == 0 &&
-        std::ranges::all_of(used(old), [&](Influence each) { return off_the_wing_[each.joint] == each.joint; }))
+    const std::vector<int>& instead = flesh.sinks != Vec3(0) ? with_a_role_ : off_the_wing_;
+    if (flesh.wing_weight == 0 && flesh.put_away == 0 &&
+        std::ranges::all_of(used(old), [&](Influence each) { return instead[each.joint] == each.joint; }))
       return old;
     sum_.add(old, 1 - amount);
     for (const auto& [joint, weight] : used(old))
-      sum_.add(off_the_wing_[joint], weight * amount * (1 - flesh.wing_weight));
+      sum_.add(instead[joint], weight * amount * (1 - flesh.wing_weight) * (1 - flesh.put_away));
+    if (flesh.put_away > 0) {
+      const Part& wing = *anatomy_.wings.front().part;
+      sum_.add(joint_index(below_wing(joint_id(body_, wing, wing.ik_first))), amount * flesh.put_away);
+    }
     if (flesh.wing_weight > 0) {
       const WingAnatomy::Wing& wing = anatomy_.wings[flesh.wing];
       add_arm_weights(sum_, wing.arm, wing.sided(place), amount * flesh.wing_weight,
@@ -129,6 +195,7 @@ class MeshSlimmer {
   const Body& body_;
   const Assembly& earlier_;
   std::vector<int> off_the_wing_;
+  std::vector<int> with_a_role_;
   WeightSum sum_;
 
  public:
@@ -137,20 +204,57 @@ class MeshSlimmer {
 
 }  // namespace
 
+void hollow_flanks(WingAnatomy& anatomy, const Settings& settings) {
+  const float depth = settings.number("wing.hollow");
+  if (depth == 0) return;
+  const Flank flank(anatomy, anatomy.positions());
+  for (const WingAnatomy::Wing& wing : anatomy.wings) {
+    const Flank::Hollow hollow = hollow_for(wing, depth, settings);
+    for (WingAnatomy::SkinVertex& flesh : anatomy.flesh) {
+      if (flesh.leg || wing.sided(flesh.position).x < 0) continue;
+      // A wing that stands off the trunk may have been bound to the neck.
+      flesh.put_away = flank.standing_off(flesh.position, hollow);
+      flesh.trunk = flesh.trunk || flesh.put_away > 0;
+      if (flesh.trunk) flesh.sinks = flank.smoothed(flesh.position, hollow) - flesh.position;
+    }
+  }
+}
+
+void press_flanks(WingAnatomy& anatomy, std::span<const Vec3> positions, const Settings& settings) {
+  const float depth = settings.number("wing.fold.press");
+  if (depth == 0) return;
+  const Flank flank(anatomy, positions);
+  // The rump keeps its height, to carry the tail's fan.
+  const auto ahead_of_tail = [&](Vec3 place, float hollow_length) {
+    return anatomy.tail.part == nullptr
+               ? 1
+               : smoothstep(0.F, 0.15F * hollow_length, place.z - anatomy.tail.root.translation.z);
+  };
+  for (const WingAnatomy::Wing& wing : anatomy.wings) {
+    const Flank::Hollow hollow = hollow_for(wing, depth, settings);
+    for (int v = 0; v < count(positions); ++v) {
+      WingAnatomy::SkinVertex& flesh = anatomy.flesh[v];
+      if (flesh.trunk && wing.sided(positions[v]).x >= 0)
+        flesh.yields = (flank.pressed(positions[v], hollow) - positions[v]) * (1 - flesh.wing_weight) *
+                       mix(Vec3(kRumpYield, 0, 0), Vec3(1), ahead_of_tail(positions[v], hollow.length));
+    }
+  }
+}
+
 std::vector<Vec3> slimmed_positions(const WingAnatomy& anatomy, float amount, bool tail) {
   std::vector<Vec3> positions;
   positions.reserve(anatomy.flesh.size());
   for (const WingAnatomy::SkinVertex& flesh : anatomy.flesh) {
-    Vec3 goal = flesh.position;
+    Vec3 goal = flesh.position + flesh.sinks;
     for (const WingAnatomy::Wing& wing : anatomy.wings) {
       if (flesh.trunk && !flesh.tail && wing.length > 0)
-        goal = wing.sided(on_flank(anatomy, wing.arm, wing.sided(goal)));
+        goal = wing.sided(on_round_back(anatomy, wing.arm, on_flank(anatomy, wing.arm, wing.sided(goal))));
     }
     if (flesh.wing_weight > 0) {
       const WingAnatomy::Wing& wing = anatomy.wings[flesh.wing];
       goal = mix(goal, wing.sided(on_slim_arm(wing.arm, wing.sided(flesh.position))), flesh.wing_weight);
     } else if (tail && flesh.trunk && flesh.wing < 0) {
-      goal = on_rump(anatomy.tail, goal);
+      goal = on_rump(anatomy.tail, anatomy.wings.front().length > 0 ? kRumpLength : kClosedRumpLength, goal);
     }
     positions.push_back(flesh.position + (goal - flesh.position) * amount);
   }
@@ -164,9 +268,12 @@ std::vector<MeshItem> slimmed_meshes(const WingAnatomy& anatomy, std::span<const
     const auto flesh = std::span(anatomy.flesh).subspan(first, mesh.mesh->positions.size());
     const auto moved = positions.subspan(first, flesh.size());
     first += flesh.size();
-    if (std::ranges::equal(flesh, moved, {}, &WingAnatomy::SkinVertex::position)) continue;
+    const auto yields = [](const WingAnatomy::SkinVertex& vertex) { return vertex.yields != Vec3(0); };
+    if (std::ranges::equal(flesh, moved, {}, &WingAnatomy::SkinVertex::position) && std::ranges::none_of(flesh, yields))
+      continue;
     MeshSlimmer slimmer(anatomy, body, mesh, earlier);
     slimmer.slim(flesh, moved, amount);
+    slimmer.add_press_shapes(flesh, moved);
     changed.push_back(std::move(slimmer.item));
   }
   return changed;

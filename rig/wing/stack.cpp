@@ -10,14 +10,22 @@ namespace {
 constexpr float kSettled = 0.1F;
 
 // As shares of the ground's size. Folded, over a hundred gaps add up.
-constexpr float kSpreadGap = 0.0004F, kFoldedGap = 0.00008F, kReach = 0.15F, kHighestLift = 0.5F;
+constexpr float kSpreadGap = 0.0006F, kFoldedGap = 0.0001F, kReach = 0.15F, kHighestLift = 0.5F;
 // Turning by a radian counts as much as rising by this: when spread, in the feather's own length or width,
-constexpr float kLooseTipping = 0.7F, kLooseRolling = 1;
-// and when folded, in the ground's size.
-constexpr float kFirmTipping = 1.2F, kFirmRolling = 0.15F;
-constexpr int kMostRounds = 5;
+constexpr float kLooseTipping = 0.85F, kLooseRolling = 1.6F;
+// and when folded, in its own length or the ground's size.
+constexpr float kFirmTipping = 0.7F, kFirmRolling = 0.17F;
+// In the ground's size: a feather that lies deeper in the trunk stays partly in, or it would throw the rest about.
+constexpr float kHighestGround = 0.25F;
+// In the ground's size: the room that is kept beside the midline.
+constexpr float kMidlineGap = 0.012F;
+// In its own length: a feather that is pushed this far is laid again from there.
+constexpr float kFarPush = 0.06F;
+// In radians: so is one that is turned this far.
+constexpr float kFarTurn = 0.12F;
+constexpr int kMostRounds = 5, kMostFreshStarts = 2;
 // A step of fewer gaps than this is as good as straight.
-constexpr float kShortStep = 10;
+constexpr float kShortStep = 7;
 // A contact this share of the push below the feather is left out of the solve.
 constexpr float kFarBelow = 0.5F;
 
@@ -34,6 +42,11 @@ Lanes lifts_of(const Needs& grid, Vec3 push, float less) {
   return lifts;
 }
 
+float innermost_x(const Slab& slab) {
+  return slab.middle.x - std::abs(slab.axes[0].x) * slab.half_width() - std::abs(slab.axes[2].x) * slab.length / 2 +
+         std::min(slab.axes[1].x * slab.arch / 4, 0.F);
+}
+
 bool any_above(const Lanes& heights, const Lanes& lifts) {
   int above = 0;
   for (int p = 0; p < kLanes; ++p) above |= heights[p] > lifts[p] ? -1 : 0;
@@ -44,6 +57,9 @@ bool any_above(const Lanes& heights, const Lanes& lifts) {
 
 void Stack::start(const Ground& ground) {
   ground_ = ground;
+  if (ground.trunk != nullptr)
+    trunk_ =
+        ground.trunk->towards(ground.folded_trunk != nullptr ? *ground.folded_trunk : *ground.trunk, ground.firmness);
   rules_ = {mix(kSpreadGap, kFoldedGap, ground.firmness) * ground.size, kReach * ground.size,
             kHighestLift * ground.size};
   laid_.clear();
@@ -53,18 +69,14 @@ void Stack::start(const Ground& ground) {
 Lanes Stack::ground_heights(const Slab& own, const LanePoints& grid) const {
   Lanes heights;
   heights.fill(-ground_.size);
-  if (ground_.trunk == nullptr ||
-      own.middle.x - own.length > 1.5F * ground_.trunk->half_width() + ground_.tail_half_width)
-    return heights;
+  if (ground_.trunk == nullptr || own.middle.x - own.length > 1.5F * trunk_.half_width()) return heights;
   const Vec3 up = own.axes[1];
-  const float sideways = ground_.size * (1 - smoothstep(0.1F, 0.4F, up.x));
+  const float sideways = ground_.size * (ground_.is_rump ? 2 : 1 - smoothstep(0.1F, 0.4F, up.x));
   for (int p = 0; p + 1 < kLanes; ++p) {
     const Vec3 point = own.quill + own.axes * Vec3(grid.x[p], grid.y[p] - own.form.below, grid.z[p]);
-    const float wall =
-        ground_.clearance + ground_.tail_half_width * saturate(1 + (ground_.tail_z - point.z) / (0.5F * ground_.size));
-    heights[p] = smaller(
-        larger(ground_.trunk->depth(point, up, ground_.clearance), (wall - point.x) / larger(up.x, 0.4F) - sideways),
-        rules_.highest);
+    const float to_midline = (ground_.clearance - point.x) / larger(up.x, 0.4F) - sideways;
+    heights[p] = smaller(larger(trunk_.depth(point, up, ground_.clearance), to_midline), kHighestGround * ground_.size);
+    if (ground_.is_rump && grid.z[p] == 0) heights[p] = -ground_.size;
   }
   return heights;
 }
@@ -121,7 +133,28 @@ Blade Stack::risen_clear(Blade blade) const {
   return blade;
 }
 
-PINION_WIDE_VECTORS Blade Stack::lay(const Blade& wanted) {
+Blade Stack::lay(const Blade& wanted) {
+  Blade blade = rest(wanted);
+  // A raised wing's feathers are lifted towards the other wing. One that would cross the midline starts farther out.
+  if (const float overstep = kMidlineGap * ground_.size - innermost_x(laid_.back());
+      overstep > 0 && ground_.trunk != nullptr && !ground_.is_rump) {
+    Blade outside = wanted;
+    outside.quill.x += overstep;
+    laid_.pop_back();
+    blade = rest(outside);
+  }
+  // A feather that has gone far may meet others than those that it started near, and meets those at another angle.
+  const Vec3 movement = last_movement_;
+  for (int again = 0; again < kMostFreshStarts && far_moved_; ++again) {
+    laid_.pop_back();
+    last_movement_ = Vec3(0);
+    blade = rest(blade);
+  }
+  last_movement_ = movement;
+  return blade;
+}
+
+PINION_WIDE_VECTORS Blade Stack::rest(const Blade& wanted) {
   Slab own(wanted);
   const LanePoints grid = own.grid();
   near_.clear();
@@ -131,7 +164,7 @@ PINION_WIDE_VECTORS Blade Stack::lay(const Blade& wanted) {
   // In these units a rise, a tip and a roll of one cost the same.
   const Vec3 units =
       1.F / mix(Vec3(1, kLooseTipping * own.length, kLooseRolling * 2 * own.half_width()),
-                Vec3(1, kFirmTipping * ground_.size, kFirmRolling * ground_.size), square(ground_.firmness));
+                Vec3(1, kFirmTipping * own.length, kFirmRolling * ground_.size), square(ground_.firmness));
   Needs on_grid{};
   for (int p = 0; p < kLanes; ++p) {
     on_grid.tips[p] = (grid.z[p] - own.length / 2) * units.y;
@@ -144,22 +177,26 @@ PINION_WIDE_VECTORS Blade Stack::lay(const Blade& wanted) {
   Blade blade = moved(wanted, push * units);
   own = Slab(blade);
   on_grid.heights = ground_heights(own, grid);
+
   for (int round = 0;; ++round) {
     if (round == kMostRounds) {
       blade = risen_clear(blade);
       own = Slab(blade);
+
       break;
     }
     const Vec3 before = std::exchange(push, solve_from(own, push, on_grid, units));
     if (push == before) break;
     blade = moved(wanted, push * units);
     own = Slab(blade);
-    if (distance(push, before) < kShortStep * mix(rules_.gap, kSpreadGap * ground_.size, 0.7F)) break;
+    if (distance(push, before) < kShortStep * mix(rules_.gap, kSpreadGap * ground_.size, 0.3F)) break;
     if (shortfall(on_grid.heights, on_grid.tips, on_grid.rolls, Vec3(0)) > -2 * length(push))
       on_grid.heights = ground_heights(own, grid);
   }
   laid_.push_back(own);
   last_movement_ = push * units;
+  far_moved_ = length(push) > kFarPush * std::min(own.length, ground_.size) ||
+               length(Vec2(last_movement_.y, last_movement_.z)) > kFarTurn;
   return blade;
 }
 

@@ -13,10 +13,10 @@ class Stack {
   // What lies under every feather. The wing is on the +X side.
   struct Ground {
     const Trunk* trunk = nullptr;
+    const Trunk* folded_trunk = nullptr;  // as the folded wings press it, if they do
     float clearance = 0;
-    // Feathers that face outwards stay beyond this x behind `tail_z`, and so off the tail and the other wing.
-    float tail_half_width = 0;
-    float tail_z = 0;
+    // Under a tail, quills are in the skin. Under a wing, feathers keep to their own side of the midline.
+    bool is_rump = false;
     float size = 1;      // the length of a typical flight feather
     float firmness = 0;  // at 1 feathers hardly turn, so those that are parallel stay so
   };
@@ -33,6 +33,8 @@ class Stack {
     bool tested;
   };
 
+  // Leaves the last place in `laid_` to its slab.
+  Blade rest(const Blade& wanted);
   Lanes ground_heights(const Slab& own, const LanePoints& grid) const;
   // The least push from the wanted pose, as it looks from `own`, which is that pose after `so_far`.
   Vec3 solve_from(const Slab& own, Vec3 so_far, const Needs& on_grid, Vec3 units);
@@ -41,10 +43,12 @@ class Stack {
   Blade risen_clear(Blade blade) const;
 
   Ground ground_;
+  Trunk trunk_;  // as far folded as the feathers are
   ContactRules rules_{};
   std::vector<Slab> laid_;
   std::vector<Near> near_;
   LeastPush solver_;
+  bool far_moved_ = false;
   Vec3 last_movement_{0};  // of the feather laid last
 };
 

@@ -3,7 +3,8 @@
 namespace pinion {
 namespace {
 
-constexpr float kLeastFacing = 0.4F;
+// A face that a push only grazes counts as met at this cosine, so that depths stay finite.
+constexpr float kLeastFacing = 0.22F;
 
 struct Faces {
   Trunk::Slice x;
@@ -53,11 +54,16 @@ Trunk::Trunk(const TriangleMesh& surface) {
   }
   for (int slice = 0; slice < kSlices; ++slice) {
     if (slices_[slice][0] == -kInfinity) slices_[slice] = slices_[slice - 1];  // between separate pieces
-    if (slices_[slice][kSideFace] > half_width_) {
-      half_width_ = slices_[slice][kSideFace];
-      widest_z_ = rear_z_ + step_ * static_cast<float>(slice);
-    }
+    half_width_ = std::max(half_width_, slices_[slice][kSideFace]);
   }
+}
+
+Trunk Trunk::towards(const Trunk& other, float share) const {
+  Trunk between = *this;
+  for (int slice = 0; slice < kSlices; ++slice) {
+    for (int k = 0; k < kFaces; ++k) between.slices_[slice][k] = mix(slices_[slice][k], other.slices_[slice][k], share);
+  }
+  return between;
 }
 
 Trunk::Slice Trunk::slice_at(float z) const {
@@ -73,6 +79,13 @@ Trunk::Slice Trunk::slice_at(float z) const {
 Box Trunk::section(float z) const {
   const Slice slice = slice_at(z);
   return {{0, -slice.back(), z}, {slice[kSideFace], slice.front(), z}};
+}
+
+Plane Trunk::nearest_face(Vec3 point) const {
+  const Slice slice = slice_at(point.z);
+  const auto normal = [](int k) { return Vec3(kFaceNormals.x[k], kFaceNormals.y[k], 0); };
+  const int face = best_index(kFaces, [&](int k) { return dot(point, normal(k)) - slice[k]; });
+  return {normal(face) * slice[face], normal(face)};
 }
 
 float Trunk::depth(Vec3 point, Vec3 way, float clearance) const {

@@ -17,11 +17,18 @@ class Trunk {
   Trunk() = default;
   explicit Trunk(const TriangleMesh& surface);
 
+  // From this trunk to another with the same ends.
+  Trunk towards(const Trunk& other, float share) const;
+
   float half_width() const { return half_width_; }
-  float widest_z() const { return widest_z_; }
+
+  float rear_z() const { return rear_z_; }
 
   // The slice at `z` as a box, from x = 0 outwards. Beyond the ends it is the last slice.
   Box section(float z) const;
+  // The face of the slice, on the +X side, that the point is farthest outside of, or else least far inside.
+
+  Plane nearest_face(Vec3 point) const;
   // How far a point must move along the unit vector `way` to be `clearance` outside; negative if it is already.
   // It varies continuously, and is understated where `way` only grazes the surface.
   float depth(Vec3 point, Vec3 way, float clearance) const;
@@ -33,7 +40,6 @@ class Trunk {
   float rear_z_ = 0;
   float step_ = 1;
   float half_width_ = 0;
-  float widest_z_ = 0;
 };
 
 }  // namespace pinion

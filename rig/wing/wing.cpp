@@ -30,6 +30,7 @@ Assembly build_wings(const Wings& wings, const BuildContext& context) {
 void fields(Wings& wings, Fields& f) {
   fields(static_cast<Feature&>(wings), f);
   f("tweaks", wings.tweaks);
+  f("pattern", wings.pattern);
 }
 
 void add_both_wings_control(const Wings& wings, const Id& chest, const Transform& in_world, float size, Assembly& out) {

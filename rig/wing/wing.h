@@ -8,7 +8,8 @@ namespace pinion {
 
 // What covers a body's wing arms, with its controls, the fold and the flight clips.
 struct Wings : Feature {
-  std::map<std::string, Tweak> tweaks;  // by role; kept while the role does not exist
+  std::map<std::string, Tweak> tweaks;   // by role; kept while the role does not exist
+  std::map<std::string, Image> pattern;  // the model's markings, for each group of feathers; see pattern.h
   bool operator==(const Wings&) const = default;
 };
 FeatureKind wing_kind();

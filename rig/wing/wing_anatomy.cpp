@@ -9,6 +9,11 @@ namespace {
 
 constexpr float kArmThickness = 0.014F;  // half of it, as a share of the arm's length
 
+constexpr float kUprightTrunk = 0.7F;  // the sine of its pitch
+
+// A wing's root runs back by this share of the arm's length, to this share of the rump's height, at this slope at most.
+constexpr float kRootChord = 0.5F, kRootHeight = 0.85F, kSteepestRoot = 0.4F;
+
 const Part* first_part(const Body& body, PartKind kind) {
   const auto found = std::ranges::find(body.parts, kind, &Part::kind);
   return found == body.parts.end() ? nullptr : &*found;
@@ -101,8 +106,7 @@ void set_plane(WingAnatomy::Wing& wing) {
 // Below the wings' roots nothing but the trunk is wide.
 Trunk belly_of(const WingAnatomy& anatomy) {
   const auto trunk_where = [&](const std::function<bool(const WingAnatomy::SkinVertex&)>& counts) {
-    TriangleMesh surface;
-    for (const WingAnatomy::SkinVertex& flesh : anatomy.flesh) surface.positions.push_back(flesh.position);
+    TriangleMesh surface{anatomy.positions()};
     for (const Triangle& triangle : anatomy.triangles) {
       if (std::ranges::all_of(triangle, [&](int v) { return anatomy.flesh[v].trunk && counts(anatomy.flesh[v]); }))
         surface.triangles.push_back(triangle);
@@ -115,6 +119,20 @@ Trunk belly_of(const WingAnatomy& anatomy) {
     return flesh.position.y < mix(section.low.y, section.high.y, 0.55F) &&
            std::abs(flesh.position.x) < 0.75F * section.extent().y;
   });
+}
+
+Trunk midline_of(const WingAnatomy& anatomy) {
+  TriangleMesh cuts;
+  for (const Triangle& triangle : anatomy.triangles) {
+    if (!anatomy.flesh[triangle[0]].trunk) continue;
+    std::vector<Vec3> cut;
+    for (int k = 0; k < 3; ++k) {
+      const Vec3 a = anatomy.flesh[triangle[k]].position, b = anatomy.flesh[triangle[(k + 1) % 3]].position;
+      if ((a.x < 0) != (b.x < 0)) cut.push_back(mix(a, b, a.x / (a.x - b.x)));
+    }
+    if (!cut.empty()) cuts.add(cut, std::vector<Triangle>{{0, 1, 1}});
+  }
+  return Trunk(cuts);
 }
 
 void read_flesh(WingAnatomy& anatomy, const Body& body, const std::vector<MeshItem>& meshes, const Assembly& earlier) {
@@ -132,8 +150,10 @@ void read_flesh(WingAnatomy& anatomy, const Body& body, const std::vector<MeshIt
       const PartKind kind = part == nullptr ? PartKind::spine : part->kind;
       for (int w = 0; w < count(anatomy.wings); ++w) flesh.wing = anatomy.wings[w].part == part ? w : flesh.wing;
       flesh.tail = kind == PartKind::tail;
+      flesh.leg = kind == PartKind::leg;
       flesh.trunk = kind == PartKind::spine || flesh.tail || flesh.wing >= 0 ||
-                    (bone == 0 && (kind == PartKind::neck || kind == PartKind::leg));
+                    (bone == 0 && (kind == PartKind::neck || kind == PartKind::leg ||
+                                   (kind == PartKind::arm && part->ik_first > 0)));
       anatomy.flesh.push_back(flesh);
     }
   }
@@ -191,7 +211,11 @@ WingAnatomy::Tail tail_of(const WingAnatomy& anatomy, const Part* part) {
   // A mesh with only a rump gets the tail of a typical bird.
   tail.length = std::max(tail.length, 0.3F * anatomy.wings[0].arm.length());
   tail.half_width = std::clamp(waist.extent().x / 2, 0.08F * tail.length, 0.3F * tail.length);
-  if (!waist.empty()) tail.root.translation += tail.root.rotation * kY * mix(waist.low.y, waist.high.y, 0.8F);
+  if (waist.empty()) return tail;
+  // The fan starts high on the rump, and still ends where the modelled tail does.
+  const Vec3 tip = base + tail.root.rotation * kZ * tail.length;
+  tail.root.translation += tail.root.rotation * kY * mix(waist.low.y, waist.high.y, 0.8F);
+  tail.root.rotation = look_along(tip - tail.root.translation, kY);
   return tail;
 }
 
@@ -210,7 +234,9 @@ Transform trunk_frame(const Body& body) {
 }
 
 WingAnatomy::WingAnatomy(const Body& body, const std::vector<MeshItem>& meshes, const Assembly& earlier)
-    : frame(trunk_frame(body)) {
+    : frame(trunk_frame(body)),
+      upright(first_part(body, PartKind::arm) != nullptr &&
+              dot(frame.rotation * kZ, body.frame.rotation * kY) > kUprightTrunk) {
   for (const Part& part : body.parts) {
     const auto same_side = [&](const Wing& other) { return other.part->side == part.side; };
     if (part.kind != PartKind::wing || part.side == Side::centre || std::ranges::any_of(wings, same_side)) continue;
@@ -220,6 +246,7 @@ WingAnatomy::WingAnatomy(const Body& body, const std::vector<MeshItem>& meshes, 
   if (wings.empty())
     throw Error("'{}' would have feathers but no wing to grow them on; remove the feathers first", body.name);
   read_flesh(*this, body, meshes, earlier);
+  midline = midline_of(*this);
   belly = belly_of(*this);
   flank = std::max(belly.half_width(), 0.02F * wings[0].arm.length());
   for (int w = 0; w < count(wings); ++w) {
@@ -227,8 +254,20 @@ WingAnatomy::WingAnatomy(const Body& body, const std::vector<MeshItem>& meshes, 
     find_modelled_wing(*this, w);
     if (on_imported_skeleton(body)) shorten_hand(wings[w]);
     set_plane(wings[w]);
+    const Arm& arm = wings[w].arm;
+    const float behind = kRootChord * arm.length();
+    const Box rump = midline.section(arm.joints[0].z - behind);
+    wings[w].back_fall =
+        std::clamp((arm.joints[0].y - mix(rump.low.y, rump.high.y, kRootHeight)) / behind, 0.F, kSteepestRoot);
   }
   tail = tail_of(*this, first_part(body, PartKind::tail));
+}
+
+std::vector<Vec3> WingAnatomy::positions() const {
+  std::vector<Vec3> all;
+  all.reserve(flesh.size());
+  for (const SkinVertex& vertex : flesh) all.push_back(vertex.position);
+  return all;
 }
 
 void WingAnatomy::keep_wings(const std::function<bool(Side)>& keeps) {
@@ -255,15 +294,20 @@ WingAnatomy anatomy_of(const Document& document, const Scene& scene, const Body&
   return {body, meshes_of(document, body), nodes};
 }
 
-Trunk trunk_of(const WingAnatomy& anatomy, std::span<const Vec3> positions) {
+TriangleMesh trunk_surface(const WingAnatomy& anatomy, std::span<const Vec3> positions) {
   TriangleMesh surface{{positions.begin(), positions.end()}};
-  // A triangle that reaches out onto the arm counts as far as the flank.
+  const bool is_train = anatomy.tail.length > anatomy.wings[0].arm.length();
+  // A triangle that reaches out onto the arm, or a train of plumes, counts as far as the flank.
   for (int v = 0; v < count(positions); ++v) {
     Vec3& place = surface.positions[v];
-    if (anatomy.flesh[v].wing_weight > 0) place.x = std::clamp(place.x, -1.05F * anatomy.flank, 1.05F * anatomy.flank);
+    if (anatomy.flesh[v].wing_weight > 0 || anatomy.flesh[v].tail)
+      place.x = std::clamp(place.x, -1.05F * anatomy.flank, 1.05F * anatomy.flank);
+    if (anatomy.flesh[v].tail && is_train) place.y = std::min(place.y, anatomy.tail.root.translation.y);
   }
   for (const Triangle& triangle : anatomy.triangles) {
     if (std::ranges::all_of(triangle, [&](int v) {
+          // The tops of the legs lie beside the trunk, and hold the wing off as it does.
+          if (anatomy.flesh[v].leg && positions[v].y > anatomy.midline.section(positions[v].z).low.y) return true;
           return anatomy.flesh[v].trunk && anatomy.flesh[v].wing_weight < 0.5F &&
                  (anatomy.flesh[v].wing < 0 || anatomy.wings[anatomy.flesh[v].wing].length > 0 ||
                   std::abs(positions[v].x) < 1.3F * anatomy.flank);
@@ -277,7 +321,7 @@ Trunk trunk_of(const WingAnatomy& anatomy, std::span<const Vec3> positions) {
         std::array{shoulder, shoulder - kY * (2 * shoulder.x), shoulder - kZ * (0.5F * anatomy.wings[0].arm.length())},
         std::vector<Triangle>{{0, 1, 2}});
   }
-  return Trunk(surface);
+  return surface;
 }
 
 }  // namespace pinion

@@ -16,8 +16,13 @@ struct WingAnatomy {
     TriangleMesh modelled;
     float length = 0;  // from the shoulder to the modelled tip; 0 if there is none
 
-    float flank = 0;  // as below
+    float flank = 0;      // as below
+    float back_fall = 0;  // how far the back drops behind the shoulder, for each metre
 
+    // From the shoulder to the feathers' tip.
+    float full_length(const Settings& settings) const {
+      return length > 0 ? length : distance(arm.joints.front(), arm.joints.back()) / settings.number("wing.arm_share");
+    }
     bool right() const { return part->side == Side::right; }
     // Between the trunk's axes and wing space, either way.
     template <class Value>
@@ -39,19 +44,26 @@ struct WingAnatomy {
     float wing_weight = 0;  // how much it is part of that modelled wing
     bool tail = false;
     bool trunk = false;
+    bool leg = false;
+    float put_away = 0;  // how much it is a folded wing that stands off the trunk, and goes inside
+    Vec3 yields{0};      // to the wing on its side, as that folds
+    Vec3 sinks{0};       // to make room for a folded wing, on a bird that was modelled with it there
   };
 
-  Transform frame;  // from the trunk's axes to the world
+  Transform frame;       // from the trunk's axes to the world
+  bool upright = false;  // it stands as a person does, with arms beside its trunk
   std::vector<Wing> wings;
   Tail tail;
   std::vector<SkinVertex> flesh;
   std::vector<Triangle> triangles;
   float flank = 0;  // the x at which the modelled wings leave the trunk, where it is widest
+  Trunk midline;    // the trunk where it crosses x = 0, which shows how high its back is
   Trunk belly;      // the trunk's lower half, which shows how wide it would be with no wings
 
   // Throws, naming the part, if the body has no wing that can be feathered.
   WingAnatomy(const Body& body, const std::vector<MeshItem>& meshes, const Assembly& earlier);
 
+  std::vector<Vec3> positions() const;
   // The others stay as they were modelled.
   void keep_wings(const std::function<bool(Side)>& keeps);
 };
@@ -63,9 +75,16 @@ WingAnatomy anatomy_of(const Document& document, const Scene& scene, const Body&
 // Along the spine, with +Y out of the back: so a human's wings hang down its back as a bird's lie along it.
 Transform trunk_frame(const Body& body);
 
+// Works out how each vertex `sinks`, by the setting `wing.hollow`.
+void hollow_flanks(WingAnatomy& anatomy, const Settings& settings);
+// Works out how each vertex `yields` from there, by the setting `wing.fold.press`.
+void press_flanks(WingAnatomy& anatomy, std::span<const Vec3> positions, const Settings& settings);
+// The blendshape that does it, on any mesh that has such vertices.
+inline std::string press_shape_name(Side side) { return std::string("wing_fold") + suffix_of(side); }
+
 // Where each vertex goes when the modelled wings are drawn in to slim arms, and the tail to a rump if `tail`.
 std::vector<Vec3> slimmed_positions(const WingAnatomy& anatomy, float amount, bool tail);
-Trunk trunk_of(const WingAnatomy& anatomy, std::span<const Vec3> positions);
+TriangleMesh trunk_surface(const WingAnatomy& anatomy, std::span<const Vec3> positions);
 
 // The meshes with their vertices moved there, and those of the wings bound to the arms alone.
 std::vector<MeshItem> slimmed_meshes(const WingAnatomy& anatomy, std::span<const Vec3> positions, float amount,

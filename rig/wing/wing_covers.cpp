@@ -5,6 +5,7 @@
 #include "rig/common/anatomy/membranes.h"
 #include "rig/framework/scene/rest_shape.h"
 #include "rig/framework/scene/snapshot.h"
+#include "rig/wing/grown_wings.h"
 #include "rig/wing/membrane/grown_arms.h"
 #include "rig/wing/wing_anatomy.h"
 #include "rig/wing/wing_edits.h"
@@ -43,6 +44,29 @@ bool shows_membranes(const Snapshot& rigged, const Body& body) {
   }
 }
 
+// Feathers need an elbow and a wrist to fold at, which a simple game skeleton may lack.
+bool has_jointless_wings(const Body& body) {
+  return !is_perched(body) && std::ranges::any_of(body.parts, [](const Part& part) {
+    return part.kind == PartKind::wing && count(part.guides) - part.ik_first < 4;
+  });
+}
+
+// In an exported file they are plain skin and joints, and the wing that they were fitted to is gone.
+void refuse_exported_feathers(const Document& document, const Scene& scene, const Id& subject) {
+  const auto is_quill = [&](const Id& joint) {
+    const std::string& name = scene.name_of(joint);
+    return name.starts_with("wing_primary_") || name.starts_with("wing_secondary_");
+  };
+  for (const Id& id : subject_meshes(document, subject)) {
+    const MeshItem& mesh = *find_by_id(document.setup.meshes, id);
+    if (mesh.name.starts_with("feathers") && std::ranges::any_of(mesh.skin.joints, is_quill))
+      throw Error(
+          "'{}' is already a wing that Pinion feathered, and would get a second; to change it, open the .pinion "
+          "project that it was exported from, or start again from the model",
+          mesh.name);
+  }
+}
+
 Snapshot with_body(const Document& document, const Scene& scene, const Id& subject, Notes& notes) {
   Snapshot work{.document = document, .scene = {std::shared_ptr<const Scene>(), &scene}};
   if (body_of(document, subject) != nullptr) return work;
@@ -77,7 +101,9 @@ Id change_to_feathers(Document& document, const Scene& scene, const Wings& old, 
   Document fresh = document;
   fresh.setup.features.remove(old.id);
   const Id made = add_wings(fresh, scene, old.input, settings, notes);
-  document.setup.features.edit<Wings>(old.id).settings = fresh.setup.features.at<Wings>(made).settings;
+  Wings& changed = document.setup.features.edit<Wings>(old.id);
+  changed.settings = fresh.setup.features.at<Wings>(made).settings;
+  changed.pattern = fresh.setup.features.at<Wings>(made).pattern;
   return old.id;
 }
 
@@ -90,6 +116,7 @@ Id add_any_wings(Document& document, const Scene& scene, const Id& subject, Sett
   if (cover != WingCover::feathers && settings.contains("wing.preset"))
     throw UsageError("wing.preset chooses generated feathers, so it cannot go with a membrane or a modelled wing");
   if (!cover && old != nullptr) cover = cover_of(old->settings);
+  if (old == nullptr && cover != WingCover::modelled) refuse_exported_feathers(document, scene, subject);
   if (cover == WingCover::feathers) {
     if (old == nullptr || cover_of(old->settings) == WingCover::feathers)
       return add_wings(document, scene, subject, settings, notes);
@@ -100,10 +127,13 @@ Id add_any_wings(Document& document, const Scene& scene, const Id& subject, Sett
   Notes of_rigging;
   const Snapshot work = with_body(document, scene, subject, of_rigging);
   const Body& body = *body_of(work.document, subject);
-  if (!cover && !shows_membranes(work, body)) return add_wings(document, scene, subject, settings, notes);
+  if (!cover && has_jointless_wings(body) && !shows_membranes(work, body)) cover = WingCover::modelled;
+  const bool gets_feathers = !cover && !shows_membranes(work, body);
+  if (gets_feathers && body.name != "bird") return add_wings(document, scene, subject, settings, notes);
   append(notes, of_rigging);
-  settings["wing.kind"] = std::string(kWingCoverNames[static_cast<int>(cover.value_or(WingCover::membrane))]);
   document = work.document;
+  if (gets_feathers) return add_wings(document, *work.scene, body.id, settings, notes);
+  settings["wing.kind"] = std::string(kWingCoverNames[static_cast<int>(cover.value_or(WingCover::membrane))]);
   return add_kept_wings(document, *work.scene, body.id, settings, notes);
 }
 

@@ -1,7 +1,6 @@
 #include "rig/wing/wing_edits.h"
 
 #include "core/animation/path.h"
-#include "core/mesh/surface_query.h"
 #include "core/schedule/evaluate.h"
 #include "rig/body/body_edits.h"
 #include "rig/common/anatomy/body.h"
@@ -13,7 +12,8 @@
 #include "rig/framework/scene/rest_shape.h"
 #include "rig/framework/scene/snapshot.h"
 #include "rig/wing/flight.h"
-#include "rig/wing/model_colours.h"
+#include "rig/wing/grown_wings.h"
+#include "rig/wing/pattern.h"
 #include "rig/wing/wing.h"
 
 namespace pinion {
@@ -29,28 +29,6 @@ float size_of(const Scene& scene, const Body& body, const Id& wings) {
   });
   const float size = bounds_of(rest_surface(meshes, scene).positions).diagonal();
   return size > 0 ? size : scene.size();
-}
-
-// Behind the shoulders, long enough to look as if they could lift the creature.
-void add_wing_arms(Document& document, const Scene& scene, Body& body) {
-  const Part spine = body.parts.front();
-  const Transform frame = trunk_frame(body);
-  const float size = size_of(scene, body, "");
-  const float length = std::max(1.5F * Path(spine.guides).length(), 0.45F * size);
-  const Vec3 chest = Path(spine.guides).at_share(0.8F);
-  const SurfaceQuery surface(rest_surface(meshes_of(document, body), scene));
-  const std::optional<SurfaceHit> skin = surface.cast({chest, frame.rotation * normalize(Vec3(0.7F, 1, 0))});
-  const Vec3 shoulder = skin ? mix(chest, skin->position, 0.95F) : chest + frame.rotation * kX * (0.05F * length);
-  Part wing{"wing_L",
-            PartKind::wing,
-            Side::left,
-            spine.id,
-            std::max(count(spine.guides) - 2, 0),
-            {"wing_shoulder", "wing_elbow", "wing_wrist", "wing_tip"}};
-  for (const Vec3 offset : {Vec3(0), Vec3(0.27F, 0.1F, -0.11F), Vec3(0.6F, 0.2F, 0.05F), Vec3(0.9F, 0.25F, 0.02F)})
-    wing.guides.push_back(shoulder + frame.rotation * offset * length);
-  body.parts.push_back(wing);
-  body.parts.push_back(mirrored_part(wing, body.mirror_plane()));
 }
 
 void keep_wing_guides(Body& body, const Scene& before) {
@@ -76,19 +54,18 @@ BodyFit fit_winged_body(const TriangleMesh& surface, Notes& notes) {
   return fit;
 }
 
-// A wing that was only guessed at, along the flank, has no skin of its own to spread. The bird gets arms instead.
-BodyFit without_unseen_wings(BodyFit fit) {
-  constexpr float kLeastSpread = 0.5F;  // of a wing's length, sideways from its shoulder: 30 degrees off the flank
-  const auto is_unseen = [&](const Part& part) {
-    const float spread = std::abs(dot(part.guides.back() - part.guides.front(), fit.frame.rotation * kX));
-    return part.kind == PartKind::wing && part.doubtful && spread < kLeastSpread * Path(part.guides).length();
-  };
-  std::vector<std::string> gone;
-  for (const Part& part : fit.parts) {
-    if (is_unseen(part) || contains(gone, part.parent)) gone.push_back(part.id);
-  }
-  std::erase_if(fit.parts, [&](const Part& part) { return contains(gone, part.id); });
-  return fit;
+SettingValues resolved(const SettingValues& chosen) {
+  Wings wings;
+  wings.settings = chosen;
+  return resolved_settings(wings);
+}
+
+// With no spread wing to follow, the model's preset takes the proportions of a crow or a songbird.
+SettingValues perched_settings(SettingValues chosen) {
+  chosen.merge(SettingValues{{"wing.hollow", 0.012}, {"wing.fold.press", 0.065}});
+  if (Settings(chosen).choice("wing.preset") == "model")
+    chosen.merge(SettingValues{{"wing.arm_share", 0.52}, {"wing.aspect_ratio", 6.4}, {"wing.feather.slots", 0.5}});
+  return chosen;
 }
 
 void fit_arms(Document& document, const Scene& scene, const Wings& wings) {
@@ -141,14 +118,21 @@ Id add_wings(Document& document, const Scene& scene, const Id& subject, const Se
     new_guides =
         std::ranges::all_of(meshes, [&](const Id& id) { return find_by_id(document.setup.meshes, id)->skin.empty(); });
     work.apply([&](Document& bare, const Scene& built) {
-      const auto fit_to = [&](const TriangleMesh& surface) {
-        return without_unseen_wings(fit_winged_body(surface, notes));
-      };
+      const auto fit_to = [&](const TriangleMesh& surface) { return fit_winged_body(surface, notes); };
       new_guides ? rig_from_fit(bare, built, fit_to, meshes, {}, notes) : rig_existing(bare, built, notes, subject);
     });
   }
   const Id body = body_of(work.document, subject)->id;
-  if (!has_wing(work.document.setup.features.at<Body>(body))) {
+  SettingValues of_perched;
+  if (work.document.setup.features.built_on<Wings>(body) == nullptr &&
+      is_perched(work.document.setup.features.at<Body>(body))) {
+    of_perched = perched_settings(settings);
+    // The guides that the fit was unsure of are about to go.
+    std::erase_if(notes, [](const std::string& note) { return note.starts_with("check the guides of 'wing_"); });
+    work.apply([&](Document& perched, const Scene& built) {
+      spread_perched_wings(perched, built, body, Settings(resolved(of_perched)));
+    });
+  } else if (!has_wing(work.document.setup.features.at<Body>(body))) {
     work.apply([&](Document& wingless, const Scene& built) {
       add_wing_arms(wingless, built, wingless.setup.features.edit<Body>(body));
     });
@@ -162,12 +146,16 @@ Id add_wings(Document& document, const Scene& scene, const Id& subject, const Se
   if (old != nullptr) return wings.id;
   wings.name = "wings";
   wings.input = body;
+  wings.settings.merge(of_perched);
   const auto& creature = features.at<Body>(body);
   note_doubtful_parts(creature, PartKind::wing, "the plumage", notes);
-  if (!is_bird_like(creature))
+  const WingAnatomy anatomy = anatomy_of(document, *work.scene, creature);
+  if (!is_bird_like(creature) || (!of_perched.empty() && !has_feathery_tail(anatomy)))
     wings.settings.merge(SettingValues{{"wing.tail.count", 0.0}, {"wing.tail_covert.count", 0.0}});
   if (Settings(wings.settings).choice("wing.preset") == "model") {
-    wings.settings.merge(model_colours(anatomy_of(document, *work.scene, creature), meshes_of(document, creature)));
+    if (anatomy.wings[0].length > 0 || is_bird(creature))
+      wings.pattern = take_pattern(anatomy, meshes_of(document, creature), Settings(resolved_settings(wings)));
+    wings.settings.merge(WingPattern(wings.pattern).colours());
   } else if (new_guides) {
     fit_arms(document, *work.scene, wings);
   }
@@ -185,11 +173,10 @@ void refit_wings(Document& document, const Scene& scene, const Id& id) {
     return build(bare);
   };
   const bool had_own_arms = scene.mesh(id + "/wing_arm_L") >= 0 || scene.mesh(id + "/wing_arm_R") >= 0;
-  const auto is_sure_wing = [](const Part& part) { return part.kind == PartKind::wing && !part.doubtful; };
-  if (had_own_arms && (std::ranges::none_of(body.parts, is_sure_wing) ||
-                       anatomy_of(document, *body_alone(), body).wings[0].length <= 0)) {
-    // The mesh still has no wings to fit, so the arms stay where the artist had them.
-    std::erase_if(body.parts, [](const Part& part) { return part.kind == PartKind::wing; });
+  if (had_own_arms &&
+      (!has_wing(body) || is_perched(body) || anatomy_of(document, *body_alone(), body).wings[0].length <= 0)) {
+    // The mesh still has no spread wings to fit, so the arms stay where the artist had them.
+    remove_wing_parts(body);
     bind_body(document, scene, body.id);
     add_wing_arms(document, *body_alone(), document.setup.features.edit<Body>(wings.input));
     return keep_wing_guides(document.setup.features.edit<Body>(wings.input), scene);

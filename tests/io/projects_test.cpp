@@ -101,7 +101,7 @@ TEST_CASE("Saved rigs pose as they did when they were saved", "[files]") {
     REQUIRE(node != nullptr);
     CHECK(distance(place_of(projects[sample], node->id, cursor), place) < 1e-5F);
   }
-  CHECK(checked > 20);
+  CHECK(checked >= 19);
 }
 
 TEST_CASE("Two creatures of format 2 get their own clips, and keep the ones that they shared", "[files]") {

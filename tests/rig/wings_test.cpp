@@ -5,18 +5,13 @@
 #include "rig/framework/check/check.h"
 #include "rig/wing/feather_faults.h"
 #include "rig/wing/wing_edits.h"
+#include "tests/support/bird_shapes.h"
 #include "tests/support/testing.h"
 #include "tests/support/wing_measures.h"
 
 namespace {
 
 const ChannelKey kFold{"wing/wing_ctl", "fold"};
-
-Snapshot with_wings(const Snapshot& creature, const SettingValues& settings = {}) {
-  Notes notes;
-  return creature.edited(
-      [&](Document& document, const Scene& scene) { add_wings(document, scene, "", settings, notes); });
-}
 
 std::vector<DeformedMesh> meshes_of(const Snapshot& bird, const Cursor& cursor = {}) {
   Pose pose = pose_of(bird, cursor);
@@ -48,7 +43,7 @@ Snapshot random_bird(Dice& dice) {
                                {"wing.median_covert.count", 12.0 + dice.below(16)},
                                {"wing.aspect_ratio", dice.between(5, 13)},
                                {"wing.bones", Numbers{1, dice.between(0.95F, 1.25F), dice.between(0.65F, 1.2F)}}};
-  return with_wings(hawk(), settings).edited([](Document& document, const Scene& scene) {
+  return with_feathers(hawk(), settings).edited([](Document& document, const Scene& scene) {
     fit_arms_to_preset(document, scene, "wing");
   });
 }
@@ -94,7 +89,7 @@ TEST_CASE("So are those of real birds, with every preset", "[wings][models]") {
                                                                          {"white_eagle", "model"},
                                                                          {"bird_rigged", "model"}}));
   CAPTURE(model, preset);
-  check_sound_wings(with_wings(open_model("creatures/" + model + ".glb"), {{"wing.preset", preset}}));
+  check_sound_wings(with_feathers(open_model("creatures/" + model + ".glb"), {{"wing.preset", preset}}));
 }
 
 TEST_CASE("No proportions or pose of a real bird give a crossing or a jump", "[wings]") {
@@ -181,8 +176,8 @@ TEST_CASE("Keys and changes to a feather survive fewer feathers and more again",
   Snapshot bird = hawk().edited(
       [](Document& document, const Scene&) { feather_tweak(document, "wing", "primary_10_L").scale = 1.3F; });
   set(bird, {{{"wing/feather/primary_10_L", "rx"}, -20}}, {"glide", -1, 1, true});
-  const Snapshot fewer = with_wings(bird, {{"wing.primary.count", 8.0}}),
-                 again = with_wings(fewer, {{"wing.primary.count", 10.0}});
+  const Snapshot fewer = with_feathers(bird, {{"wing.primary.count", 8.0}}),
+                 again = with_feathers(fewer, {{"wing.primary.count", 10.0}});
   const Cursor at{"glide", -1, 1};
   CHECK(fewer.scene->node("wing/feather/primary_10_L") < 0);
   CHECK(largest_gap(surface_of(bird, at).positions, surface_of(again, at).positions) == 0);
@@ -214,7 +209,7 @@ TEST_CASE("Degenerate guides and counts give a sound wing or name the cause", "[
       hawk().edited([](Document& document, const Scene&) { set_setting(document, "wing.secondary.count", 500.0); }),
       Contains("wing.secondary.count"));
   for (const Snapshot& bird :
-       {with_elbow((guides[0] + guides[2]) / 2.F), with_wings(hawk(), {{"wing.primary.count", 0.0}})}) {
+       {with_elbow((guides[0] + guides[2]) / 2.F), with_feathers(hawk(), {{"wing.primary.count", 0.0}})}) {
     const Box box = bounds_of(surface_of(bird, {"fold", -1, 1}).positions);
     CHECK(box.low.x == Approx(-box.high.x).epsilon(0.01));
     CHECK(bird.scene->mesh("wing/feathers_R") >= 0);
@@ -222,7 +217,7 @@ TEST_CASE("Degenerate guides and counts give a sound wing or name the cause", "[
 }
 
 TEST_CASE("A beat spans whole frames, at least twelve", "[wings]") {
-  const Snapshot slowed = with_wings(hawk(), {{"wing.flap.rate", 16.0}});
+  const Snapshot slowed = with_feathers(hawk(), {{"wing.flap.rate", 16.0}});
   CHECK(find_by_name(slowed.scene->clips, "flap")->seconds == Approx(12.0 / 30));
   CHECK_THAT(slowed.scene->notes.at(0), Contains("slowed") && Contains("192"));
   const Snapshot quick =
@@ -270,25 +265,28 @@ TEST_CASE("Removing the wings gives the modelled ones back", "[wings][models]") 
   SKIP_WITHOUT_MODELS();
   const Snapshot bare = open_model("creatures/bird.glb");
   const Snapshot back =
-      with_wings(bare).edited([](Document& document, const Scene&) { document.setup.features.remove("wing"); });
+      with_feathers(bare).edited([](Document& document, const Scene&) { document.setup.features.remove("wing"); });
   CHECK(largest_gap(surface_of(bare).positions, surface_of(back).positions) < 1e-4F * bare.scene->size());
 }
 
 TEST_CASE("The fold layers onto an imported skeleton's own clips", "[wings][models]") {
   SKIP_WITHOUT_MODELS();
-  Snapshot bird = with_wings(open_model("creatures/bird_rigged.glb"));
+  Snapshot bird = with_feathers(open_model("creatures/bird_rigged.glb"));
   const float span = bounds_of(surface_of(bird).positions).extent().x;
   set(bird, {{kFold, 10}});
   for (const char* clip : {"Idle", "Walk"}) {
     const Cursor at{clip, -1, 0.2F};
     CHECK(bounds_of(surface_of(bird, at).positions).extent().x < 0.25F * span);
-    CHECK(FeatherFaults(*bird.scene).crossing(meshes_of(bird, at)).empty());
+    const FeatherFaults faults(*bird.scene);
+    for (const auto [lower, upper] : faults.crossing(meshes_of(bird, at)))
+      FAIL_CHECK(bird.scene->nodes[faults.feathers()[upper].joint].name
+                 << " crosses " << bird.scene->nodes[faults.feathers()[lower].joint].name << " in " << clip);
   }
 }
 
 TEST_CASE("A horse and a human get wings that fold", "[wings][models]") {
   SKIP_WITHOUT_MODELS();
-  const Snapshot creature = with_wings(
+  const Snapshot creature = with_feathers(
       open_model(GENERATE("creatures/horse_rigged.glb", "creatures/human_rigged.glb", "creatures/human.glb")));
   const auto reach = [&](float seconds) {
     return bounds_of(meshes_of(creature, {"fold", -1, seconds})[creature.scene->mesh("wing/feathers_L")].positions)

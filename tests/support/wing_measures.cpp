@@ -1,8 +1,10 @@
 #include "tests/support/wing_measures.h"
 
 #include "core/mesh/surface_query.h"
+#include "rig/common/anatomy/body.h"
 #include "rig/framework/scene/playback.h"
 #include "rig/wing/feather_faults.h"
+#include "tests/support/fixtures.h"
 
 namespace pinion::test {
 namespace {
@@ -28,6 +30,40 @@ struct PosedBird {
   TriangleMesh wing;
   Vec3 normal{0};
   Vec3 shoulder;
+};
+
+// A surface seen along the window's +Z, from -1 to 1 in its X and Y.
+struct Silhouette {
+  enum Cell { solid, enclosed, sky };
+  static constexpr int kSide = 200;
+
+  Silhouette(const SurfaceQuery& surface, const Transform& window) : to_window(inverse_affine(to_matrix(window))) {
+    const float far = bounds_of(surface.mesh().positions).diagonal();
+    const Vec3 way = window.rotation * kZ;
+    std::vector<int> waiting;
+    for (int cell = 0; cell < kSide * kSide; ++cell) {
+      const int x = cell % kSide, y = cell / kSide;
+      const Vec3 point = transform_point(to_matrix(window), {(Vec2(x, y) + 0.5F) * (2.F / kSide) - 1.F, 0});
+      cells.push_back(surface.cast({point - way * far, way}) ? solid : enclosed);
+      if (std::min(x, y) == 0 || std::max(x, y) == kSide - 1) waiting.push_back(cell);
+    }
+    while (!waiting.empty()) {
+      const int cell = waiting.back();
+      waiting.pop_back();
+      if (cell < 0 || cell >= count(cells) || cells[cell] != enclosed) continue;
+      cells[cell] = sky;
+      append(waiting, std::array{cell - 1, cell + 1, cell - kSide, cell + kSide});
+    }
+  }
+
+  Cell at(Vec3 point) const {
+    const Vec2 place = (Vec2(transform_point(to_window, point)) + 1.F) * (kSide / 2.F);
+    return cells[std::clamp(static_cast<int>(place.y), 0, kSide - 1) * kSide +
+                 std::clamp(static_cast<int>(place.x), 0, kSide - 1)];
+  }
+
+  Mat4 to_window;
+  std::vector<Cell> cells;
 };
 
 bool encloses(std::span<const Vec2> corners, Vec2 point) {
@@ -104,6 +140,81 @@ Cover spread_cover(const Snapshot& bird) {
     showing += feather && flesh && flesh->distance < feather->distance ? 1 : 0;
   }
   return {covered / inside, showing / inside};
+}
+
+RootHoles root_holes(const Snapshot& bird, const std::string& clip, float seconds) {
+  constexpr int kSteps = 24;
+  constexpr float kSeamLength = 0.7F;  // of the tertial: behind that, a real wing leaves the body too
+  const PosedBird posed(bird, clip_named(bird.document, *bird.scene, clip), seconds);
+  const Scene& scene = posed.scene;
+  const SurfaceQuery surface(posed_surface(scene, posed.meshes));
+  const Body& body = first<Body>(bird.document);
+  const auto place = [&](const Id& node) { return origin_of(posed.pose.world[scene.node(node)]); };
+  const Vec3 quill = place("wing/feather/tertial_03_L/1"), tip = mix(quill, place("wing/feather/tertial_03_L/2"), 2.F);
+  const Part& spine = body.parts.front();
+  const Vec3 hips = place(joint_id(body, spine, 0)), chest = place(joint_id(body, spine, count(spine.guides) - 2));
+  const auto open_share = [&](Vec3 way, bool only_enclosed) {
+    const Quat view = body.frame.rotation * look_along(way, cross(way, kX));
+    const Silhouette seen(surface, {quill, view, Vec3(1.5F * distance(quill, tip))});
+    float open = 0;
+    for (int cell = 0; cell < kSteps * kSteps; ++cell) {
+      const Vec2 shares = Vec2(cell % kSteps, cell / kSteps) / static_cast<float>(kSteps - 1);
+      const Vec3 on_wing = mix(quill, tip, kSeamLength * shares.x);
+      const Silhouette::Cell there = seen.at(mix(nearest_on_segment(on_wing, hips, chest), on_wing, 0.95F * shares.y));
+      open += there == Silhouette::enclosed || (there == Silhouette::sky && !only_enclosed) ? 1 : 0;
+    }
+    return open / (kSteps * kSteps);
+  };
+  return {open_share(-kY, false), std::max(open_share(kZ, true), open_share({0, -0.5F, 0.866F}, true))};
+}
+
+float tip_from_midline(const Snapshot& bird) {
+  const PosedBird folded(bird, clip_named(bird.document, *bird.scene, "fold"), 100);
+  const Body& body = first<Body>(bird.document);
+  const Vec3 forward = body.frame.rotation * kZ;
+  const auto ahead = [&](Vec3 place) { return dot(place, forward); };
+  const auto [rear, front] = std::ranges::minmax(surface_of(bird).positions, {}, ahead);
+  return std::abs(body.mirror_plane().height(std::ranges::min(folded.wing.positions, {}, ahead))) / ahead(front - rear);
+}
+
+OutlineGap outline_gap(const TriangleMesh& model, const TriangleMesh& other, Vec3 way) {
+  const Box box = bounds_of(model.positions);
+  const Transform window{box.centre(), look_along(way, any_perpendicular(way)), Vec3(0.6F * box.diagonal())};
+  const Silhouette of_model(SurfaceQuery(model), window), of_other(SurfaceQuery(other), window);
+  const auto solid_places = [](const Silhouette& outline) {
+    std::vector<Vec2> places;
+    for (int cell = 0; cell < count(outline.cells); ++cell) {
+      if (outline.cells[cell] == Silhouette::solid)
+        places.emplace_back(cell % Silhouette::kSide, cell / Silhouette::kSide);
+    }
+    return places;
+  };
+  const std::array places{solid_places(of_model), solid_places(of_other)};
+  OutlineGap gap{};
+  for (int k = 0; k < 2; ++k) {
+    for (const Vec2 place : places[k]) {
+      const auto away = [&](Vec2 there) { return distance(there, place); };
+      if ((k == 0 ? of_other : of_model)
+              .cells[static_cast<int>(place.y) * Silhouette::kSide + static_cast<int>(place.x)] == Silhouette::solid)
+        continue;
+      gap.area += 1 / static_cast<float>(count(places[0]));
+      gap.farthest = std::max(gap.farthest, away(std::ranges::min(places[1 - k], {}, away)) * 1.2F / Silhouette::kSide);
+    }
+  }
+  return gap;
+}
+
+int most_crossings(const Snapshot& bird, int moments) {
+  const FeatherFaults faults(*bird.scene);
+  int most = 0;
+  for (const Clip& clip : bird.scene->clips) {
+    for (int moment = 0; moment <= moments; ++moment) {
+      Pose pose =
+          pose_of(bird, {clip.name, -1, clip.seconds * static_cast<float>(moment) / static_cast<float>(moments)});
+      most = std::max(most, count(faults.crossing(deform_all(*bird.scene, pose))));
+    }
+  }
+  return most;
 }
 
 }  // namespace pinion::test
