@@ -14,7 +14,7 @@ constexpr std::array kMainNames{"tip", "middle", "end"};
 constexpr std::array kMainAlongs{2.9F, 1.9F, 0.9F};
 constexpr float kFlexLimit = 1.3F;
 // The camber that the blendshape "cup" adds, times the wing's length.
-constexpr float kFullCup = 3;
+constexpr float kFullCup = 2;
 
 // Of three handles at 0, ½ and 1.
 Vec3 shares_at(float place) {

@@ -11,7 +11,7 @@ constexpr float kBendForFullFlex = 0.417F;
 // In radians: the most that the tail lifts the folded wings, and how far for each radian that it swings under them.
 constexpr float kMostTailLift = 0.4F, kLiftForSwing = 2.5F;
 // In a full wind: the radians by which a covert's chord rises, at the crest of a gust and in its trough,
-constexpr float kCrestLift = 0.3F, kTroughLift = 0.1F;
+constexpr float kCrestLift = 0.22F, kTroughLift = 0.1F;
 // and the gusts that are on the wing at once, from its root to its tip and from front to back.
 constexpr float kGustsAlong = 1.7F, kGustsAcross = 0.6F;
 
