@@ -28,22 +28,22 @@ struct BladeForm {
   BladeForm mirrored() const { return {length, -x_high, -x_low, bow, camber, above, below, longest_face, widest_face}; }
 };
 
-// A posed feather. It bends on two joints, with the second one's weight rising evenly from quill to tip, which makes
-// the shaft an exact parabola in any program that skins linearly.
+// A posed feather. It bends at a hinge in its middle, whose weight rises evenly from quill to tip, which makes the
+// shaft an exact parabola in any program that skins linearly.
 struct Blade {
   BladeForm form;
   Vec3 quill{0};
   Quat chord{1, 0, 0, 0};  // +Z runs from the quill to the tip
   float bend = 0;          // radians from the shaft at the quill up to the chord: about half the turn at the tip
 
-  // Bending shortens the chord, so that the shaft keeps its length.
-  float chord_length() const { return form.length * (1 - bend * bend / 6); }
-  Transform first_joint() const { return {quill, chord * angleAxis(bend, kX)}; }
+  // The cosine of half the bend, by which the chord is shorter than the straight feather.
+  float chord_share() const { return 1 - bend * bend / 8; }
+  float chord_length() const { return form.length * chord_share(); }
+  Transform first_joint() const { return {quill, chord * angleAxis(bend / 2, kX)}; }
   // In the first joint, for a feather whose mesh is `mesh_length` long.
-  Transform second_joint(float mesh_length) const {
-    const Quat turn = angleAxis(-bend, kX);
-    return {turn * Vec3(0, 0, mesh_length * (0.5F - bend * bend / 6)), turn};
-  }
+  Transform second_joint(float mesh_length) const { return {kZ * (mesh_length / 2), angleAxis(-bend, kX)}; }
+  // Along the way in which its shaft leaves the quill.
+  Blade straightened() const { return {form, quill, chord * angleAxis(bend, kX)}; }
 };
 
 // Across x = 0.

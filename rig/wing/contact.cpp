@@ -89,15 +89,15 @@ void put(SlabGroup::Points& points, int lane, Vec3 value) {
 
 Slab::Slab(const Blade& blade)
     : form(blade.form), quill(blade.quill), axes(mat3_cast(blade.chord)), length(blade.chord_length()) {
-  const float squared = square(blade.bend), sine = blade.bend * (1 - squared / 6);
-  arch = form.bow - form.length * sine;
-  skew = (squared / 2 - 0.6F * sine * form.bow / form.length) * form.length / length;
+  const float sine = blade.bend / 2 * (1 - square(blade.bend) / 24);  // of half the bend
+  arch = form.bow * blade.chord_share() - 2 * form.length * sine;
   curve = arch / square(length);
   middle = quill + axes[2] * (length / 2) + axes[0] * middle_x();
-  // Flat faces cut the corners of the curved surface, and a strongly bent one is no longer quite this cubic.
+  // Flat faces cut the corners of the curved surface, and bending shears whatever is above or below the straight shaft.
   const float along = arch * square(form.longest_face) / 4, across = form.camber * square(form.widest_face) / 4;
-  const float stray = squared * (0.02F * std::abs(form.bow) + 0.008F * form.length +
-                                 0.5F * std::abs(form.camber) * square(half_width()));
+  const float vane_fall = std::abs(form.camber) * larger(square(form.x_low), square(form.x_high));
+  const float stray = std::abs(arch * sine) / form.length * (std::abs(form.bow) / 16 + vane_fall) +
+                      (1 - blade.chord_share()) * vane_fall;
   form.below += larger(along, 0) + larger(across, 0) + stray;
   form.above += larger(-along, 0) + larger(-across, 0) + stray;
 }
@@ -122,7 +122,6 @@ void SlabGroup::add(const Slab& slab) {
   length[lane] = slab.length;
   half_width[lane] = slab.half_width();
   arch[lane] = slab.arch;
-  skew[lane] = slab.skew;
   curve[lane] = slab.curve;
   camber[lane] = slab.form.camber;
   above[lane] = slab.form.above;
@@ -163,7 +162,7 @@ PINION_WIDE_VECTORS bool SlabGroup::bound(const Slab& upper, const LanePoints& g
   for (int p = 0; p < kGridPoints; ++p) {
     for (int s = 0; s < kSize; ++s) {
       const Vec3 point = origin[s] + x[s] * grid.x[p] + y[s] * grid.y[p] + z[s] * grid.z[p];
-      const float height = vane_height(arch[s], skew[s], camber[s], point.x, point.z * per_length[s]);
+      const float height = vane_height(arch[s], camber[s], point.x, point.z * per_length[s]);
       rises.at[p][s] = (margins[s] + height - point.y) * facings[s] + lifts[p];
     }
   }

@@ -14,14 +14,14 @@ struct alignas(32) LanePoints {
 };
 
 // The height of a feather's surface, `x` from its shaft and at a `fraction` of its length.
-inline float vane_height(float arch, float skew, float camber, float x, float fraction) {
-  return arch * fraction * (1 - fraction) * (1 + skew * (1 - 2 * fraction)) - camber * x * x;
+inline float vane_height(float arch, float camber, float x, float fraction) {
+  return arch * fraction * (1 - fraction) - camber * x * x;
 }
 
 // A posed feather as a slab about a curved rectangle.
 struct Slab {
   explicit Slab(const Blade& blade);
-  float height(float x, float fraction) const { return vane_height(arch, skew, form.camber, x, fraction); }
+  float height(float x, float fraction) const { return vane_height(arch, form.camber, x, fraction); }
   float middle_x() const { return (form.x_high + form.x_low) / 2; }
   float half_width() const { return (form.x_high - form.x_low) / 2; }
   // Five rows of three; the last lane repeats one.
@@ -32,7 +32,6 @@ struct Slab {
   Mat3 axes;
   float length;
   float arch;
-  float skew;
   float curve;  // the shaft falls by curve · z² from its middle
   Vec3 middle;
 };
@@ -64,7 +63,7 @@ struct SlabGroup {
              Rises& rises) const;
 
   Points quill{}, middle{}, across{}, up{}, along{};
-  Each length{}, half_width{}, arch{}, skew{}, curve{}, camber{}, above{};
+  Each length{}, half_width{}, arch{}, curve{}, camber{}, above{};
   int size = 0;
 };
 

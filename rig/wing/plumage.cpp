@@ -111,13 +111,13 @@ class FanPoser {
                                     slerp(blade.chord, laid.chord, layering), mix(blade.bend, laid.bend, layering)};
     }
     blades.push_back(blade);
+    if (feather.flexes_by_shape) blade = blade.straightened();
     Transform place = blade.first_joint();
     place.scale = Vec3(posed_.scale);
     write(feather.control, feather.seat, place);
     Transform& joint = now_->pose.local[feather.joint];
     joint = now_->pose.local[feather.control];
     joint.scale.x *= blade.form.x_high / (feather.form.x_high * posed_.scale);
-    if (feather.flexes_by_shape) blade.bend = 0;
     now_->pose.local[feather.second_joint] = blade.second_joint(feather.form.length);
   }
 

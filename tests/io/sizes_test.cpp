@@ -31,8 +31,19 @@ int position_arrays(const Snapshot& snapshot) {
 
 TEST_CASE("The hawk's files stay at their size", "[exports][sizes]") {
   const Snapshot example{make_example("hawk")};
-  CHECK(megabytes_as(example, "hawk.glb") <= 7.5);
-  CHECK(megabytes_as(example, "hawk.fbx") <= 20);
+  CHECK(megabytes_as(example, "hawk.glb") <= 6.7);
+  CHECK(megabytes_as(example, "hawk.fbx") <= 17.5);
+}
+
+TEST_CASE("A feather's second joint only turns", "[exports][sizes]") {
+  Notes notes;
+  const BakedScene baked = bake(hawk().document, *hawk().scene, {}, notes);
+  const auto hinge = static_cast<int>(find_by_name(baked.nodes, "wing_primary_03_2_L") - baked.nodes.data());
+  for (const BakedScene::Clip& clip : baked.clips) {
+    CHECK_FALSE(clip.nodes.at(hinge).rotation.times.empty());
+    CHECK(clip.nodes.at(hinge).translation.times.empty());
+    CHECK(clip.nodes.at(hinge).scale.times.empty());
+  }
 }
 
 TEST_CASE("A default flock of thirty gulls is at most 30 MB of glTF", "[exports][sizes][models]") {

@@ -151,7 +151,9 @@ RootHoles root_holes(const Snapshot& bird, const std::string& clip, float second
   const SurfaceQuery surface(posed_surface(scene, posed.meshes));
   const Body& body = first<Body>(bird.document);
   const auto place = [&](const Id& node) { return origin_of(posed.pose.world[scene.node(node)]); };
-  const Vec3 quill = place("wing/feather/tertial_03_L/1"), tip = mix(quill, place("wing/feather/tertial_03_L/2"), 2.F);
+  const int hinge = scene.node("wing/feather/tertial_03_L/2");
+  const Vec3 quill = place("wing/feather/tertial_03_L/1"),
+             tip = transform_point(posed.pose.world[hinge], posed.pose.local[hinge].translation);
   const Part& spine = body.parts.front();
   const Vec3 hips = place(joint_id(body, spine, 0)), chest = place(joint_id(body, spine, count(spine.guides) - 2));
   const auto open_share = [&](Vec3 way, bool only_enclosed) {
