@@ -16,12 +16,20 @@ inline std::pair<VertexWeights, double> least_error_blend(const SharedErrors& er
   const int size = count(joints);
   std::array<double, kMostBlended> weights{1};
   const auto slope = [&](int a) { return std::inner_product(weights.begin(), weights.end(), errors[a].begin(), 0.0); };
-  for (int trade = 0; trade < 30 * size * size; ++trade) {
-    const int from = trade % size, to = trade / size % size;
-    const double curvature = errors[from][from] + errors[to][to] - 2 * errors[from][to];
-    const double amount = curvature > 1e-20 ? std::clamp((slope(from) - slope(to)) / curvature, 0.0, weights[from]) : 0;
-    weights[from] -= amount;
-    weights[to] += amount;
+  constexpr int kMostSweeps = 30;
+  constexpr double kSettled = 1e-5;  // of weight traded in a sweep
+  double traded = 1;
+  for (int sweep = 0; sweep < kMostSweeps && std::exchange(traded, 0) > kSettled; ++sweep) {
+    for (int to = 0; to < size; ++to) {
+      for (int from = 0; from < size; ++from) {
+        const double curvature = errors[from][from] + errors[to][to] - 2 * errors[from][to];
+        if (!(curvature > 1e-20)) continue;
+        const double amount = std::clamp((slope(from) - slope(to)) / curvature, 0.0, weights[from]);
+        weights[from] -= amount;
+        weights[to] += amount;
+        traded += amount;
+      }
+    }
   }
   WeightSum sum;
   double error = 0;

@@ -47,7 +47,11 @@ class Motions {
   }
 
   bool moves_feathers(int node) const { return !matrices_[node].empty(); }
-  Vec3 moved(Vec3 point, int node, int pose) const { return transform_point(matrices_[node][pose], point); }
+  // Four wide, as the processor's vectors are.
+  Vec4 moved(const Vec3& point, int node, int pose) const {
+    const Mat4& matrix = matrices_[node][pose];
+    return matrix[0] * point.x + matrix[1] * point.y + matrix[2] * point.z + matrix[3];
+  }
 
   int poses = 0;
   std::vector<Mat4> binds;  // inverse
@@ -59,20 +63,26 @@ class Motions {
 // A vertex of a feather, and where it truly is in each pose.
 struct Point {
   Vec3 rest;
-  std::vector<Vec3> path;
+  std::vector<Vec4> path;
 
   Point(const BakedScene::Mesh& mesh, int vertex, const Motions& motions)
-      : rest(mesh.deformer->mesh().positions[vertex]), path(motions.poses, Vec3(0)) {
+      : rest(mesh.deformer->mesh().positions[vertex]), path(motions.poses, Vec4(0)) {
     for (const auto& [joint, weight] : used((*mesh.deformer->weights())[vertex])) {
       for (int p = 0; p < motions.poses; ++p) path[p] += weight * motions.moved(rest, mesh.joints[joint], p);
     }
   }
 
-  // The dot product of the errors that following either of two joints would make.
-  double shared_error(const Motions& motions, int a, int b) const {
-    double sum = 0;
-    for (int p = 0; p < motions.poses; ++p)
-      sum += dot(motions.moved(rest, a, p) - path[p], motions.moved(rest, b, p) - path[p]);
+  // The error that following that joint alone would make.
+  Vec4 miss(const Motions& motions, int node, int pose) const { return motions.moved(rest, node, pose) - path[pose]; }
+
+  // Of the fourth power, so that the few feathers and poses that would stray far count before the many that stray
+  // little.
+  [[gnu::flatten]] double cost(const Motions& motions, int node, float model_size) const {
+    float sum = 0;
+    for (int p = 0; p < motions.poses; ++p) {
+      const Vec4 error = miss(motions, node, p) * (1 / model_size);
+      sum += square(dot(error, error));
+    }
     return sum;
   }
 };
@@ -89,7 +99,7 @@ bool may_be_kept(const BakedScene& baked, int node) {
   return own.carrier_inverse_bind || (own.feather && own.parent >= 0 && baked.nodes[own.parent].carrier_inverse_bind);
 }
 
-std::vector<Feather> feathers_of(const BakedScene& baked, const Motions& motions) {
+std::vector<Feather> feathers_of(const BakedScene& baked, const Motions& motions, float model_size) {
   std::map<int, Feather> by_root;
   for (int m = 0; m < count(baked.meshes); ++m) {
     const BakedScene::Mesh& mesh = baked.meshes[m];
@@ -111,40 +121,53 @@ std::vector<Feather> feathers_of(const BakedScene& baked, const Motions& motions
                         feather.vertices[i * (count(feather.vertices) - 1) / (kSamples - 1)], motions);
       for (int n = 0; n < count(baked.nodes); ++n) {
         const bool may_stay = motions.moves_feathers(n) && (!baked.nodes[n].feather || may_be_kept(baked, n));
-        feather.costs[n] += may_stay ? point.shared_error(motions, n, n) : kInfinity;
+        feather.costs[n] += may_stay ? point.cost(motions, n, model_size) : kInfinity;
       }
     }
-    // Squared again, so that the few feathers that would stray far get joints before the many that stray a little.
-    for (double& cost : feather.costs) cost *= cost;
   });
   return feathers;
 }
 
-// Greedily: each next joint is the one that takes most off the feathers' error.
+// Greedily: each next joint is the one that takes most off the feathers' error. Each is then chosen again among the
+// rest.
 std::vector<bool> choose_joints(const BakedScene& baked, std::span<const Feather> feathers, int spare) {
-  std::vector<bool> kept(baked.nodes.size());
-  std::vector<double> least(feathers.size(), kInfinity);
-  const auto keep = [&](int node) {
-    kept[node] = true;
-    for (int f = 0; f < count(feathers); ++f) least[f] = std::min(least[f], feathers[f].costs[node]);
-  };
-  for (int n = 0; n < count(kept); ++n) {
-    if (!baked.nodes[n].feather) keep(n);
+  constexpr int kRounds = 2;
+  std::vector<int> bones, chosen;
+  for (int n = 0; n < count(baked.nodes); ++n) {
+    if (!baked.nodes[n].feather) bones.push_back(n);
   }
-  const auto gain = [&](int node) {
-    double sum = kept[node] || !may_be_kept(baked, node) ? -kInfinity : 0;
-    for (int f = 0; f < count(feathers); ++f) sum += std::max(least[f] - feathers[f].costs[node], 0.0);
-    return sum;
+  const auto best_further = [&] {
+    std::vector<double> gains(baked.nodes.size(), 0);
+    for (const Feather& feather : feathers) {
+      double least = kInfinity;
+      for (const std::vector<int>* nodes : {&bones, &chosen}) {
+        for (const int n : *nodes) least = std::min(least, feather.costs[n]);
+      }
+      for (int n = 0; n < count(gains); ++n) gains[n] += std::max(least - feather.costs[n], 0.0);
+    }
+    return best_index(count(gains),
+                      [&](int n) { return may_be_kept(baked, n) && !contains(chosen, n) ? gains[n] : -1; });
   };
-  for (int added = 0; added < std::min(spare, count(feathers)); ++added) keep(best_index(count(kept), gain));
+  const int wanted = std::min(spare, count(feathers));
+  for (int step = 0; step < kRounds * wanted; ++step) {
+    if (step >= wanted) chosen.erase(chosen.begin());
+    chosen.push_back(best_further());
+  }
+  std::vector<bool> kept(baked.nodes.size());
+  for (int n = 0; n < count(kept); ++n) kept[n] = !baked.nodes[n].feather || contains(chosen, n);
   return kept;
 }
 
-std::pair<VertexWeights, double> best_blend(const Point& point, const Motions& motions, std::span<const int> joints) {
+[[gnu::flatten]] std::pair<VertexWeights, double> best_blend(const Point& point, const Motions& motions,
+                                                             std::span<const int> joints) {
   const int size = count(joints);
   SharedErrors errors{};
-  for (int a = 0; a < size; ++a) {
-    for (int b = 0; b <= a; ++b) errors[a][b] = errors[b][a] = point.shared_error(motions, joints[a], joints[b]);
+  std::array<Vec4, kMostBlended> misses{};
+  for (int p = 0; p < motions.poses; ++p) {
+    for (int a = 0; a < size; ++a) {
+      misses[a] = point.miss(motions, joints[a], p);
+      for (int b = 0; b <= a; ++b) errors[b][a] = errors[a][b] += dot(misses[a], misses[b]);
+    }
   }
   return least_error_blend(errors, joints);
 }
@@ -171,6 +194,31 @@ std::vector<int> joints_for(const BakedScene& baked, const Feather& feather, con
     near.erase(near.begin() + best);
   }
   return joints;
+}
+
+// How far vertices are from where they should be, over the poses.
+struct Stray {
+  double total = 0;
+  double worst = 0;
+  double samples = 0;
+
+  void add(const Stray& more) { *this = {total + more.total, std::max(worst, more.worst), samples + more.samples}; }
+};
+
+// Sets the feather's own of the mesh's `weights`, which name nodes.
+Stray reweigh(const BakedScene& baked, const Feather& feather, const Motions& motions, std::span<const int> joints,
+              Weights& weights) {
+  Stray stray;
+  for (const int v : feather.vertices) {
+    const Point point(baked.meshes[feather.mesh], v, motions);
+    weights[v] = best_blend(point, motions, joints).first;
+    for (int p = 0; p < motions.poses; ++p) {
+      Vec4 error(0);
+      for (const auto& [node, weight] : used(weights[v])) error += weight * point.miss(motions, node, p);
+      stray.add({length(error), length(error), 1});
+    }
+  }
+  return stray;
 }
 
 // A second joint that is kept without its first takes that one's place.
@@ -234,26 +282,19 @@ void fit_joint_budget(BakedScene& baked, int joints, int influences, float model
         joints, needed);
   if (all <= joints) return;
   const Motions motions(baked);
-  const std::vector<Feather> feathers = feathers_of(baked, motions);
+  const std::vector<Feather> feathers = feathers_of(baked, motions, model_size);
   const std::vector<bool> kept = choose_joints(baked, feathers, joints - needed);
 
   std::map<int, Weights> weights;
-  double total = 0, worst = 0, samples = 0;
-  for (const Feather& feather : feathers) {
-    const BakedScene::Mesh& mesh = baked.meshes[feather.mesh];
-    const std::vector<int> blended = joints_for(baked, feather, motions, kept, influences);
-    Weights& own = weights.try_emplace(feather.mesh, mesh.deformer->weights()->size()).first->second;
-    for (const int v : feather.vertices) {
-      const Point point(mesh, v, motions);
-      own[v] = best_blend(point, motions, blended).first;
-      for (int p = 0; p < motions.poses; ++p, ++samples) {
-        Vec3 error = point.path[p];
-        for (const auto& [node, weight] : used(own[v])) error -= weight * motions.moved(point.rest, node, p);
-        total += length(error);
-        worst = std::max<double>(worst, length(error));
-      }
-    }
-  }
+  for (const Feather& feather : feathers)
+    weights.try_emplace(feather.mesh, baked.meshes[feather.mesh].deformer->weights()->size());
+  std::vector<Stray> strays(feathers.size());
+  parallel_each(count(feathers), 4, [&](int f) {
+    const std::vector<int> blended = joints_for(baked, feathers[f], motions, kept, influences);
+    strays[f] = reweigh(baked, feathers[f], motions, blended, weights.at(feathers[f].mesh));
+  });
+  Stray stray;
+  for (const Stray& each : strays) stray.add(each);
   std::vector<BakedScene::Mesh*> merged;
   for (auto& [m, own] : weights) rebind(*merged.emplace_back(&baked.meshes[m]), std::move(own), motions);
   make_game_feathers(merged);
@@ -263,7 +304,7 @@ void fit_joint_budget(BakedScene& baked, int joints, int influences, float model
       fmt::format("{} feathers share {} fan joints; they stray by {:.2f}% of the model's size on average and {:.1f}% "
                   "at most, and may cross",
                   count(feathers), std::ranges::count(baked.nodes, true, &BakedScene::Node::feather),
-                  100 * total / samples / model_size, 100 * worst / model_size));
+                  100 * stray.total / stray.samples / model_size, 100 * stray.worst / model_size));
 }
 
 }  // namespace pinion
