@@ -1,8 +1,9 @@
 #include "core/deform/skinning_kernel.h"
 
+#include "core/prefetch.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/deform/skinning_kernel.cpp"
-#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -174,22 +175,10 @@ HWY_INLINE void blend_block_duals(const SkinningBlocks& blocks, int block, const
   }
 }
 
-template <class Value>
-HWY_INLINE void fetch(const Value* values, int size) {
-  constexpr int kCacheLine = 64;  // bytes
-  const int bytes = size * static_cast<int>(sizeof(Value));
-  for (int at = 0; at < bytes; at += kCacheLine) hwy::Prefetch(reinterpret_cast<const char*>(values) + at);
-}
-
 HWY_INLINE void fetch_morphs(const SkinningBlocks& blocks, int block) {
-  PINION_UNROLLED for (const SkinningBlocks::Lanes& lanes : blocks.rest[block]) hwy::Prefetch(&lanes);
+  prefetch(&blocks.rest[block], 1);
   const int first = blocks.layer_starts[2 * block];
-  fetch(blocks.offsets.data() + first, blocks.layer_starts[2 * block + 2] - first);
-}
-
-HWY_INLINE void fetch_output(const Vec3* output) {
-  constexpr int kFloatsInLine = 16;
-  PINION_UNROLLED for (int at = 0; at < 3 * SkinningBlocks::kWidth; at += kFloatsInLine) hwy::Prefetch(&output->x + at);
+  prefetch(blocks.offsets.data() + first, blocks.layer_starts[2 * block + 2] - first);
 }
 
 HWY_INLINE void write_block(const SkinningBlocks::Vertices& vertices, Vec3* positions, Vec3* normals) {
@@ -230,8 +219,8 @@ void skin(const SkinningBlocks& blocks, int begin, int end, const Palette& palet
     const SkinningBlocks::Vertices* sources = has_morphs ? morphed.data() : &blocks.rest[first];
     for (int b = 0; b < size; ++b) {
       // The output and the next pass's morphs are seldom in the nearest cache, and arrive while the joints are blended.
-      fetch_output(positions + (first + b) * SkinningBlocks::kWidth);
-      fetch_output(normals + (first + b) * SkinningBlocks::kWidth);
+      prefetch(positions + (first + b) * SkinningBlocks::kWidth, SkinningBlocks::kWidth);
+      prefetch(normals + (first + b) * SkinningBlocks::kWidth, SkinningBlocks::kWidth);
       if (const int next = first + kBlocksInPass + b; has_morphs && next < end) fetch_morphs(blocks, next);
       if (is_linear)
         blend_matrices(blocks, first + b, matrix_of, sources[b], skinned[b]);

@@ -44,8 +44,8 @@ bool box_is_beyond(Vec3 place, float reach, std::span<const Vec3> positions, con
 
 }  // namespace
 
-void try_nearer(Vec3 place, std::span<const Vec3> positions, std::span<const Triangle> triangles, int triangle,
-                SurfaceHit& best) {
+[[gnu::flatten]] void try_nearer(Vec3 place, std::span<const Vec3> positions, std::span<const Triangle> triangles,
+                                 int triangle, SurfaceHit& best) {
   const auto offer = [&](Vec3 barycentric) {
     const SurfacePoint point{triangle, barycentric};
     const Vec3 position = point.interpolate(positions, triangles);
@@ -68,7 +68,9 @@ void try_nearer(Vec3 place, std::span<const Vec3> positions, std::span<const Tri
 
 SurfaceQuery::SurfaceQuery(TriangleMesh mesh) : mesh_(std::move(mesh)), scene_(rtcNewScene(device()), rtcReleaseScene) {
   rtcSetSceneFlags(scene_.get(), RTC_SCENE_FLAG_ROBUST);
-  if (count(mesh_.triangles) > kMostFinelySorted) rtcSetSceneBuildQuality(scene_.get(), RTC_BUILD_QUALITY_LOW);
+  const RTCBuildQuality quality =
+      count(mesh_.triangles) > kMostFinelySorted ? RTC_BUILD_QUALITY_LOW : RTC_BUILD_QUALITY_MEDIUM;
+  rtcSetSceneBuildQuality(scene_.get(), quality);
   if (!mesh_.triangles.empty()) {
     RTCGeometry geometry = rtcNewGeometry(device(), RTC_GEOMETRY_TYPE_TRIANGLE);
     std::ranges::copy(mesh_.positions,
@@ -77,7 +79,7 @@ SurfaceQuery::SurfaceQuery(TriangleMesh mesh) : mesh_(std::move(mesh)), scene_(r
     std::ranges::copy(mesh_.triangles, static_cast<Triangle*>(
                                            rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
                                                                    sizeof(Triangle), mesh_.triangles.size())));
-    if (count(mesh_.triangles) > kMostFinelySorted) rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_LOW);
+    rtcSetGeometryBuildQuality(geometry, quality);
     rtcCommitGeometry(geometry);
     rtcAttachGeometry(scene_.get(), geometry);
     rtcReleaseGeometry(geometry);

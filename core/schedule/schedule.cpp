@@ -105,6 +105,7 @@ std::vector<Step> schedule_for_mesh(const Rig& rig, int mesh) {
   const Graph graph(rig);
   std::vector<int> wanted;
   for (const int joint : rig.meshes[mesh].joints) wanted.push_back(graph.world_task(joint));
+  // Whatever stretches a bone's skin also writes that bone's joint, and so is wanted with it.
   for (int operation = 0; operation < count(rig.operations); ++operation) {
     const Dependencies uses = rig.operations[operation].operation->dependencies(rig);
     if (uses.writes_locals.empty() || !uses.writes_channels.empty()) wanted.push_back(graph.operation_task(operation));

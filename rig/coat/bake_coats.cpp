@@ -140,9 +140,7 @@ class PatchBaker {
   // Wing feathers take most of a bird's time, and are left unposed.
   Pose skin_pose(const Moment& moment) const {
     Pose pose;
-    moment.playback->channels_at(moment.seconds, pose.channels);
-    moment.playback->add_simulated(moment.seconds, pose.channels);
-    evaluate(scene_.rig(), scene_.instance.identity, pose.channels, skin_steps_, pose);
+    moment.playback->pose_at(moment.seconds, skin_steps_, pose);
     return pose;
   }
 

@@ -34,7 +34,7 @@ struct KeyedChains {
   std::vector<std::array<Vec3, 2>> colliders;
   float amount = 0;
   bool off_floor = false;
-  bool near_terrain = false;
+  Vec3 root{0};
   Vec3 up = kY;
 };
 
@@ -134,9 +134,8 @@ class ChainSwinger {
     if (chains_.floor && chains_.terrain != nullptr && chains_.root >= 0) {
       const Mat4& root = pose_.world[chains_.root];
       keyed.up = unit_or(Vec3(root[1]), kY);
-      const Vec3 place = origin_of(root), reach = keyed.up * (kRootOnTerrain * chains_.size);
-      keyed.off_floor = std::abs(chains_.floor->height(place)) > kRootOnFloor * chains_.size;
-      keyed.near_terrain = !keyed.off_floor && chains_.terrain->between(place + reach, place - reach);
+      keyed.root = origin_of(root);
+      keyed.off_floor = std::abs(chains_.floor->height(keyed.root)) > kRootOnFloor * chains_.size;
     }
     return keyed;
   }
@@ -164,9 +163,14 @@ class ChainSwinger {
     }
   }
 
+  bool is_near_terrain(const KeyedChains& keyed) const {
+    const Vec3 reach = keyed.up * (kRootOnTerrain * chains_.size);
+    return chains_.terrain->between(keyed.root + reach, keyed.root - reach).has_value();
+  }
+
   void find_ground(const KeyedChains& keyed) {
     if (!chains_.floor) return;
-    const bool on_terrain = keyed.off_floor || (leaves_floor_ && keyed.near_terrain);
+    const bool on_terrain = keyed.off_floor || (leaves_floor_ && is_near_terrain(keyed));
     for (int b = 0; b < count(states_); ++b) {
       const SwingingChains::Bone& bone = chains_.bones[b];
       std::optional<Plane> ground = chains_.floor;

@@ -29,12 +29,12 @@ Quat nearly_slerp(Quat a, Quat b, float fraction) {
   return normalize(a * (1 - fraction) + b * (dot(a, b) < 0 ? -fraction : fraction));
 }
 
-// The last to have lifted, or the first. Steps come nearly evenly, and a swarm's are seldom in a cache, so the search
-// starts where it should end.
-int step_at(std::span<const Walk::Step> steps, float seconds, float walk_seconds) {
+// The last to have lifted, or the first. A swarm's steps are seldom in a cache, so the search starts where it should
+// end.
+int step_at(std::span<const Walk::Step> steps, float seconds, int likely) {
   constexpr int kMostTries = 4;
   const int last = count(steps) - 1;
-  int step = static_cast<int>(saturate(seconds / std::max(walk_seconds, 1e-6F)) * static_cast<float>(last));
+  int step = likely;
   for (int tries = 0; tries < kMostTries; ++tries) {
     if (step < last && steps[step + 1].lift_seconds <= seconds)
       ++step;
@@ -90,7 +90,7 @@ Vec3 along_swing(const StepCurve& curve, const Walk::Step& from, const Walk::Ste
 [[gnu::flatten]] Foot foot_at(const Walker& walker, const Gait& gait, const Walk& walk, int leg, float seconds,
                               const Walk::Frame& frame) {
   const std::vector<Walk::Step>& steps = walk.steps[leg];
-  const auto step = steps.begin() + step_at(steps, seconds, walk.seconds());
+  const auto step = steps.begin() + step_at(steps, seconds, walk.likely_step(leg, seconds));
   Foot foot{step->place, step->place, step->rotation, 0, 0};
   if (step != steps.begin() && seconds < step->land_seconds) {
     const float fraction = (seconds - step->lift_seconds) / (step->land_seconds - step->lift_seconds),

@@ -74,6 +74,11 @@ struct Walk {
 
   float seconds() const { return static_cast<float>(count(frames) - 1) / rate; }
   Frame frame_at(float seconds) const;
+  // The step of that leg that would be under way if all came evenly, as they nearly do.
+  int likely_step(int leg, float at_seconds) const {
+    return static_cast<int>(saturate(at_seconds / std::max(seconds(), 1e-6F)) *
+                            static_cast<float>(count(steps[leg]) - 1));
+  }
 };
 
 struct Foot {

@@ -2,6 +2,7 @@
 
 #include "core/animation/filter.h"
 #include "core/parallel.h"
+#include "core/prefetch.h"
 #include "core/progress.h"
 #include "core/random.h"
 #include "rig/gait/course.h"
@@ -18,23 +19,8 @@ constexpr float kBeatScatter = 0.1F;
 constexpr float kSmoothedLegs = 0.35F, kSmoothedCycles = 0.6F;
 // A flyer's radius in spans, with room for its beat, and its metres a second for the root of its span in metres.
 constexpr float kFlyerRadius = 0.55F, kCruisingSpeed = 4;
-
-// A member's legs and steps have left the caches since its last frame, and can arrive while its trunk is posed.
-#ifdef __GNUC__
-// GCC drops any call that only fetches.
-[[gnu::always_inline]] inline void fetch(std::span<const std::byte> bytes) {
-  constexpr int kCacheLine = 64;  // bytes
-  for (int at = 0; at < count(bytes); at += kCacheLine) __builtin_prefetch(&bytes[at]);
-}
-#else
-void fetch(std::span<const std::byte> /*bytes*/) {}
-#endif
-
-// Those that are likely to be under way.
-std::span<const Walk::Step> steps_near(std::span<const Walk::Step> steps, float share_of_walk) {
-  const int likely = static_cast<int>(saturate(share_of_walk) * static_cast<float>(count(steps) - 1));
-  return steps.first(std::min(likely + 3, count(steps))).subspan(std::max(likely - 1, 0));
-}
+// Posing a foot reads so many steps, from the one before the likely one.
+constexpr int kStepsRead = 4;
 
 class SwarmWalk : public InstanceMotion {
  public:
@@ -59,10 +45,13 @@ class SwarmWalk : public InstanceMotion {
     const auto& [walker, gait, walk, born] = members[member];
     const Prototype& prototype = instances.prototype_of(member);
     const float own = std::max(seconds - static_cast<float>(born) / kFlockRate, 0.F);
-    for (const std::vector<Walk::Step>& steps : walk.steps)
-      fetch(as_bytes(steps_near(steps, own / std::max(walk.seconds(), 1e-6F))));
+    // A member's legs and steps have left the caches since its last frame, and can arrive while its trunk is posed.
+    for (int leg = 0; leg < count(walk.steps); ++leg) {
+      const int first = std::max(walk.likely_step(leg, own) - 1, 0);
+      prefetch(&walk.steps[leg][first], std::min(kStepsRead, count(walk.steps[leg]) - first));
+    }
     const Walk::Frame planned = walk.frame_at(own), frame = riding.carried(walker, planned, seconds);
-    fetch(as_bytes(std::span(walker.legs)));
+    prefetch(walker.legs.data(), count(walker.legs));
     pose_trunk(walker, frame.body_motion, 1, pose.local);
     place_tops(prototype, placement_at(walker, frame), pose.local);
     const auto world_of = [&](int node) {

@@ -36,10 +36,12 @@ std::vector<float> Playback::channels_at(float seconds) const {
   return channels;
 }
 
-void Playback::pose_at(float seconds, Pose& pose) const {
+void Playback::pose_at(float seconds, Pose& pose) const { pose_at(seconds, scene_->rig().steps, pose); }
+
+void Playback::pose_at(float seconds, std::span<const Step> steps, Pose& pose) const {
   channels_at(seconds, pose.channels);
   add_simulated(seconds, pose.channels);
-  evaluate(scene_->rig(), scene_->instance.identity, pose.channels, pose);
+  evaluate(scene_->rig(), scene_->instance.identity, pose.channels, steps, pose);
 }
 
 Pose Playback::pose_at(float seconds) const {

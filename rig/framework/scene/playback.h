@@ -23,6 +23,8 @@ class Playback {
   // With what the scene simulates over the keys, such as follow-through.
   void pose_at(float seconds, Pose& pose) const;
   Pose pose_at(float seconds) const;
+  // With only those steps of the rig's schedule.
+  void pose_at(float seconds, std::span<const Step> steps, Pose& pose) const;
 
   // Sets the channels that the scene's simulated layers write, as `pose_at` does.
   void add_simulated(float seconds, std::vector<float>& channels) const;
