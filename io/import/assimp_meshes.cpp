@@ -64,11 +64,26 @@ Layout source_layout(const Mesh& joined, const Mesh& source, const std::vector<i
   return layout;
 }
 
-Layout choose_layout(const AssimpFile& file, const Joined& joined) {
+// Assimp 6 numbers a glTF's vertices in the order in which its triangles use them.
+Layout in_file_order(const Mesh& joined, std::span<const int> file_corners, Layout layout) {
+  std::vector<int> numbers = layout.vertex_of;
+  std::vector<int> order = layout.vertex_of;
+  for (int c = 0; c < count(file_corners); ++c) numbers[joined.corner_vertices[c]] = file_corners[c];
+  if (std::ranges::is_sorted(numbers)) return layout;
+  std::ranges::stable_sort(order, {}, [&](int v) { return numbers[v]; });
+  for (int place = 0; place < count(order); ++place) {
+    layout.positions[place] = joined.positions[order[place]];
+    layout.vertex_of[order[place]] = place;
+  }
+  return layout;
+}
+
+Layout choose_layout(const AssimpFile& file, const Joined& joined, std::span<const int> file_corners) {
   const Mesh& mesh = joined.mesh;
   Layout layout{mesh.positions, std::vector<int>(mesh.positions.size()), std::vector<int>(mesh.polygon_count())};
   std::iota(layout.vertex_of.begin(), layout.vertex_of.end(), 0);
   std::iota(layout.polygons.begin(), layout.polygons.end(), 0);
+  if (file_corners.size() == mesh.corner_vertices.size()) return in_file_order(mesh, file_corners, std::move(layout));
   for (const bool whole : {true, false}) {
     for (const Mesh& source : file.source_polygons) {
       if (whole ? source.polygon_count() != mesh.polygon_count() : source.polygon_count() <= mesh.polygon_count())
@@ -195,11 +210,12 @@ void read_morphs(const AssimpFile& file, const Joined& joined, const Layout& lay
 
 }  // namespace
 
-RawScene::Mesh read_mesh(const AssimpFile& file, const aiNode& node, const std::vector<Material>& materials) {
+RawScene::Mesh read_mesh(const AssimpFile& file, const aiNode& node, const std::vector<Material>& materials,
+                         std::span<const int> file_corners) {
   RawScene::Mesh result;
   const Joined joined = join_parts(file, node);
   if (joined.mesh.polygon_count() == 0) return result;
-  const Layout layout = choose_layout(file, joined);
+  const Layout layout = choose_layout(file, joined, file_corners);
   result.mesh = lay_out(joined, layout);
   for (const aiMesh* part : joined.parts) {
     result.materials.push_back(part->mMaterialIndex < materials.size() ? materials[part->mMaterialIndex] : Material());

@@ -30,8 +30,10 @@ inline Mat4 to_mat4(const aiMatrix4x4& m) {
 
 // Of any format but glTF.
 std::vector<Material> read_materials(const AssimpFile& file);
-// All of a node's sub-meshes as one mesh, with a material slot for each.
-RawScene::Mesh read_mesh(const AssimpFile& file, const aiNode& node, const std::vector<Material>& materials);
+// All of a node's sub-meshes as one mesh, with a material slot for each. If `file_corners` gives the file's own
+// number for each corner's vertex, the vertices are put in that order.
+RawScene::Mesh read_mesh(const AssimpFile& file, const aiNode& node, const std::vector<Material>& materials,
+                         std::span<const int> file_corners);
 std::vector<RawScene::Clip> read_clips(const AssimpFile& file);
 
 }  // namespace pinion

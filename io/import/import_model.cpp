@@ -102,13 +102,15 @@ Document import_model(const FilePath& path, std::string_view bytes, Notes& notes
     vertices += file.source_polygons.empty() ? mesh->mNumVertices : 0;
   limits::require(vertices, limits::kVertices, "vertices");
   const std::vector<Material> materials = file.gltf ? std::vector<Material>() : read_materials(file);
+  const std::vector<int> nodes = file.gltf ? raw_node_indices(*gltf.model, raw) : std::vector<int>();
   for (int n = 0; n < count(sources); ++n) {
-    RawScene::Mesh mesh = read_mesh(file, *sources[n], materials);
+    if (sources[n]->mNumMeshes == 0) continue;
+    RawScene::Mesh mesh = read_mesh(file, *sources[n], materials,
+                                    file.gltf ? gltf_corner_vertices(gltf, index_of(nodes, n)) : std::vector<int>());
     mesh.node = n;
     if (mesh.mesh.polygon_count() > 0) raw.meshes.push_back(std::move(mesh));
   }
   if (file.gltf) {
-    const std::vector<int> nodes = raw_node_indices(*gltf.model, raw);
     read_gltf_materials(gltf, nodes, raw, notes);
     read_gltf_carried(gltf, nodes, raw, notes);
     raw.clips = read_gltf_clips(gltf, nodes);

@@ -137,6 +137,24 @@ std::string gltf_floats(const tinygltf::Model& model, const Vetted& vetted) {
   return floats;
 }
 
+std::vector<int> gltf_corner_vertices(const GltfFile& file, int node) {
+  const tinygltf::Model& model = *file.model;
+  if (node < 0 || model.nodes[node].mesh < 0) return {};
+  std::vector<int> corners;
+  double first = 0;
+  for (const auto& primitive : listed_in(listed_in(*file.json, "meshes").at(model.nodes[node].mesh), "primitives")) {
+    const nlohmann::json& positions = listed_in(listed_in(primitive, "attributes"), "POSITION");
+    const int indices = primitive.value("indices", -1);
+    if (primitive.value("mode", TINYGLTF_MODE_TRIANGLES) != TINYGLTF_MODE_TRIANGLES || !positions.is_number() ||
+        indices < 0 || model.accessors.at(indices).bufferView < 0)
+      return {};
+    for (const float index : read_accessor(model, indices))
+      corners.push_back(index >= 0 && first + index < limits::kVertices ? static_cast<int>(first + index) : 0);
+    first += static_cast<double>(model.accessors.at(positions.get<std::size_t>()).count);
+  }
+  return corners;
+}
+
 // Assimp's nodes are the scene's, depth first, perhaps below a wrapper. Names cannot be used: they may repeat.
 std::vector<int> raw_node_indices(const tinygltf::Model& model, const RawScene& raw) {
   std::vector<int> order, indices(model.nodes.size(), -1);

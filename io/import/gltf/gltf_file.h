@@ -31,6 +31,10 @@ std::string gltf_floats(const tinygltf::Model& model, const Vetted& vetted);
 // For each of the file's nodes, its place among Assimp's, which `raw` holds; or -1.
 std::vector<int> raw_node_indices(const tinygltf::Model& model, const RawScene& raw);
 
+// For each corner of that node's triangles, its vertex among those of the primitives end to end. Empty unless all are
+// lists of indexed triangles.
+std::vector<int> gltf_corner_vertices(const GltfFile& file, int node);
+
 std::vector<RawScene::Clip> read_gltf_clips(const GltfFile& file, std::span<const int> nodes);
 // Gives the meshes their materials.
 void read_gltf_materials(const GltfFile& file, std::span<const int> nodes, RawScene& raw, Notes& notes);
