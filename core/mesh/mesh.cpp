@@ -52,6 +52,7 @@ void triangulate_polygon(const Mesh& mesh, int polygon, std::vector<Triangle>& c
 
 std::vector<Triangle> vertex_triangles(const Mesh& mesh) {
   std::vector<Triangle> triangles;
+  triangles.reserve(std::max(count(mesh.corner_vertices) - 2 * mesh.polygon_count(), 0));
   for (int polygon = 0; polygon < mesh.polygon_count(); ++polygon) triangulate_polygon(mesh, polygon, triangles);
   for (Triangle& triangle : triangles) {
     for (int& corner : triangle) corner = mesh.corner_vertices[corner];
@@ -59,7 +60,8 @@ std::vector<Triangle> vertex_triangles(const Mesh& mesh) {
   return triangles;
 }
 
-std::vector<Vec3> smooth_normals(std::span<const Vec3> positions, std::span<const Triangle> triangles) {
+[[gnu::flatten]] std::vector<Vec3> smooth_normals(std::span<const Vec3> positions,
+                                                  std::span<const Triangle> triangles) {
   std::vector<Vec3> normals(positions.size(), Vec3(0));
   for (const Triangle& triangle : triangles) {
     const Vec3 normal = area_normal(positions, triangle);

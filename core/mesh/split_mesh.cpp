@@ -27,6 +27,7 @@ void add_triangles(const Mesh& mesh, SplitMesh& split) {
   if (!std::ranges::is_sorted(mesh.polygon_slots)) {
     std::ranges::stable_sort(polygons, {}, [&](int polygon) { return mesh.slot(polygon); });
   }
+  split.triangles.reserve(std::max(count(mesh.corner_vertices) - 2 * mesh.polygon_count(), 0));
   for (const int polygon : polygons) {
     split.slot_starts.resize(mesh.slot(polygon) + 1, count(split.triangles));
     triangulate_polygon(mesh, polygon, split.triangles);

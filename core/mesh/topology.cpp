@@ -1,9 +1,15 @@
 #include "core/mesh/topology.h"
 
+#include <tbb/parallel_sort.h>
+
 #include <numeric>
+
+#include "core/parallel.h"
 
 namespace pinion {
 namespace {
+
+constexpr int kRowsInTask = 16384;
 
 std::vector<std::array<int, 2>> edges_of(std::span<const Triangle> triangles) {
   std::vector<std::array<int, 2>> edges;
@@ -19,15 +25,19 @@ std::vector<int> coincident_labels(std::span<const Vec3> positions) {
   const float tolerance = 1e-5F * box.diagonal();
   // Sweep along a direction that no modelled row of vertices follows.
   const Vec3 sweep = normalize(Vec3(0.5377F, 0.6911F, 0.4829F));
-  std::vector<std::pair<float, int>> order(positions.size());
-  for (int v = 0; v < count(positions); ++v) order[v] = {dot(positions[v] - box.low, sweep), v};
-  std::ranges::sort(order);
+  struct Swept {
+    float along;
+    int vertex;
+    Vec3 place;
+  };
+  std::vector<Swept> order(positions.size());
+  for (int v = 0; v < count(positions); ++v) order[v] = {dot(positions[v] - box.low, sweep), v, positions[v]};
+  tbb::parallel_sort(order, [](const Swept& a, const Swept& b) { return a.along < b.along; });
   Groups groups(count(positions));
   for (int a = 1; a < count(order); ++a) {
-    const Vec3 here = positions[order[a].second];
-    for (int b = a - 1; b >= 0 && order[a].first - order[b].first <= tolerance; --b) {
-      const float squared = length_squared(here - positions[order[b].second]);
-      if (squared <= square(tolerance)) groups.join(order[a].second, order[b].second);
+    for (int b = a - 1; b >= 0 && order[a].along - order[b].along <= tolerance; --b) {
+      const float squared = length_squared(order[a].place - order[b].place);
+      if (squared <= square(tolerance)) groups.join(order[a].vertex, order[b].vertex);
       if (squared == 0) break;  // its twin has already met the rest
     }
   }
@@ -68,12 +78,16 @@ Adjacency::Adjacency(int size, std::span<const std::array<int, 2>> links) : star
     all[ends[a]++] = b;
     all[ends[b]++] = a;
   }
-  for (int item = 0; item < size; ++item) {
-    const auto begin = all.begin() + (item > 0 ? ends[item - 1] : 0), end = all.begin() + ends[item];
-    std::sort(begin, end);
-    std::copy_if(begin, std::unique(begin, end), std::back_inserter(neighbours_), [&](int n) { return n != item; });
-    starts_[item + 1] = count(neighbours_);
-  }
+  const auto row = [&](int item) { return std::span(all).first(ends[item]).subspan(item > 0 ? ends[item - 1] : 0); };
+  parallel_each(size, kRowsInTask, [&](int item) {
+    const std::span<int> own = row(item);
+    std::ranges::sort(own);
+    const auto last = std::remove(own.begin(), std::unique(own.begin(), own.end()), item);
+    starts_[item + 1] = static_cast<int>(last - own.begin());
+  });
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  neighbours_.reserve(starts_.back());
+  for (int item = 0; item < size; ++item) append(neighbours_, row(item).first(starts_[item + 1] - starts_[item]));
 }
 
 Adjacency::Adjacency(int size, std::span<const Triangle> triangles) : Adjacency(size, edges_of(triangles)) {}
@@ -88,23 +102,32 @@ std::vector<int> Adjacency::component_labels() const {
   return groups.labels();
 }
 
+std::vector<Triangle> renumbered_triangles(std::span<const Triangle> triangles, std::span<const int> numbers) {
+  std::vector<Triangle> kept;
+  // Each triangle is listed under its lowest vertex, where a repeat will look for it.
+  std::vector<int> last_at(numbers.size(), -1), earlier;
+  kept.reserve(triangles.size());
+  earlier.reserve(triangles.size());
+  for (const auto& [a, b, c] : triangles) {
+    const Triangle triangle{numbers[a], numbers[b], numbers[c]};
+    if (triangle[0] == triangle[1] || triangle[1] == triangle[2] || triangle[2] == triangle[0]) continue;
+    const int lowest = std::ranges::min(triangle);
+    const auto is_its_corner = [&](int vertex) { return contains(triangle, vertex); };
+    int twin = last_at[lowest];
+    while (twin >= 0 && !std::ranges::all_of(kept[twin], is_its_corner)) twin = earlier[twin];
+    if (twin >= 0) continue;
+    earlier.push_back(std::exchange(last_at[lowest], count(kept)));
+    kept.push_back(triangle);
+  }
+  return kept;
+}
+
 Welded weld(std::span<const Vec3> positions, std::span<const Triangle> triangles) {
   Welded welded{.vertex = coincident_labels(positions)};
   for (int v = 0; v < count(positions); ++v) {
     if (welded.vertex[v] == count(welded.mesh.positions)) welded.mesh.positions.push_back(positions[v]);
   }
-  // Each triangle is listed under its lowest vertex, where a repeat will look for it.
-  std::vector<int> last_at(welded.mesh.positions.size(), -1), earlier;
-  for (Triangle triangle : triangles) {
-    for (int& vertex : triangle) vertex = welded.vertex[vertex];
-    if (triangle[0] == triangle[1] || triangle[1] == triangle[2] || triangle[2] == triangle[0]) continue;
-    const int lowest = std::ranges::min(triangle);
-    int twin = last_at[lowest];
-    while (twin >= 0 && !std::ranges::is_permutation(triangle, welded.mesh.triangles[twin])) twin = earlier[twin];
-    if (twin >= 0) continue;
-    earlier.push_back(std::exchange(last_at[lowest], count(welded.mesh.triangles)));
-    welded.mesh.triangles.push_back(triangle);
-  }
+  welded.mesh.triangles = renumbered_triangles(triangles, welded.vertex);
   return welded;
 }
 

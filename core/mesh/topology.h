@@ -36,6 +36,9 @@ class Adjacency {
   std::vector<int> neighbours_;
 };
 
+// With each vertex replaced by its one of `numbers`, and without those that then collapse or repeat.
+std::vector<Triangle> renumbered_triangles(std::span<const Triangle> triangles, std::span<const int> numbers);
+
 struct Welded {
   TriangleMesh mesh;        // without collapsed or repeated triangles
   std::vector<int> vertex;  // for each source vertex

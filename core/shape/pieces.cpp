@@ -1,5 +1,6 @@
 #include "core/shape/pieces.h"
 
+#include "core/mesh/thinned_surface.h"
 #include "core/mesh/topology.h"
 
 namespace pinion {
@@ -102,7 +103,8 @@ PiecedSurface find_pieces(const TriangleMesh& mesh) {
 Subject find_subject(const TriangleMesh& mesh) {
   // Loose vertices go first, since a far one would coarsen the weld.
   const TriangleMesh used = find_pieces(mesh).mesh;
-  PiecedSurface whole = find_pieces(weld(used.positions, used.triangles).mesh);
+  PiecedSurface whole =
+      find_pieces(ThinnedSurface(weld(used.positions, used.triangles).mesh, kMostStudiedVertices).mesh);
   if (count(whole.pieces) > kMostPieces) whole = joined_soup(std::move(whole));
   std::vector<bool> dropped(whole.pieces.size());
   std::vector<int> slabs;

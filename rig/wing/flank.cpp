@@ -26,6 +26,19 @@ Vec3 spoke(float angle) { return {std::sin(angle), std::cos(angle), 0}; }
 
 float angle_from_top(Vec3 offset) { return std::atan2(std::abs(offset.x), offset.y); }
 
+// Only the triangles that a ray in one of the planes `step` apart from `first_z` can meet.
+TriangleMesh near_slices(std::span<const Vec3> positions, std::span<const Triangle> triangles, float first_z,
+                         float step) {
+  constexpr float kRounding = 1e-3F;  // steps
+  TriangleMesh near{{positions.begin(), positions.end()}};
+  std::ranges::copy_if(triangles, std::back_inserter(near.triangles), [&](const Triangle& triangle) {
+    const auto [low, high] =
+        std::minmax({positions[triangle[0]].z, positions[triangle[1]].z, positions[triangle[2]].z});
+    return !(std::ceil((low - first_z) / step - kRounding) > (high - first_z) / step + kRounding);
+  });
+  return near;
+}
+
 // Each value becomes what `of_nine` makes of it and its neighbours.
 template <class Grid, class Filter>
 Grid filtered(const Grid& grid, const Filter& of_nine) {
@@ -50,9 +63,9 @@ Flank::Flank(const WingAnatomy& anatomy, std::span<const Vec3> positions) : midl
   for (int v = 0; v < count(positions); ++v) {
     if (anatomy.flesh[v].trunk) box.add(positions[v]);
   }
-  const SurfaceQuery query({{positions.begin(), positions.end()}, anatomy.triangles});
   rear_z_ = box.low.z;
   step_ = box.extent().z / (kSlices - 1);
+  const SurfaceQuery query(near_slices(positions, anatomy.triangles, rear_z_, step_));
   for (int slice = 0; slice < kSlices; ++slice) {
     const float z = rear_z_ + step_ * static_cast<float>(slice), half_height = midline_.section(z).extent().y / 2;
     for (int k = 0; k < kSpokes; ++k) {

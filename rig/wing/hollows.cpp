@@ -1,5 +1,6 @@
 #include "rig/wing/hollows.h"
 
+#include "core/parallel.h"
 #include "rig/wing/flank.h"
 #include "rig/wing/fold.h"
 
@@ -24,13 +25,14 @@ void hollow_flanks(WingAnatomy& anatomy, const Settings& settings) {
   const Flank flank(anatomy, anatomy.positions());
   for (const WingAnatomy::Wing& wing : anatomy.wings) {
     const Flank::Hollow hollow = hollow_for(wing, depth, settings);
-    for (WingAnatomy::SkinVertex& flesh : anatomy.flesh) {
-      if (flesh.leg || wing.sided(flesh.position).x < 0) continue;
+    parallel_each(count(anatomy.flesh), kVerticesInTask, [&](int v) {
+      WingAnatomy::SkinVertex& flesh = anatomy.flesh[v];
+      if (flesh.leg || wing.sided(flesh.position).x < 0) return;
       // A wing that stands off the trunk may have been bound to the neck.
       flesh.put_away = flank.standing_off(flesh.position, hollow);
       flesh.trunk = flesh.trunk || flesh.put_away > 0;
       if (flesh.trunk) flesh.sinks = flank.smoothed(flesh.position, hollow) - flesh.position;
-    }
+    });
   }
 }
 
@@ -47,12 +49,12 @@ void press_flanks(WingAnatomy& anatomy, std::span<const Vec3> positions, const S
   };
   for (const WingAnatomy::Wing& wing : anatomy.wings) {
     const Flank::Hollow hollow = hollow_for(wing, depth, settings);
-    for (int v = 0; v < count(positions); ++v) {
+    parallel_each(count(positions), kVerticesInTask, [&](int v) {
       WingAnatomy::SkinVertex& flesh = anatomy.flesh[v];
       if (flesh.trunk && wing.sided(positions[v]).x >= 0)
         flesh.yields = (flank.pressed(positions[v], hollow) - positions[v]) * (1 - flesh.wing_weight) *
                        mix(Vec3(rump_yield, 0, 0), Vec3(1), ahead_of_tail(positions[v], hollow.length));
-    }
+    });
   }
 }
 

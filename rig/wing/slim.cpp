@@ -1,3 +1,4 @@
+#include "core/parallel.h"
 #include "rig/common/anatomy/body.h"
 #include "rig/framework/scene/rest_shape.h"
 #include "rig/wing/wing_anatomy.h"
@@ -112,11 +113,11 @@ class MeshSlimmer {
       weights[v] = rebound(weights[v], flesh[v], positions[v], amount);
     }
     const std::vector<Vec3> normals = smooth_normals(mesh.positions, vertex_triangles(mesh));
-    for (int corner = 0; corner < count(mesh.corner_normals); ++corner) {
+    parallel_each(count(mesh.corner_normals), kVerticesInTask, [&](int corner) {
       const int v = mesh.corner_vertices[corner];
       if (flesh[v].wing_weight > 0.5F || flesh[v].sinks != Vec3(0))
         mesh.corner_normals[corner] = unit_or(mix(mesh.corner_normals[corner], normals[v], amount), normals[v]);
-    }
+    });
     for (MorphItem& morph : item.morphs) {
       for (MorphTarget& target : morph.targets.edit()) {
         for (int i = 0; i < count(target.vertices); ++i)
@@ -199,9 +200,9 @@ class MeshSlimmer {
 }  // namespace
 
 std::vector<Vec3> slimmed_positions(const WingAnatomy& anatomy, float amount, bool tail) {
-  std::vector<Vec3> positions;
-  positions.reserve(anatomy.flesh.size());
-  for (const WingAnatomy::SkinVertex& flesh : anatomy.flesh) {
+  std::vector<Vec3> positions(anatomy.flesh.size());
+  parallel_each(count(positions), kVerticesInTask, [&](int v) {
+    const WingAnatomy::SkinVertex& flesh = anatomy.flesh[v];
     Vec3 goal = flesh.position + flesh.sinks;
     for (const WingAnatomy::Wing& wing : anatomy.wings) {
       if (flesh.trunk && !flesh.tail && wing.length > 0)
@@ -213,8 +214,8 @@ std::vector<Vec3> slimmed_positions(const WingAnatomy& anatomy, float amount, bo
     } else if (tail && flesh.trunk && flesh.wing < 0) {
       goal = on_rump(anatomy.tail, goal);
     }
-    positions.push_back(flesh.position + (goal - flesh.position) * amount);
-  }
+    positions[v] = flesh.position + (goal - flesh.position) * amount;
+  });
   return positions;
 }
 

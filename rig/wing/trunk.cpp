@@ -28,9 +28,13 @@ constexpr int kSideFace = 7;
 }  // namespace
 
 Trunk::Trunk(const TriangleMesh& surface) {
-  Box box;
+  std::vector<bool> in_use(surface.positions.size());
   for (const Triangle& triangle : surface.triangles) {
-    for (const int v : triangle) box.add(surface.positions[v]);
+    for (const int v : triangle) in_use[v] = true;
+  }
+  Box box;
+  for (int v = 0; v < count(in_use); ++v) {
+    if (in_use[v]) box.add(surface.positions[v]);
   }
   if (box.empty()) return;
   rear_z_ = box.low.z;
@@ -41,14 +45,19 @@ Trunk::Trunk(const TriangleMesh& surface) {
       slices_[slice][k] =
           std::max(slices_[slice][k], std::abs(point.x) * kFaceNormals.x[k] + point.y * kFaceNormals.y[k]);
   };
+  std::vector<float> places(surface.positions.size());  // in slices
+  for (int v = 0; v < count(in_use); ++v) {
+    places[v] = (surface.positions[v].z - rear_z_) / step_;
+    if (in_use[v]) include(std::clamp(static_cast<int>(std::lround(places[v])), 0, kSlices - 1), surface.positions[v]);
+  }
   for (const Triangle& triangle : surface.triangles) {
     for (int corner = 0; corner < 3; ++corner) {
-      const Vec3 a = surface.positions[triangle[corner]], b = surface.positions[triangle[(corner + 1) % 3]];
-      const float from = (a.z - rear_z_) / step_, to = (b.z - rear_z_) / step_;
-      include(std::clamp(static_cast<int>(std::lround(from)), 0, kSlices - 1), a);
+      const int a = triangle[corner], b = triangle[(corner + 1) % 3];
+      const float from = places[a], to = places[b];
       for (int slice = static_cast<int>(std::min(from, to)) + 1;
            slice < kSlices && static_cast<float>(slice) < std::max(from, to); ++slice) {
-        include(slice, mix(a, b, (static_cast<float>(slice) - from) / (to - from)));
+        include(slice,
+                mix(surface.positions[a], surface.positions[b], (static_cast<float>(slice) - from) / (to - from)));
       }
     }
   }

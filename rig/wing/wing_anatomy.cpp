@@ -1,6 +1,7 @@
 #include "rig/wing/wing_anatomy.h"
 
 #include "core/animation/path.h"
+#include "core/parallel.h"
 #include "rig/common/anatomy/body.h"
 #include "rig/framework/scene/rest_shape.h"
 
@@ -106,15 +107,24 @@ void set_plane(WingAnatomy::Wing& wing) {
   arm.normal = cross(out, arm.back);
 }
 
+// Those of the creature's triangles whose every vertex `counts`.
+template <class Counts>
+std::vector<Triangle> triangles_where(const WingAnatomy& anatomy, const Counts& counts) {
+  std::vector<char> counted(anatomy.flesh.size());
+  parallel_each(count(counted), kVerticesInTask, [&](int v) { counted[v] = counts(v) ? 1 : 0; });
+  std::vector<Triangle> kept;
+  kept.reserve(anatomy.triangles.size());
+  std::ranges::copy_if(anatomy.triangles, std::back_inserter(kept), [&](const Triangle& triangle) {
+    return std::ranges::all_of(triangle, [&](int v) { return counted[v] != 0; });
+  });
+  return kept;
+}
+
 // Below the wings' roots nothing but the trunk is wide.
 Trunk belly_of(const WingAnatomy& anatomy) {
   const auto trunk_where = [&](const std::function<bool(const WingAnatomy::SkinVertex&)>& counts) {
-    TriangleMesh surface{anatomy.positions()};
-    for (const Triangle& triangle : anatomy.triangles) {
-      if (std::ranges::all_of(triangle, [&](int v) { return anatomy.flesh[v].trunk && counts(anatomy.flesh[v]); }))
-        surface.triangles.push_back(triangle);
-    }
-    return Trunk(surface);
+    const auto is_in = [&](int v) { return anatomy.flesh[v].trunk && counts(anatomy.flesh[v]); };
+    return Trunk({anatomy.positions(), triangles_where(anatomy, is_in)});
   };
   const Trunk middle = trunk_where([&](const WingAnatomy::SkinVertex& flesh) { return flesh.wing < 0; });
   return trunk_where([&](const WingAnatomy::SkinVertex& flesh) {
@@ -141,8 +151,9 @@ Trunk midline_of(const WingAnatomy& anatomy) {
 void read_flesh(WingAnatomy& anatomy, const Body& body, const std::vector<MeshItem>& meshes, const Assembly& earlier) {
   const Owners owners(body, earlier);
   const Mat4 to_trunk = inverse_affine(to_matrix(anatomy.frame));
-  const TriangleMesh surface = rest_surface(meshes, earlier);
-  anatomy.triangles = surface.triangles;
+  TriangleMesh surface = rest_surface(meshes, earlier);
+  anatomy.triangles = std::move(surface.triangles);
+  anatomy.flesh.reserve(surface.positions.size());
   for (const MeshItem& mesh : meshes) {
     std::vector<Owners::Owner> by_joint;
     for (const Id& joint : mesh.skin.empty() ? std::vector{mesh.carrier} : mesh.skin.joints)
@@ -201,13 +212,12 @@ WingAnatomy::Tail tail_of(const WingAnatomy& anatomy, const Part* part) {
   tail.root = {base, look_along(unit_or(guides.back() - base, -kZ), kY)};
   tail.length = 0.7F * way.length();
   tail.is_closed = anatomy.wings[0].length == 0;
+  std::vector<Vec3> in_tail = anatomy.positions();
+  for (Vec3& place : in_tail) place = conjugate(tail.root.rotation) * (place - base);
   Box waist;
   for (const Triangle& triangle : anatomy.triangles) {
-    const auto local = [&](int corner) {
-      return conjugate(tail.root.rotation) * (anatomy.flesh[triangle[corner % 3]].position - base);
-    };
     for (int k = 0; k < 3 && anatomy.flesh[triangle[0]].trunk && anatomy.flesh[triangle[0]].wing < 0; ++k) {
-      const Vec3 a = local(k), b = local(k + 1);
+      const Vec3 &a = in_tail[triangle[k]], &b = in_tail[triangle[(k + 1) % 3]];
       if (anatomy.flesh[triangle[k]].tail) tail.length = std::max(tail.length, a.z);
       if ((a.z < 0) != (b.z < 0)) waist.add(mix(a, b, a.z / (a.z - b.z)));
     }
@@ -309,16 +319,13 @@ TriangleMesh trunk_surface(const WingAnatomy& anatomy, std::span<const Vec3> pos
       place.x = std::clamp(place.x, -1.05F * anatomy.flank, 1.05F * anatomy.flank);
     if (anatomy.flesh[v].tail && is_train) place.y = std::min(place.y, anatomy.tail.root.translation.y);
   }
-  for (const Triangle& triangle : anatomy.triangles) {
-    if (std::ranges::all_of(triangle, [&](int v) {
-          // The tops of the legs lie beside the trunk, and hold the wing off as it does.
-          if (anatomy.flesh[v].leg && positions[v].y > anatomy.midline.section(positions[v].z).low.y) return true;
-          return anatomy.flesh[v].trunk && anatomy.flesh[v].wing_weight < 0.5F &&
-                 (anatomy.flesh[v].wing < 0 || anatomy.wings[anatomy.flesh[v].wing].length > 0 ||
-                  std::abs(positions[v].x) < 1.3F * anatomy.flank);
-        }))
-      surface.triangles.push_back(triangle);
-  }
+  surface.triangles = triangles_where(anatomy, [&](int v) {
+    const WingAnatomy::SkinVertex& flesh = anatomy.flesh[v];
+    // The tops of the legs lie beside the trunk, and hold the wing off as it does.
+    if (flesh.leg && positions[v].y > anatomy.midline.section(positions[v].z).low.y) return true;
+    return flesh.trunk && flesh.wing_weight < 0.5F &&
+           (flesh.wing < 0 || anatomy.wings[flesh.wing].length > 0 || std::abs(positions[v].x) < 1.3F * anatomy.flank);
+  });
   if (surface.triangles.empty()) {
     // With no mesh, the feathers fold against where a body would be.
     const Vec3 shoulder = anatomy.wings[0].arm.joints[0];

@@ -7,6 +7,8 @@
 
 namespace pinion {
 
+inline constexpr int kVerticesInTask = 16384;  // of a loop over the flesh that is shared between cores
+
 // What the wing feature reads from a body and its meshes, in the trunk's axes.
 struct WingAnatomy {
   struct Wing {

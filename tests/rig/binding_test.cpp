@@ -1,4 +1,6 @@
-#include "core/mesh/surface_query.h"
+#include "core/mesh/thinned_surface.h"
+#include "core/mesh/topology.h"
+#include "core/shape/pieces.h"
 #include "rig/common/skin/bind.h"
 #include "rig/common/skin/weight_edits.h"
 #include "rig/examples/loft.h"
@@ -185,6 +187,42 @@ TEST_CASE("Weights load onto another topology by position", "[binding]") {
   });
   CHECK(weight_near(finer, {0.22F, 0.5F, 0}, "j3") > 0.95F);
   CHECK(weight_near(finer, {0.22F, 1.5F, 0}, "j1") == Approx(weight_near(source, {0.25F, 1.5F, 0}, "j1")).margin(0.05));
+}
+
+TEST_CASE("A mesh that is thinned for binding gets the weights of a plain one, with no steps", "[binding]") {
+  constexpr int kRings = 701, kAround = 220;
+  static_assert(kRings * kAround > kMostStudiedVertices);
+  const Snapshot fine = bound(tube(kRings, kAround, 3, 0.2F)), plain = bound(tube(141, 44, 3, 0.2F));
+  for (const float height : {0.3F, 0.9F, 1.05F, 1.5F, 1.95F, 2.1F}) {
+    CAPTURE(height);
+    CHECK(weight_near(fine, {0.2F, height, 0}, "j1") ==
+          Approx(weight_near(plain, {0.2F, height, 0}, "j1")).margin(0.05));
+  }
+  const MeshItem& item = fine.document.setup.meshes[0];
+  const int joint = index_of(item.skin.joints, Id("j1"));
+  float steepest = 0;
+  for (const auto& [a, b, c] : vertex_triangles(*item.mesh))
+    steepest = std::max(
+        steepest, std::abs(weight_of((*item.skin.weights)[a], joint) - weight_of((*item.skin.weights)[b], joint)));
+  CHECK(steepest < 0.04F);
+}
+
+TEST_CASE("Thinning keeps a surface's pieces, borders and thin rods", "[binding]") {
+  Mesh mesh = tube(200, 100, 2, 0.2F);
+  append_mesh(mesh, tube(200, 100, 2, 0.201F));
+  append_mesh(mesh, tube(200, 3, 2, 0.002F));
+  const TriangleMesh fine = weld(mesh.positions, vertex_triangles(mesh)).mesh;
+  const ThinnedSurface thinned(fine, 15'000);
+  CHECK(count(thinned.mesh.positions) <= 15'000);
+  const std::vector<SurfacePiece> before = find_pieces(fine).pieces, after = find_pieces(thinned.mesh).pieces;
+  REQUIRE(count(after) == 3);
+  for (int p = 0; p < 3; ++p) CHECK(after[p].area == Approx(before[p].area).epsilon(0.02));
+  const std::vector<SurfacePoint> points = thinned.points_under(fine.positions);
+  float farthest = 0;
+  for (int v = 0; v < count(points); ++v)
+    farthest = std::max(
+        farthest, distance(points[v].interpolate(thinned.mesh.positions, thinned.mesh.triangles), fine.positions[v]));
+  CHECK(farthest < 0.005F);
 }
 
 TEST_CASE("A corrective shape follows a joint's angle", "[binding]") {

@@ -1,5 +1,8 @@
 #include "rig/common/skin/bind.h"
 
+#include "core/mesh/thinned_surface.h"
+#include "core/mesh/topology.h"
+#include "core/parallel.h"
 #include "core/shape/symmetry.h"
 #include "rig/common/anatomy/body.h"
 #include "rig/common/skin/bind_skeleton.h"
@@ -25,6 +28,24 @@ Weights solve(const Document& document, const TriangleMesh& surface, const BindS
     symmetrise(query, symmetry.plane, twins, weights);
     break;
   }
+  return weights;
+}
+
+Weights solve_thinned(const Document& document, const TriangleMesh& surface, const BindSkeleton& skeleton) {
+  const Welded welded = weld(surface.positions, surface.triangles);
+  const ThinnedSurface thinned(welded.mesh, kMostStudiedVertices);
+  const Weights coarse = solve(document, thinned.mesh, skeleton);
+  const std::vector<SurfacePoint> points = thinned.points_under(welded.mesh.positions);
+  Weights weights(surface.positions.size());
+  parallel_ranges(count(weights), 4096, [&](int begin, int end) {
+    WeightSum sum;
+    for (int v = begin; v < end; ++v) {
+      const auto& [triangle, shares] = points[welded.vertex[v]];
+      if (triangle < 0) sum.add(coarse[thinned.vertex[welded.vertex[v]]], 1);
+      for (int k = 0; k < 3 && triangle >= 0; ++k) sum.add(coarse[thinned.mesh.triangles[triangle][k]], shares[k]);
+      weights[v] = sum.take(kMaxInfluences, true);
+    }
+  });
   return weights;
 }
 
@@ -59,7 +80,8 @@ void store(Document& document, const std::vector<MeshItem>& bound, const BindSke
   require_surface(bound);
   TriangleMesh surface;
   for (const MeshItem& mesh : bound) surface.add(mesh.mesh->positions, vertex_triangles(*mesh.mesh));
-  const Weights weights = solve(document, surface, skeleton);
+  const bool is_fine = count(surface.positions) > kMostStudiedVertices;
+  const Weights weights = (is_fine ? solve_thinned : solve)(document, surface, skeleton);
   for (int first = 0; MeshItem mesh : bound) {
     MeshItem& stored = *find_by_id(document.setup.meshes, mesh.id);
     const int vertices = count(mesh.mesh->positions);
