@@ -24,6 +24,6 @@ set(CPACK_DEBIAN_ENGINE_DESCRIPTION "The engine as static libraries, headers and
 string(JOIN ", " CPACK_DEBIAN_ENGINE_PACKAGE_DEPENDS
   libassimp-dev libdraco-dev libeigen3-dev libembree-dev libfmt-dev libglm-dev libhwy-dev libmeshoptimizer-dev
   libminizip-dev libopenexr-dev libpugixml-dev libsndfile1-dev libstb-dev libtbb-dev libtinygltf-dev libtinyobjloader-dev
-  libtiff-dev libwebp-dev libzip-dev nlohmann-json3-dev zlib1g-dev)
+  libdeflate-dev libpng-dev libtiff-dev libwebp-dev libzip-dev nlohmann-json3-dev zlib1g-dev)
 
 include(CPack)

@@ -17,6 +17,7 @@ endfunction()
 
 macro(pinion_find_engine_libraries)
   set(pinion_missing "")
+  pinion_find_plain(deflate NAMES deflate HEADER libdeflate.h)
   pinion_find_plain(draco NAMES draco HEADER draco/compression/decode.h)
   pinion_find_plain(sndfile NAMES sndfile HEADER sndfile.h)
   pinion_find_plain(stb NAMES stb HEADER stb_image.h SUBFOLDER stb)

@@ -1,7 +1,7 @@
 #include "core/image.h"
 
+#include <png.h>
 #include <stb_image.h>
-#include <stb_image_write.h>
 
 #include <span>
 
@@ -24,18 +24,21 @@ Pixels decode_image(std::string_view bytes, const std::string& name) {
 }
 
 std::string encode_png(const Pixels& pixels) {
-  std::string bytes;
-  const auto collect = [](void* into, void* data, int size) {
-    static_cast<std::string*>(into)->append(static_cast<const char*>(data), size);
-  };
   std::vector<std::uint8_t> rgb;
   rgb.reserve(pixels.rgba.size() / 4 * 3);
   for (std::size_t at = 0; at < pixels.rgba.size() && pixels.rgba[at + 3] == 255; at += 4)
     append(rgb, std::span(pixels.rgba).subspan(at, 3));
-  const int channels = rgb.size() / 3 == pixels.rgba.size() / 4 ? 3 : 4;
-  stbi_write_png_to_func(collect, &bytes, pixels.width, pixels.height, channels,
-                         (channels == 3 ? rgb : pixels.rgba).data(), channels * pixels.width);
-  return bytes;
+  const bool is_opaque = rgb.size() / 3 == pixels.rgba.size() / 4;
+  png_image image{.version = PNG_IMAGE_VERSION,
+                  .width = static_cast<png_uint_32>(pixels.width),
+                  .height = static_cast<png_uint_32>(pixels.height),
+                  .format = is_opaque ? PNG_FORMAT_RGB : PNG_FORMAT_RGBA};
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  std::string bytes(size, '\0');
+  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, (is_opaque ? rgb : pixels.rgba).data(), 0, nullptr) ==
+      0)
+    throw Error("a picture could not be written as PNG: {}", std::string(image.message));
+  return bytes.substr(0, size);
 }
 
 }  // namespace pinion

@@ -16,8 +16,9 @@ std::string pack(const Document& document, const char* format) {
   record_defaults(document, json);
   json["format"] = format;
   json["version"] = kFormatVersion;
-  return write_zip({{"document.json", json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)},
-                    {"arrays.bin", std::move(arrays)}});
+  ZipEntries entries{{"document.json", json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)}};
+  entries["arrays.bin"] = std::move(arrays);  // a list of initial values would copy them
+  return write_zip(entries);
 }
 
 // With the format that it was in.
