@@ -86,21 +86,25 @@ void put_step(Call& call) {
 std::vector<Command> shot_commands() {
   using namespace parameter;
   std::vector<Command> table;
-  table.push_back({"import",
-                   "File",
-                   "Import model",
-                   "Add another model or project to this scene, as a creature of its own",
-                   {model("model", "The file"), vector("at", "How far to move it").optional().unasked(),
-                    text("name", "With none, the file's").optional().unasked()},
-                   [](Call& call) {
-                     Document model = call.model("model");
-                     if (call.has("name") && count(model.setup.creatures) == 1)
-                       model.setup.creatures.front().name = call.text("name");
-                     add_prop(call.document, model, call.has("at") ? call.vector("at") : Vec3(0));
-                     if (!model.setup.creatures.empty())
-                       call.outcome.creature = call.document.setup.creatures.back().id;
-                   },
-                   {.shortcut = "Ctrl+I"}});
+  table.push_back(
+      {"import",
+       "File",
+       "Import model",
+       "Add another model or project to this scene, as a creature of its own",
+       {model("model", "The file"),
+        vector("at", "How far to move it. With none, a rigged creature steps aside if it would stand in another")
+            .optional()
+            .unasked(),
+        text("name", "With none, the file's").optional().unasked()},
+       [](Call& call) {
+         Document model = call.model("model");
+         if (call.has("name") && count(model.setup.creatures) == 1)
+           model.setup.creatures.front().name = call.text("name");
+         add_prop(call.document, model,
+                  call.has("at") ? call.vector("at") : offset_to_stand_clear(call.document, call.scene, model));
+         if (!model.setup.creatures.empty()) call.outcome.creature = call.document.setup.creatures.back().id;
+       },
+       {.shortcut = "Ctrl+I"}});
   table.push_back({"add_camera",
                    "Shot",
                    "Add camera",

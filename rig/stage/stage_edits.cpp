@@ -4,6 +4,7 @@
 #include "rig/common/anatomy/body.h"
 #include "rig/framework/authoring/document_edits.h"
 #include "rig/framework/document/names.h"
+#include "rig/framework/scene/build.h"
 #include "rig/framework/scene/playback.h"
 #include "rig/stage/stage.h"
 
@@ -23,6 +24,17 @@ void put_by_name(std::vector<Item>& items, const Item& item, const char* noun) {
   if (item.name.empty()) throw Error("a {} needs a name", noun);
   Item* earlier = find_by_name(items, item.name);
   (earlier != nullptr ? *earlier : items.emplace_back()) = item;
+}
+
+// In the still pose.
+std::vector<Box> boxes_of_skins(const Document& document, const Scene& scene) {
+  Pose pose = Playback(document, scene).pose_at(0);
+  const std::vector<DeformedMesh> meshes = deform_all(scene, pose);
+  std::vector<Box> boxes;
+  for (int m = 0; m < count(meshes); ++m) {
+    if (!scene.meshes[m].skin.empty()) boxes.push_back(bounds_of(meshes[m].positions));
+  }
+  return boxes;
 }
 
 }  // namespace
@@ -49,6 +61,24 @@ const StageCamera& camera_named(const Document& document, const std::string& nam
   std::vector<StageCamera> cameras;
   for (const StageCamera* camera : document.setup.features.all<StageCamera>()) cameras.push_back(*camera);
   return document.setup.features.at<StageCamera>(listed_by_name(cameras, name, "camera").id);
+}
+
+Vec3 offset_to_stand_clear(const Document& document, const Scene& scene, const Document& model) {
+  constexpr float kRoom = 0.1F;  // between two creatures, of the newcomer's size
+  const auto is_rigged = [&](const MeshItem& mesh) { return !mesh.skin.empty(); };
+  if (model.setup.features.all<Body>().empty() || !std::ranges::all_of(model.setup.meshes, is_rigged)) return Vec3(0);
+  const std::vector<Box> others = boxes_of_skins(document, scene);
+  Box own;
+  for (const Box& box : others.empty() ? others : boxes_of_skins(model, *build(model))) {
+    own.add(box.low);
+    own.add(box.high);
+  }
+  const auto meets = [&](const Box& box) {
+    return all(lessThan(box.low, own.high)) && all(lessThan(own.low, box.high));
+  };
+  if (std::ranges::none_of(others, meets)) return Vec3(0);
+  const float edge = std::ranges::max(others, {}, [](const Box& box) { return box.high.x; }).high.x;
+  return kX * (edge + kRoom * own.diagonal() - own.low.x);
 }
 
 void add_prop(Document& document, const Document& model, Vec3 offset) {

@@ -11,6 +11,9 @@ namespace pinion {
 Id add_to_stage(Document& document, const Scene& scene, const Stand& like);
 // Throws, listing those that there are, if there is none of that name.
 const StageCamera& camera_named(const Document& document, const std::string& name);
+// How far a rigged creature must move to stand beside those of the scene, and not in one. Anything else may have been
+// modelled in its place, and stays.
+Vec3 offset_to_stand_clear(const Document& document, const Scene& scene, const Document& model);
 // Another creature or a prop, moved by `offset`.
 void add_prop(Document& document, const Document& model, Vec3 offset);
 

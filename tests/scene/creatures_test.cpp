@@ -23,6 +23,23 @@ float pop_where_it_repeats(const Snapshot& snapshot, const std::string& clip) {
 
 }  // namespace
 
+TEST_CASE("An imported creature stands beside one that it would be in, and a bare mesh stays", "[creatures]") {
+  const TemporaryFolder folder;
+  const auto span_of = [](const Snapshot& snapshot) { return bounds_of(surface_of(snapshot).positions).extent().x; };
+  const std::string model = "model=" + saved_as(hawk(), folder, "other");
+  Snapshot row = hawk();
+  for (const float birds : {2.F, 3.F}) {
+    perform(row, "import", {model});
+    CHECK(span_of(row) > birds * span_of(hawk()));
+    CHECK(span_of(row) < (birds + 0.5F) * span_of(hawk()));
+  }
+  Snapshot stacked = hawk();
+  perform(stacked, "import", {model, "at=0,0,0"});
+  write(hawk(), folder / "bare.obj");
+  perform(stacked, "import", {"model=" + (folder / "bare.obj").string()});
+  CHECK(span_of(stacked) == Approx(span_of(hawk())));
+}
+
 TEST_CASE("Each creature of a scene has its own clips, and each loops truly", "[creatures]") {
   const TemporaryFolder folder;
   const Snapshot aviary = open_file(aviary_in(folder));
