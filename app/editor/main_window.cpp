@@ -95,6 +95,7 @@ void MainWindow::show_workspace() {
   for (const Feature* feature : features_on_show(editor_)) turn_to(editor_, feature->id);
   editor_.changed(kModes);
   editor_.modes.looked_through.clear();
+  if (editor_.workspace().position() == 0 && viewport().camera().orthographic) viewport().look_from("perspective");
   views_->frame_all();
   viewport().setFocus();
   if (!editor_.document().film.shots.empty()) turn_to_shot(editor_, editor_.document().film.shots.front().name);

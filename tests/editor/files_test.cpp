@@ -21,7 +21,7 @@ void WindowTests::a_model_is_corrected_and_exported_for_a_target() {
   QVERIFY(summary.text().startsWith("3 m high"));
   artist.type_number(artist.find("import_scale", &dialog), "0.0254");
   QVERIFY(summary.height() >= summary.heightForWidth(summary.width()));
-  artist.type_number(artist.find("import_scale", &dialog), "0.5");
+  artist.type_number(artist.find("import_height", &dialog), "1.5");
   QCOMPARE(summary.text().left(10), "1.5 m high");
   artist.click_button("Apply", &dialog);
   QVERIFY(std::abs(artist.editor.scene().bounds.extent().y - 1.5F) < 1e-4F);
@@ -39,6 +39,8 @@ void WindowTests::a_model_is_corrected_and_exported_for_a_target() {
   artist.answer_with_file(folder / "out.fbx");
   artist.click_button("Export…", &exporting);
   QVERIFY(open_file(folder / "out.fbx").document.origin->z_up);
+  const auto* left_open = artist.window.findChild<QWidget*>("export_dialog");
+  QVERIFY(left_open == nullptr || left_open->isHidden());
 }
 
 void WindowTests::a_crashing_importer_leaves_the_work() {

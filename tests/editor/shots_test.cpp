@@ -26,14 +26,16 @@ void WindowTests::cloth_is_pinned_lit_shot_and_rendered() {
   artist.press("Esc");
 
   const QImage plain = artist.viewport.grabFramebuffer();
-  const Vec3 eye = artist.viewport.camera().eye();
+  const Camera working = artist.viewport.camera();
   artist.command("add light");
   artist.click_button("Add camera");
   artist.click_button("Add shot");
   QVERIFY(editor.modes.view.lit && artist.viewport.grabFramebuffer() != plain);
   QCOMPARE(editor.document().film.shots.at(0).last_frame, 6);
-  QVERIFY(distance(artist.viewport.camera().eye(), eye) < 1e-3F);
+  QVERIFY(distance(artist.viewport.camera().eye(), working.eye()) < 1e-3F);
   const float half_height = artist.viewport.camera().half_height;
+  const Vec2 size = artist.viewport.camera().size;
+  QVERIFY(half_height * size.x / size.y * kFilmShape.y > 0.97F * working.half_height);
   artist.type_number(artist.find("focal_length"), "200");
   QVERIFY(artist.viewport.camera().half_height < half_height / 2);
 

@@ -18,9 +18,10 @@ Arguments placed_by_view(const Camera& view, const std::string& kind) {
   const Vec3 place = is_camera ? view.eye() : view.target + view.rotation() * Vec3(-0.45F, 0.5F, 0.5F) * view.distance;
   Arguments settings{{kind + ".target", argument_for(view.target)}, {kind + ".place", argument_for(place)}};
   if (!is_camera) return settings;
+  // So wide that the frame holds all that the view shows.
   const Setting& lens = setting_for("camera.focal_length");
   settings[lens.key] = std::clamp<double>(
-      std::round(kFilmWidthMillimetres / 2 / view.half_height * std::max(view.size.y / view.size.x, kFilmShape.y)),
+      std::round(kFilmWidthMillimetres / 2 / view.half_height * std::min(view.size.y / view.size.x, kFilmShape.y)),
       lens.low, lens.high);
   return settings;
 }

@@ -16,7 +16,7 @@ struct StepText {
 };
 constexpr std::array<StepText, kWorkSteps> kSteps{{
     {"Model", "Open a model, or drop one on the window"},
-    {"Guides", "Fit a template to the mesh, or go straight to 'Add wings'"},
+    {"Guides", "Press 'Bring to life', or fit a skeleton under Guides"},
     {"Bind", "Bind the mesh to its skeleton"},
     {"Features", "Add wings or a coat, or go on to animate"},
     {"Animate", "Pose a control, and press S to key it"},

@@ -116,6 +116,11 @@ void show_export_dialog(Commands& commands) {
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setMinimumWidth(440);
   column(dialog, {page}, 4);
+  // It covers the view, and its work is done once the file is written.
+  Editor& editor = commands.editor;
+  editor.watch(dialog, kModes, [dialog, &editor, before = editor.modes.exported] {
+    if (editor.modes.exported != before) dialog->close();
+  });
   dialog->show();
 }
 

@@ -41,6 +41,14 @@ void show_import_dialog(Commands& commands) {
         correction->scale = static_cast<float>(std::get<double>(value));
         form->refresh();
       });
+  const auto modelled_height = [=] { return std::max(size[correction->up / 2], 1e-9F); };
+  form->add(
+      Setting::number("import_height", "Height", 1, 1e-6, 1e9, "m", "What it should be, which sets the scale"),
+      [=] { return modelled_height() * correction->scale; },
+      [=](const SettingValue& value, Phase) {
+        correction->scale = static_cast<float>(std::get<double>(value)) / modelled_height();
+        form->refresh();
+      });
   for (const auto& [key, label, axis] :
        {std::tuple{"import_up", "Its top is", &Correction::up}, {"import_facing", "It faces", &Correction::facing}})
     form->add(
@@ -69,7 +77,7 @@ void show_import_dialog(Commands& commands) {
   // Going on with the work is an answer too.
   editor.watch(dialog, kScene, [dialog] { dialog->close(); });
   dialog->resize(340, 0);
-  dialog->move(commands.window.geometry().bottomRight() - QPoint(360, 230));
+  dialog->move(commands.window.geometry().bottomRight() - QPoint(360, 260));
   dialog->show();
 }
 

@@ -11,6 +11,14 @@
 namespace pinion {
 namespace {
 
+std::string walk_summary(const PlannedWalk& plan) {
+  if (!plan.refusal.empty()) return plan.refusal;
+  if (!plan.troubles.empty()) return plan.troubles.front().message;
+  const std::string pace = fmt::format("{} at {}/s", plan.gait.name, length_text(plan.gait.speed, 2).toStdString());
+  constexpr float kShortest = 0.05F;  // seconds: with no path, there are only cycles
+  return plan.walk.seconds() < kShortest ? pace : fmt::format("{}, for {:.1f} s", pace, plan.walk.seconds());
+}
+
 class WalkPage : public DirectorPage {
  public:
   explicit WalkPage(Commands& commands) : DirectorPage(commands, "gait", "add_walk") {}
@@ -25,12 +33,7 @@ class WalkPage : public DirectorPage {
       const auto plan = editor_.scene().products.of<PlannedWalk>(id);
       if (plan == nullptr) return;
       chart->show_walk(plan, editor_.keyed()[editor_.scene().channel({gait_control_id(id), "time"})]);
-      const PlannedWalk& walk = *plan;
-      summary->setText(to_qt(!walk.refusal.empty() ? walk.refusal
-                             : !walk.troubles.empty()
-                                 ? walk.troubles.front().message
-                                 : fmt::format("{} at {}/s, for {:.1f} s", walk.gait.name,
-                                               length_text(walk.gait.speed, 2).toStdString(), walk.walk.seconds())));
+      summary->setText(to_qt(walk_summary(*plan)));
     });
 
     form.add(
