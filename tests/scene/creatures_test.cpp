@@ -1,8 +1,10 @@
 #include <nlohmann/json.hpp>
 
+#include "rig/framework/bake/bake.h"
 #include "rig/gait/gait_feature.h"
 #include "rig/wing/wing.h"
 #include "tests/cli/run.h"
+#include "tests/io/same_motion.h"
 #include "tests/scene/scenes.h"
 
 namespace {
@@ -53,6 +55,26 @@ TEST_CASE("Each creature of a scene has its own clips, and each loops truly", "[
   const Id wrist = "body/wing_wrist_L";
   CHECK(distance(place_of(aviary, wrist, {"flap", -1, 1.3F}), place_of(hawk(), wrist, {"flap", -1, 0.1F})) < 1e-4F);
   CHECK(place_of(aviary, wrist, {"slow_flap", -1, 0.3F}) == place_of(aviary, wrist));
+}
+
+TEST_CASE("A creature's exported clips leave the others alone", "[creatures]") {
+  const TemporaryFolder folder;
+  Snapshot pair = hawk();
+  perform(pair, "import", {"model=" + saved_as(walking_spider(), folder, "spider")});
+  Notes notes;
+  const BakedScene baked = bake(pair.document, *pair.scene, {}, notes);
+  const auto keyed_feathers = [&](const char* name) {
+    const BakedScene::Clip& clip = *find_by_name(baked.clips, name);
+    int keyed = 0;
+    for (int n = 0; n < count(clip.nodes); ++n)
+      keyed += baked.nodes[n].feather && !clip.nodes[n].rotation.times.empty() ? 1 : 0;
+    return keyed;
+  };
+  CHECK(keyed_feathers("flap") > 600);
+  CHECK(keyed_feathers("walk") == 0);
+  const Snapshot exported = round_trip(pair, GENERATE("out.glb", "out.fbx"));
+  for (const Cursor& at : {Cursor{"flap", -1, 0.1F}, Cursor{"walk", -1, 0.5F}})
+    CHECK(shape_gap(surface_of(pair, at), surface_of(exported, at)) < 2e-3F);
 }
 
 TEST_CASE("A command that several creatures would do for asks which", "[creatures]") {

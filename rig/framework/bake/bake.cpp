@@ -300,6 +300,7 @@ BakedScene bake(const Document& document, const Scene& scene, const BakeRequest&
   run_steps(BakeStage::instances, step);
   if (request.unfinished) return baked;
   finish_for_export(baked, document, size, notes);
+  drop_bystanders_tracks(baked, document, clips);
   run_steps(BakeStage::finished, step);
   if (request.still_at_seconds) return baked;
   for (int m = 0; m < count(scene.meshes); ++m) {

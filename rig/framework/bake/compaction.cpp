@@ -1,5 +1,7 @@
 #include "rig/framework/bake/compaction.h"
 
+#include "rig/framework/document/creatures.h"
+
 namespace pinion {
 namespace {
 
@@ -26,7 +28,57 @@ void resize_mesh(BakedScene::Mesh& mesh, float size) {
   }
 }
 
+// For each node. One that the bake added is its parent's.
+std::vector<Id> creatures_of_nodes(const BakedScene& baked, const Ownership& ownership) {
+  std::vector<Id> creatures;
+  creatures.reserve(baked.nodes.size());
+  for (const BakedScene::Node& node : baked.nodes) {
+    const bool is_added = node.source.empty();
+    creatures.push_back(!is_added         ? ownership.creature_of(node.source)
+                        : node.parent < 0 ? Id()
+                                          : creatures[node.parent]);
+  }
+  return creatures;
+}
+
+bool holds_still(const BakedScene::NodeTracks& tracks, const Transform& stored) {
+  constexpr float kRounding = 1e-6F;  // of a length or a scale; radians
+  const auto stays_at = [](const BakedScene::Track<Vec3>& track, Vec3 rest) {
+    return std::ranges::all_of(track.values,
+                               [&](Vec3 value) { return distance(value, rest) <= kRounding * length(rest); });
+  };
+  const auto is_unturned = [&](Quat turn) { return angle_between(turn, stored.rotation) <= kRounding; };
+  return stays_at(tracks.translation, stored.translation) && stays_at(tracks.scale, stored.scale) &&
+         std::ranges::all_of(tracks.rotation.values, is_unturned);
+}
+
 }  // namespace
+
+void drop_bystanders_tracks(BakedScene& baked, const Document& document, std::span<const Clip> sources) {
+  if (count(document.setup.creatures) < 2) return;
+  const Ownership ownership(document.setup);
+  const std::vector<Id> creatures = creatures_of_nodes(baked, ownership);
+  for (BakedScene::Clip& clip : baked.clips) {
+    const Id player = clip.source < 0 ? Id() : sources[clip.source].creature;
+    const auto stands_by = [&](const Id& creature) { return !creature.empty() && creature != player; };
+    std::vector<int> idle;
+    bool has_motion = false;  // without which the clip needs those tracks, to keep its length
+    for (int n = 0; n < count(clip.nodes) && !player.empty(); ++n) {
+      const bool is_still = holds_still(clip.nodes[n], baked.nodes[n].local);
+      if (is_still && stands_by(creatures[n])) idle.push_back(n);
+      has_motion = has_motion || !is_still;
+    }
+    if (!has_motion) continue;
+    for (const int n : idle) clip.nodes[n] = {};
+    for (int m = 0; m < count(clip.meshes); ++m) {
+      const BakedScene::Mesh& mesh = baked.meshes[m];
+      const auto is_stored = [&](const std::vector<float>& shares) { return shares == mesh.target_weights; };
+      if (stands_by(creatures[mesh.joints.empty() ? mesh.node : mesh.joints.front()]) &&
+          std::ranges::all_of(clip.meshes[m].values, is_stored))
+        clip.meshes[m] = {};
+    }
+  }
+}
 
 void drop_unused_shapes(BakedScene& baked) {
   for (int m = 0; m < count(baked.meshes) && !baked.clips.empty(); ++m) {
