@@ -22,6 +22,7 @@ class Sculptor {
   std::vector<Tube> props;
   std::vector<GeneratedCreature::Limb> limbs;
 
+  // Once to a call at most, since compilers evaluate a call's arguments in different orders.
   float between(float low, float high) { return mix(low, high, hashed_unit(seed_for(seed_, rolls_++), "creature")); }
   bool chance(float odds) { return between(0, 1) < odds; }
 
@@ -58,9 +59,10 @@ class Sculptor {
     }
   }
 
-  Vec3 trunk(float pitch, float radius) {
-    girth_ = radius;
-    const Vec3 chest = heading(pitch);
+  // Takes the ranges of its pitch and its radius.
+  Vec3 trunk(Vec2 pitches, Vec2 radii) {
+    const float radius = girth_ = between(radii.x, radii.y);
+    const Vec3 chest = heading(pitches.x == pitches.y ? pitches.x : between(pitches.x, pitches.y));
     tubes.push_back({{{Vec3(0), radius * between(0.8F, 1)},
                       {chest / 2.F, radius * between(0.85F, 1.15F)},
                       {chest, radius * between(0.8F, 1.05F)}}});
@@ -69,7 +71,8 @@ class Sculptor {
 
   void head(Vec3 from, Vec3 neck, float radius, float snout, float ear_odds) {
     const Vec3 skull = from + neck;
-    const Vec3 ahead = heading(between(-25, 5), stride_ * between(-50, 50));
+    const float turn = stride_ * between(-50, 50);
+    const Vec3 ahead = heading(between(-25, 5), turn);
     tubes.push_back(
         {{{from, std::min(0.65F * girth_, 0.9F * radius)}, {skull, std::min(0.65F * radius, 0.55F * girth_)}}});
     tubes.push_back({{{skull, radius},
@@ -168,31 +171,42 @@ class Sculptor {
   }
 
   void biped() {
-    const Vec3 chest = trunk(between(78, 92), between(0.22F, 0.42F));
+    const Vec3 chest = trunk({78, 92}, {0.22F, 0.42F});
     const float skull = chance(0.25F) ? between(0.45F, 0.75F) : between(0.2F, 0.3F);
     head(chest, heading(85) * (girth_ + skull), skull, between(0.2F, 0.7F), 0.3F);
     const float height = between(1.2F, 2.1F);
-    legs(Vec3(0), -height, girth_ * between(0.45F, 0.62F), between(0, 0.03F), between(0.1F, 0.18F), 1);
+    const float foot = between(0.1F, 0.18F), zigzag = between(0, 0.03F);
+    legs(Vec3(0), -height, girth_ * between(0.45F, 0.62F), zigzag, foot, 1);
     const float arm = girth_ * between(0.28F, 0.42F);
     if (chance(0.3F)) {
       arms_akimbo(chest, arm);
     } else {
-      arms(chest, between(1.1F, 1.6F), arm, between(-72, 5), 90);
+      const float rise = between(-72, 5);
+      arms(chest, between(1.1F, 1.6F), arm, rise, 90);
     }
-    if (chance(0.25F)) tail(between(0.8F, 1.4F), 0.3F * girth_, -30, between(0, 60));
+    if (!chance(0.25F)) return;
+    const float curl = between(0, 60);
+    tail(between(0.8F, 1.4F), 0.3F * girth_, -30, curl);
   }
 
   void quadruped(bool has_torso) {
-    const Vec3 chest = trunk(between(-6, 12), between(0.17F, 0.38F));
+    const Vec3 chest = trunk({-6, 12}, {0.17F, 0.38F});
     const float ground = -girth_ - between(0.25F, 0.95F);
     const float radius = girth_ * between(0.3F, 0.5F);
-    legs(Vec3(0), ground, 1.15F * radius, between(0.03F, 0.14F), between(0.04F, 0.12F), 1);
-    legs(chest, ground, radius, between(-0.03F, 0.01F), between(0.04F, 0.12F), -1);
-    if (chance(0.85F)) tail(between(0.4F, 1.3F), girth_ * between(0.15F, 0.4F), between(-35, 40), between(-25, 40));
+    const float hind_foot = between(0.04F, 0.12F);
+    legs(Vec3(0), ground, 1.15F * radius, between(0.03F, 0.14F), hind_foot, 1);
+    const float fore_foot = between(0.04F, 0.12F);
+    legs(chest, ground, radius, between(-0.03F, 0.01F), fore_foot, -1);
+    if (chance(0.85F)) {
+      const float curl = between(-25, 40), rise = between(-35, 40), thickness = girth_ * between(0.15F, 0.4F);
+      tail(between(0.4F, 1.3F), thickness, rise, curl);
+    }
     const float skull = girth_ * between(0.5F, 0.85F);
     if (!has_torso && chance(0.15F)) return elephant_head(chest, ground);
-    if (!has_torso)
-      return head(chest, heading(between(0, 60)) * (girth_ + between(0.15F, 0.6F)), skull, between(0.6F, 1.6F), 0.8F);
+    if (!has_torso) {
+      const float snout = between(0.6F, 1.6F), neck = girth_ + between(0.15F, 0.6F);
+      return head(chest, heading(between(0, 60)) * neck, skull, snout, 0.8F);
+    }
     const Vec3 shoulders = chest + heading(80) * 0.85F;
     girth_ *= 0.8F;
     tubes.push_back({{{chest, girth_}, {shoulders, girth_}}});
@@ -216,34 +230,46 @@ class Sculptor {
   }
 
   void theropod() {
-    const Vec3 chest = trunk(between(0, 45), between(0.25F, 0.4F));
-    legs(Vec3(0), -between(1.1F, 1.6F), girth_ * between(0.5F, 0.7F), between(0.1F, 0.18F), between(0.15F, 0.25F), 1);
-    arms(chest - kY * (0.4F * girth_), between(0.5F, 0.8F), girth_ * between(0.2F, 0.3F), between(-45, -20), 50);
-    head(chest, heading(between(25, 65)) * between(0.55F, 0.9F), girth_ * between(0.55F, 0.8F), between(1, 1.8F), 0.2F);
-    tail(between(1.5F, 2.6F), 0.75F * girth_, between(-20, 5), between(0, 25), 0.1F);
+    const Vec3 chest = trunk({0, 45}, {0.25F, 0.4F});
+    const float foot = between(0.15F, 0.25F), zigzag = between(0.1F, 0.18F), thigh = girth_ * between(0.5F, 0.7F);
+    legs(Vec3(0), -between(1.1F, 1.6F), thigh, zigzag, foot, 1);
+    const float arm_rise = between(-45, -20), arm = girth_ * between(0.2F, 0.3F);
+    arms(chest - kY * (0.4F * girth_), between(0.5F, 0.8F), arm, arm_rise, 50);
+    const float snout = between(1, 1.8F), skull = girth_ * between(0.55F, 0.8F), neck = between(0.55F, 0.9F);
+    head(chest, heading(between(25, 65)) * neck, skull, snout, 0.2F);
+    const float curl = between(0, 25), tail_rise = between(-20, 5);
+    tail(between(1.5F, 2.6F), 0.75F * girth_, tail_rise, curl, 0.1F);
   }
 
   void flier(bool is_bat) {
-    const Vec3 chest = trunk(between(0, 35), between(0.3F, 0.5F));
-    head(chest, heading(between(15, 65)) * (girth_ + between(0.2F, 0.6F)), girth_ * between(0.5F, 0.75F),
-         is_bat ? 0.6F : between(1.2F, 2), is_bat ? 1 : 0);
-    wings(0.75F * chest, between(1.8F, 3.2F), between(0.7F, 1.1F));
-    legs(0.15F * chest, -girth_ - between(0.35F, 1), between(0.09F, 0.14F), 0.1F, between(0.15F, 0.25F), 1);
-    if (!is_bat) tail(between(0.6F, 1.2F), 0.5F * girth_, between(-20, 15), 0, between(1, 1.6F), 0.2F);
+    const Vec3 chest = trunk({0, 35}, {0.3F, 0.5F});
+    const float snout = is_bat ? 0.6F : between(1.2F, 2);
+    const float skull = girth_ * between(0.5F, 0.75F), neck = girth_ + between(0.2F, 0.6F);
+    head(chest, heading(between(15, 65)) * neck, skull, snout, is_bat ? 1 : 0);
+    const float chord = between(0.7F, 1.1F);
+    wings(0.75F * chest, between(1.8F, 3.2F), chord);
+    const float foot = between(0.15F, 0.25F), thigh = between(0.09F, 0.14F);
+    legs(0.15F * chest, -girth_ - between(0.35F, 1), thigh, 0.1F, foot, 1);
+    if (is_bat) return;
+    const float fan = between(1, 1.6F), rise = between(-20, 15);
+    tail(between(0.6F, 1.2F), 0.5F * girth_, rise, 0, fan, 0.2F);
   }
 
   void dragon(bool has_forelegs) {
-    const Vec3 chest = trunk(between(0, 20), between(0.22F, 0.34F));
+    const Vec3 chest = trunk({0, 20}, {0.22F, 0.34F});
     const float ground = -girth_ - between(0.45F, 0.8F);
     legs(Vec3(0), ground, 0.55F * girth_, 0.13F, 0.18F, 1);
     if (has_forelegs) legs(chest, ground, 0.42F * girth_, -0.03F, 0.14F, -1);
-    wings(0.8F * chest, between(1.6F, 2.6F), between(0.8F, 1.2F), 0.5F);
-    head(chest, heading(between(15, 55)) * between(0.7F, 1.2F), 0.7F * girth_, between(1.2F, 2), 0.7F);
-    tail(between(1.5F, 2.5F), 0.65F * girth_, between(-15, 5), between(0, 25), 0.1F);
+    const float chord = between(0.8F, 1.2F);
+    wings(0.8F * chest, between(1.6F, 2.6F), chord, 0.5F);
+    const float snout = between(1.2F, 2), neck = between(0.7F, 1.2F);
+    head(chest, heading(between(15, 55)) * neck, 0.7F * girth_, snout, 0.7F);
+    const float curl = between(0, 25), rise = between(-15, 5);
+    tail(between(1.5F, 2.5F), 0.65F * girth_, rise, curl, 0.1F);
   }
 
   void arthropod(std::string_view plan) {
-    const Vec3 chest = trunk(0, plan == "crab" ? between(0.6F, 0.8F) : between(0.3F, 0.42F));
+    const Vec3 chest = trunk({0, 0}, plan == "crab" ? Vec2(0.6F, 0.8F) : Vec2(0.3F, 0.42F));
     const int pairs = plan == "insect" ? 3 : 4;
     const float reach = plan == "spider" ? between(2.2F, 3.6F) : between(1.4F, 2.2F);
     const float radius = between(0.07F, 0.1F);
@@ -269,7 +295,10 @@ class Sculptor {
                      {elbow + kZ * 0.8F, 0.25F},
                      {elbow + kZ * 1.3F, 0.07F}}};
       });
-    if (plan == "scorpion") tail(between(2.2F, 3), 0.55F * girth_, 0, between(110, 150), 0.5F);
+    if (plan == "scorpion") {
+      const float curl = between(110, 150);
+      tail(between(2.2F, 3), 0.55F * girth_, 0, curl, 0.5F);
+    }
     if (has_claws) return;
     const float belly = girth_ * between(1.15F, 1.7F);
     add_limb(PartKind::tail, Side::centre,
@@ -299,7 +328,8 @@ class Sculptor {
 
   void swimmer(bool is_whale) {
     girth_ = between(0.2F, 0.36F);
-    const Vec3 stalk = heading(0, 180 + stride_ * between(-60, 60)) * between(0.7F, 1.1F);
+    const float stalk_length = between(0.7F, 1.1F);
+    const Vec3 stalk = heading(0, 180 + stride_ * between(-60, 60)) * stalk_length;
     const Vec3 snout = kZ * (1 + girth_);
     tubes.push_back({{{stalk, 0.22F * girth_}, {Vec3(0), 0.75F * girth_}, {kZ * 0.7F, girth_}, {snout, 0.55F * girth_}},
                      kX,
@@ -307,7 +337,8 @@ class Sculptor {
     limbs.push_back({PartKind::neck, Side::centre, snout});
     limbs.push_back({PartKind::tail, Side::centre, stalk});
     const float fin = girth_ + between(0.3F, 0.6F);
-    const Vec3 out = heading(between(-35, -10), between(105, 130));
+    const float sweep = between(105, 130);
+    const Vec3 out = heading(between(-35, -10), sweep);
     add_pair(PartKind::fin, [&](float) {
       return Tube{{{kZ * 0.8F + out * (0.4F * girth_), 0.15F}, {kZ * 0.8F + out * fin, 0.06F}},
                   normalize(flattened(kY, out)),
