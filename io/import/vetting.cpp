@@ -109,7 +109,7 @@ std::set<int> integer_attributes(const GltfJson& json) {
   std::set<int> found;
   const auto look_in = [&](const GltfJson& attributes) {
     for (const auto& [name, index] : attributes.items()) {
-      const GltfJson& accessor = listed_in(json, "accessors").at(index.get<std::size_t>());
+      const GltfJson& accessor = listed_in(json, "accessors").at(whole_number(index));
       if (!name.starts_with("JOINTS") && accessor.value("componentType", kFloatComponent) != kFloatComponent &&
           (accessor.contains("bufferView") || accessor.contains("sparse")))
         found.insert(index.get<int>());
@@ -165,7 +165,7 @@ class PlainArrays {
     const GltfJson draco = listed_in(listed_in(primitive, "extensions"), kDraco);
     if (draco.empty()) return;
     primitive["extensions"].erase(kDraco);
-    PackedMesh& mesh = vetted_.packed.emplace_back(draco.at("bufferView").get<int>());
+    PackedMesh& mesh = vetted_.packed.emplace_back(static_cast<int>(whole_number(draco.at("bufferView"))));
     if (primitive.contains("indices")) mesh.arrays.push_back(redirect(primitive["indices"], indices));
     for (const auto& [name, id] : draco.at("attributes").items())
       mesh.arrays.push_back(

@@ -92,6 +92,12 @@ TEST_CASE("A .glb that lacks its last few bytes is called cut short", "[files]")
   CHECK_THROWS_WITH(open_file(folder / "short.glb"), Contains("short.glb") && Contains("cut short"));
 }
 
+TEST_CASE("An index that no integer holds is refused", "[files]") {
+  GltfText text({document_of(tube(2, 3, 1, 1))});
+  text.json["meshes"][0]["primitives"][0]["attributes"]["POSITION"] = GENERATE(7e110, -1.5);
+  CHECK_THROWS_WITH(text.open(), Contains("where an index or a size should"));
+}
+
 TEST_CASE("Files past a limit are refused by what they claim", "[files]") {
   GltfText text({document_of(tube(2, 3, 1, 1))});
   SECTION("vertices") {

@@ -61,6 +61,13 @@ const nlohmann::json& listed_in(const nlohmann::json& owner, const char* key) {
   return owner.is_object() && owner.contains(key) ? owner[key] : none;
 }
 
+std::size_t whole_number(const nlohmann::json& value) {
+  constexpr double kLargest = UINT32_MAX;  // as large as a .glb can be
+  if (!value.is_number() || value.get<double>() < 0 || value.get<double>() > kLargest)
+    throw Error("it is damaged: {:.20} stands where an index or a size should", value.dump());
+  return value.get<std::size_t>();
+}
+
 std::string without_escapes(const std::string& uri) {
   std::string text;
   for (std::size_t at = 0; at < uri.size(); ++at) {
@@ -144,11 +151,12 @@ std::vector<int> gltf_corner_vertices(const GltfFile& file, int node) {
   double first = 0;
   for (const auto& primitive : listed_in(listed_in(*file.json, "meshes").at(model.nodes[node].mesh), "primitives")) {
     const nlohmann::json& positions = listed_in(listed_in(primitive, "attributes"), "POSITION");
-    const int indices = primitive.value("indices", -1);
-    if (primitive.value("mode", TINYGLTF_MODE_TRIANGLES) != TINYGLTF_MODE_TRIANGLES || !positions.is_number() ||
-        indices < 0 || model.accessors.at(indices).bufferView < 0)
+    const nlohmann::json& indices = listed_in(primitive, "indices");
+    const nlohmann::json& mode = listed_in(primitive, "mode");
+    if ((mode.is_number() && mode != TINYGLTF_MODE_TRIANGLES) || !positions.is_number_unsigned() ||
+        !indices.is_number_unsigned() || model.accessors.at(indices.get<std::size_t>()).bufferView < 0)
       return {};
-    for (const float index : read_accessor(model, indices))
+    for (const float index : read_accessor(model, indices.get<int>()))
       corners.push_back(index >= 0 && first + index < limits::kVertices ? static_cast<int>(first + index) : 0);
     first += static_cast<double>(model.accessors.at(positions.get<std::size_t>()).count);
   }

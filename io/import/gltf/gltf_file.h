@@ -21,6 +21,8 @@ struct GltfFile {
 
 // An empty array if there is none.
 const nlohmann::json& listed_in(const nlohmann::json& owner, const char* key);
+// An index or a size. Throws for anything else, such as a number that no integer holds.
+std::size_t whole_number(const nlohmann::json& value);
 // A URI's, as a file's name.
 std::string without_escapes(const std::string& uri);
 

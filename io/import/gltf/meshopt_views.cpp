@@ -12,17 +12,17 @@ namespace {
 constexpr auto kMeshoptName = "EXT_meshopt_compression";
 
 std::span<const unsigned char> bytes_in(const tinygltf::Model& model, const nlohmann::json& view) {
-  const std::span data(model.buffers.at(view.at("buffer").get<std::size_t>()).data);
+  const std::span data(model.buffers.at(whole_number(view.at("buffer"))).data);
   const auto offset = view.value("byteOffset", std::size_t{0});
-  const auto length = view.at("byteLength").get<std::size_t>();
+  const auto length = whole_number(view.at("byteLength"));
   if (offset > data.size() || length > data.size() - offset) throw Error("a view lies outside its buffer");
   return data.subspan(offset, length);
 }
 
 // meshoptimizer asserts what is checked here.
 std::string decoded(std::span<const unsigned char> packed, const nlohmann::json& how) {
-  const auto rows = how.at("count").get<std::size_t>();
-  const auto stride = how.at("byteStride").get<std::size_t>();
+  const auto rows = whole_number(how.at("count"));
+  const auto stride = whole_number(how.at("byteStride"));
   const std::string mode = how.at("mode");
   const std::string filter = how.value("filter", "NONE");
   limits::require(static_cast<double>(rows) * static_cast<double>(stride), limits::kUnpackedBytes,

@@ -15,7 +15,7 @@ Carried as_carried(nlohmann::json members) {
 
 // The item of `list` whose number `owner` gives under `key`, or an empty one.
 nlohmann::json item_named(const nlohmann::json& list, const nlohmann::json& owner, const char* key) {
-  return owner.contains(key) ? list.at(owner[key].get<std::size_t>()) : nlohmann::json();
+  return owner.contains(key) ? list.at(whole_number(owner[key])) : nlohmann::json();
 }
 
 // These number the file's nodes or accessors, which an export does not keep.

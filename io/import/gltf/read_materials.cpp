@@ -56,15 +56,15 @@ class GltfMaterials {
 
   Image texture(const JsonValue& reference) {
     if (!reference.contains("index")) return {};
-    const JsonValue& source = listed_in(*file_.json, "textures").at(reference["index"].get<std::size_t>());
+    const JsonValue& source = listed_in(*file_.json, "textures").at(whole_number(reference["index"]));
     // With no plain picture to fall back on, an extension such as EXT_texture_webp names one.
     const JsonValue& extensions = object_in(source, "extensions");
     const JsonValue& holder = source.contains("source") || extensions.empty() ? source : extensions.front();
     if (!holder.contains("source")) return {};
-    Image image = picture(holder["source"]);
+    Image image = picture(whole_number(holder["source"]));
     if (image.empty()) return {};
     const JsonValue sampler = source.contains("sampler")
-                                  ? listed_in(*file_.json, "samplers").at(source["sampler"].get<std::size_t>())
+                                  ? listed_in(*file_.json, "samplers").at(whole_number(source["sampler"]))
                                   : JsonValue::object();
     image.sampling = {.wrap_u = wrap_in(sampler, "wrapS"),
                       .wrap_v = wrap_in(sampler, "wrapT"),
@@ -144,7 +144,7 @@ void read_gltf_materials(const GltfFile& file, std::span<const int> nodes, RawSc
   for (int n = 0; n < count(nodes); ++n) sources[nodes[n]] = &(*file.json)["nodes"][n];
   GltfMaterials materials(file, notes);
   for (RawScene::Mesh& mesh : raw.meshes) {
-    const JsonValue& source = listed_in(*file.json, "meshes").at(sources.at(mesh.node)->at("mesh").get<std::size_t>());
+    const JsonValue& source = listed_in(*file.json, "meshes").at(whole_number(sources.at(mesh.node)->at("mesh")));
     const JsonValue& primitives = listed_in(source, "primitives");
     for (int slot = 0; slot < std::min(count(primitives), count(mesh.materials)); ++slot) {
       if (primitives[slot].contains("material"))
